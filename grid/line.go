@@ -1,0 +1,116 @@
+package grid
+
+import (
+	"iter"
+	"math"
+)
+
+// cornerTolerance is how near, as a share of its length, a line must pass a
+// corner to count as going through it.
+const cornerTolerance = 1e-12
+
+// Sees reports whether a line of sight joins a and b. It is symmetric.
+func (m *Map) Sees(a, b Vec) bool { return m.clear(a, b, Foliage) }
+
+// ClearShot reports whether no solid cell lies between a and b. It is symmetric.
+func (m *Map) ClearShot(a, b Vec) bool { return m.clear(a, b, Solid) }
+
+// clear reports whether the line is free of solid cells and, between its ends,
+// of cells filled with screen.
+func (m *Map) clear(a, b Vec, screen Terrain) bool {
+	if b.X < a.X || b.X == a.X && b.Y < a.Y {
+		a, b = b, a // one direction for both callers, so rounding cannot favour either
+	}
+	w := m.walk(a, b)
+	if m.At(w.cell) == Solid || m.At(w.last) == Solid {
+		return false
+	}
+	stops := func(c Cell) bool { t := m.At(c); return t == Solid || t == screen }
+	for w.cell != w.last {
+		from := w.cell
+		if _, corner := w.step(); corner && stops(Cell{w.cell.X, from.Y}) && stops(Cell{from.X, w.cell.Y}) {
+			return false
+		}
+		if w.cell != w.last && stops(w.cell) {
+			return false
+		}
+	}
+	return true
+}
+
+// Cast follows the line from a to b as far as the first cell for which stops
+// holds, and returns the distance to that cell and what fills it. If nothing
+// stops the line it returns the whole distance and 0. The map's edge always does.
+func (m *Map) Cast(a, b Vec, stops func(Terrain) bool) (float64, Terrain) {
+	w, length := m.walk(a, b), a.Dist(b)
+	for share := 0.0; ; {
+		if t := m.At(w.cell); stops(t) || !m.Contains(w.cell) {
+			return share * length, t
+		}
+		if w.cell == w.last {
+			return length, 0
+		}
+		from, corner := w.cell, false
+		share, corner = w.step()
+		if t := m.At(Cell{w.cell.X, from.Y}); corner && stops(t) && stops(m.At(Cell{from.X, w.cell.Y})) {
+			return share * length, t
+		}
+	}
+}
+
+// Line yields, in order, the cells that the line from a to b crosses, as far
+// as it stays on the map. A cell touched only at a corner is left out.
+func (m *Map) Line(a, b Vec) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for w := m.walk(a, b); m.Contains(w.cell) && yield(w.cell) && w.cell != w.last; {
+			w.step()
+		}
+	}
+}
+
+// walker visits the cells of a segment (Amanatides and Woo's traversal).
+type walker struct {
+	cell, last, sign Cell
+	next, stride     Vec // shares of the segment: to the next border, and between borders
+}
+
+func (m *Map) walk(a, b Vec) walker {
+	w := walker{cell: m.CellAt(a), last: m.CellAt(b)}
+	w.sign.X, w.next.X, w.stride.X = borders(a.X/m.cellSize, b.X/m.cellSize, w.cell.X)
+	w.sign.Y, w.next.Y, w.stride.Y = borders(a.Y/m.cellSize, b.Y/m.cellSize, w.cell.Y)
+	return w
+}
+
+// borders describes where a segment crosses cell borders along one axis.
+func borders(from, to float64, cell int) (sign int, first, stride float64) {
+	switch {
+	case to > from:
+		stride = 1 / (to - from)
+		return 1, (float64(cell+1) - from) * stride, stride
+	case to < from:
+		stride = 1 / (from - to)
+		return -1, (from - float64(cell)) * stride, stride
+	}
+	return 1, math.Inf(1), 0
+}
+
+// step enters the next cell. It returns the share of the segment behind it,
+// and whether it went diagonally through a corner.
+func (w *walker) step() (share float64, corner bool) {
+	across, down := w.cell.X != w.last.X, w.cell.Y != w.last.Y
+	if across && down {
+		across = !(w.next.X > w.next.Y+cornerTolerance)
+		down = !(w.next.Y > w.next.X+cornerTolerance)
+	}
+	if across {
+		share = w.next.X
+		w.cell.X += w.sign.X
+		w.next.X += w.stride.X
+	}
+	if down {
+		share = w.next.Y
+		w.cell.Y += w.sign.Y
+		w.next.Y += w.stride.Y
+	}
+	return share, across && down
+}

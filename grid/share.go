@@ -1,0 +1,121 @@
+package grid
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"runtime"
+	"sync"
+	"weak"
+)
+
+// Fork returns a copy of m that may be changed freely and takes memory only
+// for what changes. The [Map.Base] of m must not change afterwards.
+func (m *Map) Fork() *Map {
+	base := m.Base()
+	fork := &Map{
+		width: m.width, height: m.height, cellSize: m.cellSize,
+		chunksAcross: m.chunksAcross, chunks: base.chunks, base: base,
+	}
+	for c := range m.Changes() {
+		fork.Set(c, m.At(c))
+	}
+	return fork
+}
+
+// Base returns the map that m was first forked from, or m if it is no fork.
+func (m *Map) Base() *Map {
+	if m.base == nil {
+		return m
+	}
+	return m.base
+}
+
+// Changes yields the cells in which m differs from its base, in a fixed order.
+func (m *Map) Changes() iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		if m.base == nil || m.sharesAllChunks() {
+			return
+		}
+		for i, own := range m.chunks {
+			if own == m.base.chunks[i] {
+				continue
+			}
+			left, top := i%m.chunksAcross<<chunkShift, i/m.chunksAcross<<chunkShift
+			for j, t := range own {
+				if t != m.base.chunks[i][j] && !yield(Cell{left + j&chunkMask, top + j>>chunkShift}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ChangedWithin reports whether m differs from its base anywhere from the
+// corner lo to the corner hi, both included.
+func (m *Map) ChangedWithin(lo, hi Cell) bool {
+	if m.base == nil || m.sharesAllChunks() {
+		return false
+	}
+	for y := max(lo.Y, 0); y <= min(hi.Y, m.height-1); y++ {
+		for x := max(lo.X, 0); x <= min(hi.X, m.width-1); x++ {
+			c := Cell{x, y}
+			if i := m.chunkOf(c); m.chunks[i] == m.base.chunks[i] {
+				x |= chunkMask // the rest of this chunk is shared too
+			} else if m.At(c) != m.base.At(c) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Map) sharesAllChunks() bool { return m.base != nil && &m.chunks[0] == &m.base.chunks[0] }
+
+// Derived returns what build makes of m's base. It is built once for each key
+// and kept as long as the base, which must not change afterwards. As with a
+// context, a key is a comparable value of a type that its user owns.
+func Derived[T any](m *Map, key any, build func(base *Map) T) T {
+	base := m.Base()
+	once, ok := base.derived.Load(key)
+	if !ok {
+		once, _ = base.derived.LoadOrStore(key, sync.OnceValue(func() T { return build(base) }))
+	}
+	return once.(func() T)()
+}
+
+type digest [sha256.Size]byte
+
+// interned maps a digest to a weak.Pointer[Map], so a map that nobody plays on is freed.
+var interned sync.Map
+
+// Intern returns the process's one copy of the map that equals m, so that any
+// number of bots hold it, and all that is [Derived] from it, once.
+// Neither m nor the result may change afterwards.
+func Intern(m *Map) *Map {
+	key, mine := m.digest(), weak.Make(m)
+	for {
+		held, loaded := interned.LoadOrStore(key, mine)
+		if !loaded {
+			runtime.AddCleanup(m, func(key digest) { interned.CompareAndDelete(key, mine) }, key)
+			return m
+		}
+		if first := held.(weak.Pointer[Map]).Value(); first != nil {
+			return first
+		}
+		interned.CompareAndDelete(key, held)
+	}
+}
+
+func (m *Map) digest() digest {
+	hash := sha256.New()
+	hash.Write(fmt.Appendln(nil, m.width, m.height, m.cellSize))
+	letters := make([]byte, len(chunk{}))
+	for _, c := range m.chunks {
+		for i, t := range c {
+			letters[i] = byte(t)
+		}
+		hash.Write(letters)
+	}
+	return digest(hash.Sum(nil))
+}

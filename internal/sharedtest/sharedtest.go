@@ -1,0 +1,42 @@
+// Package sharedtest finds what tests need from outside the repository.
+package sharedtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Path returns a path inside the folder of public test data and black-box
+// checks that SQUADMATE_SHARED names. Without the variable the test is skipped.
+func Path(t testing.TB, elements ...string) string {
+	t.Helper()
+	root := os.Getenv("SQUADMATE_SHARED")
+	if root == "" {
+		t.Skip("SQUADMATE_SHARED is not set")
+	}
+	return filepath.Join(root, filepath.Join(elements...))
+}
+
+// Tool returns the path of the first of names that is installed.
+// If none is, the tool is [Missing].
+func Tool(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, names[0])
+	return ""
+}
+
+// Missing skips a test for want of what, or fails it when CI is true.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s is not installed", what)
+	}
+	t.Skipf("%s is not installed", what)
+}

@@ -1,0 +1,71 @@
+package protocol
+
+import "github.com/squadmate/squadmate/grid"
+
+// Kind says what an entity is. A game's own kinds start with "x-".
+type Kind string
+
+// The kinds of entity.
+const (
+	KindPlayer     Kind = "player"
+	KindMonster    Kind = "monster"
+	KindTurret     Kind = "turret"
+	KindHazard     Kind = "hazard"
+	KindProjectile Kind = "projectile"
+	KindPickup     Kind = "pickup"
+	KindResource   Kind = "resource"
+	KindDepot      Kind = "depot"
+	KindCampfire   Kind = "campfire"
+	KindWaypoint   Kind = "waypoint"
+	KindSite       Kind = "site"
+)
+
+// The items that every game means the same by. ItemPower is also the name of
+// the effect that it gives.
+const (
+	ItemMedkit = "medkit"
+	ItemAmmo   = "ammo"
+	ItemHealth = "health"
+	ItemPower  = "power"
+)
+
+// Entity is anything in the world that is not a cell.
+type Entity struct {
+	ID      ID
+	Kind    Kind
+	Pos     grid.Vec
+	Class   string // the game's unit type, such as "tank"
+	Team    string
+	Neutral bool
+	Z       float64 // height
+	Vel     Optional[grid.Vec]
+	Facing  Optional[float64]
+	HP      Optional[float64]
+	MaxHP   float64
+	Radius  float64
+	Range   float64
+	Item    string
+	Amount  Optional[float64]
+	Effects Quantities // seconds left
+	Data    Data
+}
+
+// Alive reports whether e has health left. Without HP it is alive.
+func (e *Entity) Alive() bool { return !e.HP.Present || e.HP.Value > 0 }
+
+// FriendlyTo reports whether e is on team. Nobody is on the empty team.
+func (e *Entity) FriendlyTo(team string) bool { return team != "" && e.Team == team }
+
+// HostileTo reports whether e is a player, monster or turret that fights team.
+func (e *Entity) HostileTo(team string) bool {
+	fights := e.Kind == KindPlayer || e.Kind == KindMonster || e.Kind == KindTurret
+	return fights && !e.Neutral && !e.FriendlyTo(team)
+}
+
+// CopyFrom makes e a copy of other that stays valid when other's memory is
+// reused. It reuses e's own.
+func (e *Entity) CopyFrom(other *Entity) {
+	effects := append(e.Effects[:0], other.Effects...)
+	*e = *other
+	e.Effects = effects
+}

@@ -1,0 +1,101 @@
+package protocol
+
+import "github.com/squadmate/squadmate/grid"
+
+// Welcome admits a client to a world. A second one starts a new world.
+type Welcome struct {
+	Version  int
+	ID       ID // 0 for a spectator
+	Team     string
+	Room     string
+	TickRate float64 // ticks a second
+	Resume   string
+	Map      WorldMap
+	Rules    Rules // whole: decoding fills absent keys from DefaultRules
+}
+
+// WorldMap is what everyone knows of a world from the start.
+type WorldMap struct {
+	Width, Height int       // cells
+	Cell          float64   // metres; decoding makes an absent size 1
+	Terrain       *grid.Map // the wire's rows, shared and never changed; nil if the bot must learn them
+	Landmarks     []Entity
+}
+
+// Phase says whether a round is being played.
+type Phase string
+
+// The phases. An empty phase means PhasePlay.
+const (
+	PhasePlay Phase = "play"
+	PhaseWait Phase = "wait"
+)
+
+// Perception is what a client is told in one tick.
+type Perception struct {
+	Tick   int64
+	Ack    int64 // tick of the last command applied; 0 before the first
+	Self   Self  // absent, with ID 0, for a spectator
+	Seen   []Entity
+	Rays   []Ray
+	Events []Event
+	Phase  Phase
+}
+
+// Self is a player's own body.
+type Self struct {
+	Entity
+	Items    Quantities
+	Cooldown float64
+}
+
+// Ray is a reading of an obstacle sensor, from the body's centre.
+type Ray struct {
+	Angle    float64
+	Distance float64
+	Hit      grid.Terrain // 0 if nothing is within Distance
+}
+
+// Roster lists a room's players.
+type Roster struct {
+	Players []Player
+	Seats   int
+}
+
+// Player is an entry of a roster.
+type Player struct {
+	ID      ID
+	Name    string
+	Kind    Role
+	Team    string
+	Partner ID
+}
+
+// ErrorCode says why a server refuses or drops a client.
+type ErrorCode string
+
+// The error codes. A client stops at the first four.
+const (
+	CodeBadVersion ErrorCode = "bad_version"
+	CodeBadToken   ErrorCode = "bad_token"
+	CodeBadRequest ErrorCode = "bad_request"
+	CodeKicked     ErrorCode = "kicked"
+	CodeNameTaken  ErrorCode = "name_taken"
+	CodeFull       ErrorCode = "full"
+	CodeShutdown   ErrorCode = "shutdown"
+)
+
+// Error is a server's last message on a connection. It is also an error.
+type Error struct {
+	Code       ErrorCode
+	Message    string
+	RetryAfter float64
+}
+
+// Error returns the code and the server's words.
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// Final reports whether joining again is pointless.
+func (e *Error) Final() bool {
+	return e.Code == CodeBadVersion || e.Code == CodeBadToken || e.Code == CodeBadRequest || e.Code == CodeKicked
+}

@@ -1,0 +1,49 @@
+package protocol
+
+// Version is the version of the protocol that this package speaks.
+const Version = 1
+
+// ID names an entity. It is a whole number from 1 to 2^53; 0 is nobody.
+type ID int64
+
+// Optional is a value that may be absent, as it is in the zero Optional.
+type Optional[T any] struct {
+	Value   T
+	Present bool
+}
+
+// Some returns value as an Optional that is present.
+func Some[T any](value T) Optional[T] { return Optional[T]{value, true} }
+
+// Or returns the value, or fallback if it is absent.
+func (o Optional[T]) Or(fallback T) T {
+	if o.Present {
+		return o.Value
+	}
+	return fallback
+}
+
+// Quantity is a number with a name.
+type Quantity struct {
+	Name  string
+	Value float64
+}
+
+// Quantities is a small map from names to numbers. It is a list, sorted by
+// name, so that it has one order and can be reused without allocating.
+type Quantities []Quantity
+
+// Get returns the number for name, and whether there is one.
+func (q Quantities) Get(name string) (value float64, ok bool) {
+	for _, entry := range q {
+		if entry.Name == name {
+			return entry.Value, true
+		}
+	}
+	return 0, false
+}
+
+// Data is a game's own addition to an entity, event, act or order. Its values
+// are nil, bool, float64, string, []any and map[string]any. It may be kept,
+// and must not be changed.
+type Data map[string]any
