@@ -1,0 +1,107 @@
+package perception
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// maxAreasAcross makes areas larger on a large map, to bound a bot's memory.
+	maxAreasAcross = 64
+
+	// A tick looks at one in surveyTicks of the areas in range, and at most maxSurvey.
+	surveyTicks = 8
+	maxSurvey   = 64
+)
+
+// areas cuts the map into squares and records when each was last seen.
+type areas struct {
+	side, across, down int // cells in an area's side; areas in a row and a column
+	spots              []spot
+	seenAt             []float32
+	cursor             int
+}
+
+// spot stands for an area: its open cell nearest to the middle, on the base map.
+type spot struct{ x, y int16 }
+
+type spotsKey struct{ side int }
+
+func newAreas(terrain *grid.Map, size float64) areas {
+	longest := max(terrain.Width(), terrain.Height())
+	side := max(int(min(math.Round(size/terrain.CellSize()), grid.MaxSide)), (longest+maxAreasAcross-1)/maxAreasAcross)
+	a := areas{side: side, across: (terrain.Width() + side - 1) / side, down: (terrain.Height() + side - 1) / side}
+	a.spots = grid.Derived(terrain, spotsKey{side}, a.findSpots)
+	a.seenAt = slices.Repeat([]float32{float32(math.Inf(-1))}, len(a.spots))
+	return a
+}
+
+func (a *areas) findSpots(base *grid.Map) []spot {
+	spots := make([]spot, a.across*a.down)
+	for i := range spots {
+		left, top, nearest := i%a.across*a.side, i/a.across*a.side, math.MaxInt
+		spots[i] = spot{int16(left), int16(top)}
+		for y := range min(a.side, base.Height()-top) {
+			for x := range min(a.side, base.Width()-left) {
+				dx, dy := 2*x+1-a.side, 2*y+1-a.side
+				if d := dx*dx + dy*dy; d < nearest && !base.At(grid.Cell{X: left + x, Y: top + y}).StopsBodies() {
+					spots[i], nearest = spot{int16(left + x), int16(top + y)}, d
+				}
+			}
+		}
+	}
+	return spots
+}
+
+func (s spot) cell() grid.Cell { return grid.Cell{X: int(s.x), Y: int(s.y)} }
+
+// holding returns the column and row of the area that holds c, or of the nearest.
+func (a *areas) holding(c grid.Cell) (column, row int) {
+	return min(max(c.X/a.side, 0), a.across-1), min(max(c.Y/a.side, 0), a.down-1)
+}
+
+// AreaSeenAt returns when the bot last saw or stood in the area round p, or
+// minus infinity if it never has. A passing glance may go unrecorded.
+func (w *World) AreaSeenAt(p grid.Vec) float64 {
+	column, row := w.areas.holding(w.Map().CellAt(p))
+	return float64(w.areas.seenAt[row*w.areas.across+column])
+}
+
+// Areas yields an open point in each area, of at most 4,096, with its
+// [World.AreaSeenAt]. The point may be out of reach.
+func (w *World) Areas() iter.Seq2[grid.Vec, float64] {
+	return func(yield func(grid.Vec, float64) bool) {
+		for i, s := range w.areas.spots {
+			if !w.Map().At(s.cell()).StopsBodies() && !yield(w.Map().Centre(s.cell()), float64(w.areas.seenAt[i])) {
+				return
+			}
+		}
+	}
+}
+
+// surveyAreas looks at the next few of the areas in range.
+func (w *World) surveyAreas() {
+	if !w.self.Alive() {
+		return
+	}
+	a, terrain, reach := &w.areas, w.Map(), grid.Vec{X: w.view.Range, Y: w.view.Range}
+	column, row := a.holding(terrain.CellAt(w.self.Pos))
+	a.seenAt[row*a.across+column] = float32(w.now)
+
+	left, top := a.holding(terrain.CellAt(w.self.Pos.Sub(reach)))
+	right, bottom := a.holding(terrain.CellAt(w.self.Pos.Add(reach)))
+	width := max(right-left+1, 1)
+	count := width * max(bottom-top+1, 1)
+	for range min(count/surveyTicks+1, maxSurvey) {
+		if a.cursor++; a.cursor >= count {
+			a.cursor = 0
+		}
+		i := (top+a.cursor/width)*a.across + left + a.cursor%width
+		if w.sees(terrain.Centre(a.spots[i].cell()), w.self.Z) {
+			a.seenAt[i] = float32(w.now)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package perception
+
+import (
+	"cmp"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// chart is the map as one bot knows it.
+type chart struct {
+	terrain  *grid.Map
+	learning bool
+	known    cellSet // used only while learning
+	now      float64
+
+	changed []grid.Cell
+	bumped  []grid.Cell // since the last update
+
+	guesses  []guess
+	standing int // guesses that are on the map now
+	bumpSpan float64
+}
+
+func newChart(world *protocol.WorldMap, bumpSpan float64) (chart, error) {
+	if world.Terrain != nil {
+		return chart{terrain: world.Terrain.Fork(), bumpSpan: bumpSpan}, nil
+	}
+	blank, err := grid.New(world.Width, world.Height, cmp.Or(world.Cell, 1))
+	if err != nil {
+		return chart{}, err
+	}
+	return chart{
+		terrain: grid.Intern(blank).Fork(), bumpSpan: bumpSpan,
+		learning: true, known: newCellSet(world.Width, world.Height),
+	}, nil
+}
+
+func (c *chart) beginTick(now float64) {
+	c.now = now
+	c.changed, c.bumped = append(c.changed[:0], c.bumped...), c.bumped[:0]
+	c.expireGuesses()
+}
+
+func (c *chart) set(cell grid.Cell, t grid.Terrain) {
+	if c.terrain.Set(cell, t) {
+		c.changed = append(c.changed, cell)
+	}
+}
+
+// establish records what certainly fills a cell.
+func (c *chart) establish(cell grid.Cell, t grid.Terrain) {
+	if c.terrain.Contains(cell) {
+		c.retireGuess(cell)
+		c.set(cell, t)
+		c.markKnown(cell)
+	}
+}
+
+func (c *chart) apply(changes []protocol.CellChange) {
+	for _, change := range changes {
+		if change.Terrain.Valid() {
+			c.establish(change.Cell, change.Terrain)
+		}
+	}
+}
+
+// occupy records that the bot stands at pos, which is therefore open.
+func (c *chart) occupy(pos grid.Vec) {
+	cell := c.terrain.CellAt(pos)
+	if !c.terrain.Contains(cell) {
+		return
+	}
+	c.dropGuess(cell)
+	if c.learning && c.terrain.At(cell).StopsBodies() {
+		c.set(cell, grid.Empty)
+	}
+	c.markKnown(cell)
+}
+
+func (c *chart) markKnown(cell grid.Cell) {
+	if c.learning {
+		c.known.add(cell)
+	}
+}
+
+func (c *chart) isKnown(cell grid.Cell) bool {
+	return !c.learning || c.terrain.At(cell).StopsBodies() || c.known.has(cell)
+}
+
+func (c *chart) knowsLine(a, b grid.Vec) bool {
+	if c.learning {
+		for cell := range c.terrain.Line(a, b) {
+			if !c.isKnown(cell) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// cellSet is a set of a map's cells that takes memory only where it has members.
+type cellSet struct {
+	tiles  []*[tileSide]uint64
+	across int
+}
+
+const tileSide = 64
+
+func newCellSet(width, height int) cellSet {
+	across, down := (width+tileSide-1)/tileSide, (height+tileSide-1)/tileSide
+	return cellSet{tiles: make([]*[tileSide]uint64, across*down), across: across}
+}
+
+func (s *cellSet) add(c grid.Cell) {
+	x, y := uint(c.X), uint(c.Y)
+	tile := &s.tiles[y/tileSide*uint(s.across)+x/tileSide]
+	if *tile == nil {
+		*tile = new([tileSide]uint64)
+	}
+	(*tile)[y%tileSide] |= 1 << (x % tileSide)
+}
+
+func (s *cellSet) has(c grid.Cell) bool {
+	x, y := uint(c.X), uint(c.Y)
+	tile := s.tiles[y/tileSide*uint(s.across)+x/tileSide]
+	return tile != nil && tile[y%tileSide]>>(x%tileSide)&1 != 0
+}

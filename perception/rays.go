@@ -1,0 +1,97 @@
+package perception
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// raySlack is the share of a cell by which a server's rounding may misplace a
+// ray. A reading that so small an error could turn round teaches nothing.
+const raySlack = 0.03
+
+// readRays learns from obstacle sensors at eye. A server's own map is trusted
+// over them: on it they only raise and clear guesses.
+func (c *chart) readRays(eye grid.Vec, rays []protocol.Ray) {
+	extent := float64(c.terrain.Width()+c.terrain.Height()) * c.terrain.CellSize()
+	for _, ray := range rays {
+		traced := c.learning || c.guessing()
+		if !traced && ray.Hit == 0 || !(ray.Distance >= 0) {
+			continue
+		}
+		heading := grid.Heading(ray.Angle)
+		end := eye.Add(heading.Scale(min(ray.Distance, extent)))
+		if traced {
+			c.trace(eye, end)
+		}
+		if cell, ok := c.struckCell(end, heading); ok && ray.Hit.StopsBodies() {
+			c.strike(cell, ray.Hit)
+		}
+	}
+}
+
+// trace records that nothing stops bodies from eye to end.
+func (c *chart) trace(eye, end grid.Vec) {
+	for cell := range c.terrain.Line(eye, end) {
+		blocked := c.terrain.At(cell).StopsBodies()
+		if !blocked && (!c.learning || c.known.has(cell)) || !c.crossesWell(eye, end, cell) {
+			continue
+		}
+		switch g := c.standingGuess(cell); {
+		case g != nil && g.bumps > 1:
+		case g != nil:
+			c.lower(g)
+		case blocked && c.learning:
+			c.set(cell, grid.Empty)
+		}
+		c.markKnown(cell)
+	}
+}
+
+// crossesWell reports whether the segment does more than graze the cell.
+func (c *chart) crossesWell(a, b grid.Vec, cell grid.Cell) bool {
+	centre, half := c.terrain.Centre(cell), (0.5-raySlack)*c.terrain.CellSize()
+	enter, leave := 0.0, 1.0
+	for _, axis := range [2][2]float64{{a.X - centre.X, b.X - a.X}, {a.Y - centre.Y, b.Y - a.Y}} {
+		start, run := axis[0], axis[1]
+		if run == 0 {
+			if math.Abs(start) > half {
+				return false
+			}
+			continue
+		}
+		near, far := (-half-start)/run, (half-start)/run
+		enter, leave = max(enter, min(near, far)), min(leave, max(near, far))
+	}
+	return enter < leave
+}
+
+// struckCell returns the cell that a ray enters where it ends. It fails near a
+// corner, where any of three cells may be meant.
+func (c *chart) struckCell(end, heading grid.Vec) (grid.Cell, bool) {
+	size := c.terrain.CellSize()
+	onBorder := func(x float64) bool { return math.Abs(x/size-math.Round(x/size)) <= raySlack }
+	switch onX, onY := onBorder(end.X), onBorder(end.Y); {
+	case onX && onY:
+		return grid.Cell{}, false
+	case onX:
+		end.X += math.Copysign(size/2, heading.X)
+	case onY:
+		end.Y += math.Copysign(size/2, heading.Y)
+	}
+	cell := c.terrain.CellAt(end)
+	return cell, c.terrain.Contains(cell)
+}
+
+func (c *chart) strike(cell grid.Cell, fill grid.Terrain) {
+	switch g := c.standingGuess(cell); {
+	case c.learning:
+		c.establish(cell, fill)
+	case g != nil:
+		g.until = max(g.until, c.now+c.bumpSpan)
+		c.set(cell, fill)
+	case !c.terrain.At(cell).StopsBodies():
+		c.raise(cell, fill)
+	}
+}

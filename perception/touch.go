@@ -1,0 +1,93 @@
+package perception
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxTouching is the most bodies felt at once.
+const maxTouching = 16
+
+// Whisker is a probe point fixed to the body.
+type Whisker struct {
+	Ahead float64 `yaml:"ahead" help:"Metres in front of the body's centre" min:"-100" max:"100"`
+	Right float64 `yaml:"right" help:"Metres to its right; negative is left" min:"-100" max:"100"`
+}
+
+// At returns where the whisker is for a body at pos that faces that way.
+func (k Whisker) At(pos grid.Vec, facing float64) grid.Vec { return k.tip(pos, grid.Heading(facing)) }
+
+func (k Whisker) tip(pos, heading grid.Vec) grid.Vec {
+	return pos.Add(heading.Scale(k.Ahead)).Add(heading.Right().Scale(k.Right))
+}
+
+// Feel is what a whisker reports.
+type Feel uint8
+
+// The three readings of a whisker.
+const (
+	Empty    Feel = iota
+	Passable      // foliage
+	Solid         // whatever stops bodies
+)
+
+// String returns "empty", "passable" or "solid".
+func (f Feel) String() string {
+	switch f {
+	case Empty:
+		return "empty"
+	case Passable:
+		return "passable"
+	}
+	return "solid"
+}
+
+// Whiskers returns what each of [Options].Whiskers, by default the left and
+// then the right, would feel on the known map from the given pose. The result
+// holds until the next call.
+func (w *World) Whiskers(pos grid.Vec, facing float64) []Feel {
+	terrain, heading := w.chart.terrain, grid.Heading(facing)
+	for i, whisker := range w.options.Whiskers {
+		switch t := terrain.At(terrain.CellAt(whisker.tip(pos, heading))); {
+		case t.StopsBodies():
+			w.feels[i] = Solid
+		case t == grid.Foliage:
+			w.feels[i] = Passable
+		default:
+			w.feels[i] = Empty
+		}
+	}
+	return w.feels
+}
+
+// Body is a disc that is in the way. Touch does not tell whose it is.
+type Body struct {
+	Pos    grid.Vec
+	Radius float64
+}
+
+// Touching returns up to 16 bodies that the bot feels against its own but does
+// not see. They are for steering, and are not remembered.
+func (w *World) Touching() []Body { return w.touching }
+
+// feel records e, which is not in view, if it is a body that touches the bot.
+func (w *World) feel(e *protocol.Entity) {
+	if len(w.touching) < maxTouching && w.isWithinTouch(e) && isBody(e) && w.self.Alive() {
+		w.touching = append(w.touching, Body{e.Pos, cmp.Or(e.Radius, w.rules.Radius)})
+	}
+}
+
+func (w *World) isWithinTouch(e *protocol.Entity) bool {
+	reach := w.rules.Radius + cmp.Or(e.Radius, w.rules.Radius) + w.options.Touch
+	gap := e.Pos.Sub(w.self.Pos)
+	return gap.Dot(gap) <= reach*reach && math.Abs(e.Z-w.self.Z) <= reach && w.chart.terrain.ClearShot(w.self.Pos, e.Pos)
+}
+
+func walks(e *protocol.Entity) bool {
+	return e.Kind == protocol.KindPlayer || e.Kind == protocol.KindMonster
+}
+
+func isBody(e *protocol.Entity) bool { return walks(e) && e.Alive() }
