@@ -42,6 +42,34 @@ type Perception struct {
 	Phase  Phase
 }
 
+// CopyFrom makes p a copy of other that stays valid when other's memory is
+// reused. It reuses p's own.
+func (p *Perception) CopyFrom(other *Perception) {
+	p.Events = p.Events[:0]
+	p.Merge(other)
+}
+
+// Merge is [Perception.CopyFrom], except that p keeps its own events, ahead of
+// those of newer. It is how a perception is skipped with nothing lost.
+func (p *Perception) Merge(newer *Perception) {
+	p.Tick, p.Ack, p.Phase = newer.Tick, newer.Ack, newer.Phase
+	p.Self.CopyFrom(&newer.Self.Entity)
+	p.Self.Items, p.Self.Cooldown = append(p.Self.Items[:0], newer.Self.Items...), newer.Self.Cooldown
+	p.Rays = append(p.Rays[:0], newer.Rays...)
+	p.Seen = resize(p.Seen, len(newer.Seen))
+	for i := range p.Seen {
+		p.Seen[i].CopyFrom(&newer.Seen[i])
+	}
+	older := len(p.Events)
+	p.Events = resize(p.Events, older+len(newer.Events))
+	for i := range newer.Events {
+		event := &p.Events[older+i]
+		changes := append(event.Changes[:0], newer.Events[i].Changes...)
+		*event = newer.Events[i]
+		event.Changes = changes
+	}
+}
+
 // Self is a player's own body.
 type Self struct {
 	Entity

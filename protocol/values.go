@@ -1,5 +1,10 @@
 package protocol
 
+import (
+	"slices"
+	"strings"
+)
+
 // Version is the version of the protocol that this package speaks.
 const Version = 1
 
@@ -41,6 +46,17 @@ func (q Quantities) Get(name string) (value float64, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// Set gives name a number, keeping the list sorted.
+func (q *Quantities) Set(name string, value float64) {
+	i, found := slices.BinarySearchFunc(*q, name, func(entry Quantity, name string) int {
+		return strings.Compare(entry.Name, name)
+	})
+	if !found {
+		*q = slices.Insert(*q, i, Quantity{Name: name})
+	}
+	(*q)[i].Value = value
 }
 
 // Data is a game's own addition to an entity, event, act or order. Its values
