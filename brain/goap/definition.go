@@ -1,0 +1,253 @@
+package goap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/brain/task"
+)
+
+// Goal is something that an agent may want.
+type Goal struct {
+	Name     string
+	Priority float64  // the highest goes first; among equals, the first listed
+	When     []string // facts that make the goal relevant
+	Want     []string // facts to bring about; while all hold, the goal is passed over
+}
+
+// Action is something that an agent can do.
+type Action[C any] struct {
+	Name  string
+	Needs []string // preconditions, which other actions may bring about
+	Gives []string // effects
+	Cost  float64  // 0 means 1
+	// When lists facts without which the action does not exist. The planner
+	// does not try to bring them about.
+	When []string
+	// Extra lists preconditions that apply only some of the time.
+	Extra []Requirement
+	// RetryAfter is how long the action is set aside after it fails, on the
+	// clock of [Config.Now]. With 0 it may run again on the next tick.
+	RetryAfter float64
+	// New makes an agent's own task, when that agent first runs the action.
+	New func(C) task.Task[C]
+}
+
+// Requirement adds preconditions to an action while a fact holds.
+type Requirement struct {
+	While string
+	Needs []string
+}
+
+// Config describes a planner.
+type Config[C any] struct {
+	Name       string
+	Conditions *Conditions[C]
+	Goals      []Goal
+	Actions    []Action[C]
+	// Fallback, if set, runs while there is no goal to pursue, and is started
+	// again whenever it ends. Only its Name and New are used.
+	Fallback *Action[C]
+	// Now returns the agent's time. It must advance from tick to tick.
+	Now func(C) float64
+	// OnEvent, if set, hears of every decision.
+	OnEvent func(C, Event)
+	// MaxNodes bounds each search; 0 means DefaultMaxNodes.
+	MaxNodes int
+}
+
+// Definition is a checked planner. It is immutable and may be shared.
+type Definition[C any] struct {
+	name       string
+	conditions *Conditions[C]
+	bits       []int32 // the condition behind each bit of a State
+	constants  uint64
+	goals      []goal      // most important first
+	actions    []action[C] // the fallback, if any, comes last
+	plannable  int         // how many of actions are not the fallback
+	now        func(C) float64
+	onEvent    func(C, Event)
+	maxNodes   int
+}
+
+type goal struct {
+	name     string
+	priority float64
+	when     []Fact
+	state    State  // want, as bits
+	reads    uint64 // conditions that can change its plan
+	actions  uint64 // actions that can be in its plan
+	// Reasons are made once so that a decision allocates nothing.
+	chosen, serves string
+	left           [goalStatuses]string
+}
+
+type action[C any] struct {
+	Operator
+	name       string
+	when       State
+	extra      []requirement
+	retryAfter float64
+	newTask    func(C) task.Task[C]
+}
+
+type requirement struct{ while, needs State }
+
+// New checks a description and returns its definition.
+func New[C any](config Config[C]) (*Definition[C], error) {
+	d := &Definition[C]{
+		name: config.Name, conditions: config.Conditions, plannable: len(config.Actions),
+		now: config.Now, onEvent: config.OnEvent, maxNodes: config.MaxNodes,
+	}
+	if err := d.compile(config); err != nil {
+		return nil, fmt.Errorf("goap: planner %q: %w", config.Name, err)
+	}
+	return d, nil
+}
+
+func (d *Definition[C]) compile(config Config[C]) error {
+	if d.conditions == nil || d.now == nil {
+		return errors.New("both Conditions and Now must be set")
+	}
+	if len(config.Actions) > MaxActions {
+		return fmt.Errorf("%d actions; the limit is %d", len(config.Actions), MaxActions)
+	}
+	for _, a := range config.Actions {
+		if err := d.addAction(a); err != nil {
+			return fmt.Errorf("action %q: %w", a.Name, err)
+		}
+	}
+	if f := config.Fallback; f != nil {
+		if err := d.addAction(Action[C]{Name: f.Name, New: f.New}); err != nil {
+			return fmt.Errorf("fallback: %w", err)
+		}
+	}
+	for _, g := range config.Goals {
+		if err := d.addGoal(g); err != nil {
+			return fmt.Errorf("goal %q: %w", g.Name, err)
+		}
+	}
+	slices.SortStableFunc(d.goals, func(a, b goal) int { return cmp.Compare(b.priority, a.priority) })
+	return nil
+}
+
+func (d *Definition[C]) addAction(a Action[C]) error {
+	switch {
+	case a.New == nil:
+		return errors.New("it has no task: set New")
+	case !(a.Cost >= 0) || math.IsInf(a.Cost, 1) || !(a.RetryAfter >= 0):
+		return errors.New("its Cost must be finite, and neither Cost nor RetryAfter negative")
+	}
+	var problems []error
+	state := func(facts ...string) State {
+		s, err := d.state(facts)
+		problems = append(problems, err)
+		return s
+	}
+	compiled := action[C]{
+		Operator: Operator{Needs: state(a.Needs...), Gives: state(a.Gives...), Cost: cmp.Or(a.Cost, 1)},
+		name:     a.Name, when: state(a.When...), retryAfter: a.RetryAfter, newTask: a.New,
+	}
+	for _, r := range a.Extra {
+		compiled.extra = append(compiled.extra, requirement{state(r.While), state(r.Needs...)})
+	}
+	d.actions = append(d.actions, compiled)
+	return cmp.Or(problems...)
+}
+
+func (d *Definition[C]) addGoal(g Goal) error {
+	if len(g.Want) == 0 {
+		return errors.New("it wants nothing")
+	}
+	when, whenErr := d.conditions.facts(g.When)
+	state, stateErr := d.state(g.Want)
+	if err := cmp.Or(whenErr, stateErr); err != nil {
+		return err
+	}
+	compiled := goal{
+		name: g.Name, priority: g.Priority, when: when, state: state,
+		chosen: "wants " + strings.Join(g.Want, " and "), serves: "for " + g.Name,
+	}
+	if len(g.When) > 0 {
+		compiled.chosen = strings.Join(g.When, " and ") + ", so it " + compiled.chosen
+	}
+	compiled.left[Met] = g.Name + " is met"
+	compiled.left[Irrelevant] = g.Name + " no longer applies"
+	compiled.left[OutOfReach] = g.Name + " is out of reach"
+	compiled.reads, compiled.actions = d.relevantTo(state)
+	d.goals = append(d.goals, compiled)
+	return nil
+}
+
+// state turns facts into bits, and gives a bit to each condition that has none.
+func (d *Definition[C]) state(texts []string) (State, error) {
+	facts, err := d.conditions.facts(texts)
+	if err != nil {
+		return State{}, err
+	}
+	var s State
+	for _, f := range facts {
+		bit := slices.Index(d.bits, f.condition)
+		if bit < 0 {
+			if bit = len(d.bits); bit == MaxConditions {
+				return State{}, fmt.Errorf("more than %d conditions in one planner; move some actions to a nested one", MaxConditions)
+			}
+			d.bits = append(d.bits, f.condition)
+		}
+		if d.conditions.list[f.condition].kind == constant {
+			d.constants |= 1 << bit
+		}
+		if f.negated {
+			s.False |= 1 << bit
+		} else {
+			s.True |= 1 << bit
+		}
+		if s.contradictory() {
+			return State{}, fmt.Errorf("%q is listed as both true and false", d.conditions.list[f.condition].name)
+		}
+	}
+	return s, nil
+}
+
+// relevantTo returns the conditions and the actions that can matter to a plan for want.
+func (d *Definition[C]) relevantTo(want State) (reads, actions uint64) {
+	for grew := true; grew; {
+		grew = false
+		for i := range d.plannable {
+			a := &d.actions[i]
+			if actions>>i&1 != 0 || !a.Gives.overlaps(want) {
+				continue
+			}
+			actions, grew = actions|1<<i, true
+			want = want.union(a.Needs)
+			reads |= a.when.mask()
+			for _, r := range a.extra {
+				want = want.union(r.needs)
+				reads |= r.while.mask()
+			}
+		}
+	}
+	return reads | want.mask(), actions
+}
+
+// operators writes the actions, as they are in world, into buffer. It also
+// returns a bit for each that does not exist there.
+func (d *Definition[C]) operators(world uint64, buffer *[MaxActions]Operator) (operators []Operator, absent uint64) {
+	for i := range d.plannable {
+		a := &d.actions[i]
+		buffer[i] = a.Operator
+		for _, r := range a.extra {
+			if r.while.HoldsIn(world) {
+				buffer[i].Needs = buffer[i].Needs.union(r.needs)
+			}
+		}
+		if !a.when.HoldsIn(world) {
+			absent |= 1 << i
+		}
+	}
+	return buffer[:d.plannable], absent
+}

@@ -1,0 +1,201 @@
+package goap
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/brain/task"
+)
+
+const (
+	none = -1
+	// maxRounds bounds how many actions one Step may run.
+	maxRounds = 8
+	// maxHollowRuns is how many ticks in a row an action may be done at once,
+	// and yet be needed again, before that counts as a failure. Each such tick
+	// restarts whatever runs after it, which therefore gets nowhere.
+	maxHollowRuns = 4
+)
+
+// EventKind says what an [Event] is about.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	GoalChosen    EventKind = iota // Name is the goal
+	ActionStarted                  // Name is the action or the fallback
+	ActionFailed                   // Name is the action, which is now set aside
+	NoPlan                         // Name is the goal; Reason names the unmet condition
+)
+
+// Event is a decision and its reason.
+type Event struct {
+	Kind                  EventKind
+	Planner, Name, Reason string
+}
+
+// Planner is one agent's running planner. It is not safe for concurrent use,
+// and its actions and listener must not call its Start, Step, Stop or Reset.
+//
+// Each Step pursues the most important goal that is relevant, not yet met and
+// within reach, by the cheapest plan. It searches only when a condition that
+// matters to that goal has changed, or an action has failed or may be retried.
+// An action that is still the first of the new plan runs on undisturbed.
+//
+// When an action ends, the next runs in the same Step. Conditions are not asked
+// twice, so for the rest of that Step a finished action is taken to have had
+// its effects. An action that is meant to go on should stay Running.
+type Planner[C any] struct {
+	def      *Definition[C]
+	table    *Table[C]
+	goals    []goalState
+	actions  []actionState[C]
+	goal     int // being pursued, or none
+	action   int // last started, or none
+	assumed  State
+	steps    uint32
+	searches int
+}
+
+type actionState[C any] struct {
+	task.Slot[C]
+	failed     bool
+	failedAt   float64
+	hollowRuns uint32
+	hollowStep uint32 // the Step of the last hollow run
+}
+
+// NewPlanner returns a planner for the agent that owns table, which must come
+// from the definition's own Conditions.
+func (d *Definition[C]) NewPlanner(table *Table[C]) *Planner[C] {
+	if table.conditions != d.conditions {
+		panic("goap: the table belongs to other conditions than the planner")
+	}
+	return &Planner[C]{
+		def: d, table: table, goal: none, action: none,
+		goals: make([]goalState, len(d.goals)), actions: make([]actionState[C], len(d.actions)),
+	}
+}
+
+// Start does nothing: the first Step makes the first decision.
+func (p *Planner[C]) Start(C) {}
+
+// Step decides and acts. With nothing to pursue it runs the fallback; without
+// one it is Done, or Failed if a relevant goal is out of reach.
+func (p *Planner[C]) Step(c C) task.Status {
+	p.table.Track(c)
+	p.steps++
+	p.assumed = State{}
+	now := p.def.now(c)
+	var finished uint64 // actions that began and ended within this Step
+	for range maxRounds {
+		next, reason, status := p.decide(c, now)
+		if next == none {
+			return p.fallBack(c, reason, status)
+		}
+		if finished>>next&1 != 0 {
+			break
+		}
+		fresh := !p.actions[next].Started()
+		switch p.run(c, next, reason) {
+		case task.Running:
+			return task.Running
+		case task.Failed:
+			p.setAside(c, next, now, "it failed")
+		case task.Done:
+			if fresh {
+				finished |= 1 << next
+			}
+			p.finish(c, next, now, fresh)
+		}
+	}
+	return task.Running
+}
+
+// Stop stops the running action. Failed actions stay set aside.
+func (p *Planner[C]) Stop(c C) {
+	p.stopAction(c)
+	p.goal = none
+}
+
+// Reset lets failed actions be tried again at once, as after a change that no
+// condition shows.
+func (p *Planner[C]) Reset() {
+	for i := range p.actions {
+		p.actions[i].failed, p.actions[i].hollowRuns = false, 0
+	}
+}
+
+func (p *Planner[C]) stopAction(c C) {
+	if p.action != none {
+		p.actions[p.action].Stop(c)
+		p.action = none
+	}
+}
+
+func (p *Planner[C]) run(c C, i int, reason string) task.Status {
+	a := &p.actions[i]
+	if p.action != i {
+		p.stopAction(c)
+		p.action = i
+		p.tell(c, ActionStarted, p.def.actions[i].name, reason)
+	}
+	if a.Task == nil {
+		a.Task = p.def.actions[i].newTask(c)
+	}
+	return a.Step(c)
+}
+
+func (p *Planner[C]) fallBack(c C, reason string, status task.Status) task.Status {
+	fallback := p.def.plannable
+	if fallback == len(p.actions) {
+		p.stopAction(c)
+		return status
+	}
+	fresh := !p.actions[fallback].Started()
+	if p.run(c, fallback, reason) != task.Running && !fresh {
+		p.run(c, fallback, reason)
+	}
+	return task.Running
+}
+
+func (p *Planner[C]) finish(c C, i int, now float64, fresh bool) {
+	a, gives := &p.actions[i], p.def.actions[i].Gives
+	gives = gives.without(State{p.def.constants, p.def.constants})
+	if fresh && gives != (State{}) {
+		if a.hollowStep != p.steps-1 {
+			a.hollowRuns = 0
+		}
+		a.hollowStep = p.steps
+		if a.hollowRuns++; a.hollowRuns >= maxHollowRuns && p.def.actions[i].retryAfter > 0 {
+			p.setAside(c, i, now, "it keeps finishing without its effects")
+			return
+		}
+	}
+	p.assumed = p.assumed.without(gives.opposite()).union(gives)
+}
+
+func (p *Planner[C]) setAside(c C, i int, now float64, reason string) {
+	p.actions[i].failed, p.actions[i].failedAt = true, now
+	p.action = none
+	p.tell(c, ActionFailed, p.def.actions[i].name, reason)
+}
+
+// resting returns a bit for each action that is set aside.
+func (p *Planner[C]) resting(now float64) (set uint64) {
+	for i := range p.def.plannable {
+		if a := &p.actions[i]; a.failed {
+			// A clock that has gone back belongs to a new world.
+			a.failed = now >= a.failedAt && now-a.failedAt < math.Max(p.def.actions[i].retryAfter, math.SmallestNonzeroFloat64)
+			if a.failed {
+				set |= 1 << i
+			}
+		}
+	}
+	return set
+}
+
+func (p *Planner[C]) tell(c C, kind EventKind, name, reason string) {
+	if p.def.onEvent != nil {
+		p.def.onEvent(c, Event{Kind: kind, Planner: p.def.name, Name: name, Reason: reason})
+	}
+}

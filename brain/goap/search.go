@@ -1,0 +1,205 @@
+package goap
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
+
+// The limits of one planner, and of one [Problem].
+const (
+	MaxConditions = 64
+	MaxActions    = 64
+	// DefaultMaxNodes is how many states a search may hold unless told otherwise.
+	DefaultMaxNodes = 8192
+)
+
+// State says which conditions are true and which are false, a bit for each.
+// It leaves the others open.
+type State struct{ True, False uint64 }
+
+// HoldsIn reports whether s agrees with a world in which exactly the set bits are true.
+func (s State) HoldsIn(world uint64) bool { return s.True&^world == 0 && s.False&world == 0 }
+
+// Apply returns world as changed by s.
+func (s State) Apply(world uint64) uint64 { return world&^s.False | s.True }
+
+func (s State) union(o State) State   { return State{s.True | o.True, s.False | o.False} }
+func (s State) without(o State) State { return State{s.True &^ o.True, s.False &^ o.False} }
+func (s State) overlaps(o State) bool { return s.True&o.True|s.False&o.False != 0 }
+func (s State) opposite() State       { return State{s.False, s.True} }
+func (s State) contradictory() bool   { return s.True&s.False != 0 }
+func (s State) mask() uint64          { return s.True | s.False }
+
+// unmetIn returns the part of s that does not hold in world.
+func (s State) unmetIn(world uint64) State { return State{s.True &^ world, s.False & world} }
+
+// Operator is an action as the search sees it. Cost must be above zero.
+type Operator struct {
+	Needs, Gives State
+	Cost         float64
+}
+
+// Problem is one question for [Search].
+type Problem struct {
+	Start     uint64 // the conditions that are true now
+	Goal      State
+	Operators []Operator // at most MaxActions
+	Skip      uint64     // a bit for each operator that must not be used
+	MaxNodes  int        // 0 means DefaultMaxNodes
+}
+
+// Outcome says how a search ended.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Found Outcome = iota
+	Unreachable
+	OverLimit // more than MaxNodes states, or more than MaxActions operators
+)
+
+// Result is the answer to a [Problem].
+type Result struct {
+	Outcome Outcome
+	Plan    []int // indexes into Operators, first step first
+	Cost    float64
+	Nodes   int // states that the search held
+}
+
+// Search finds the cheapest plan. It writes the plan over buffer, which may be
+// nil, and allocates nothing once that and its pooled scratch are big enough.
+// It is safe for concurrent use.
+//
+// It is A* from the goal backwards, so it looks only at operators that give
+// something still needed. The estimate is h-max: the cost of the dearest
+// needed fact if no operator undid anything. That is never too high.
+func Search(p Problem, buffer []int) Result {
+	result := Result{Plan: buffer[:0]}
+	switch {
+	case len(p.Operators) > MaxActions:
+		result.Outcome = OverLimit
+		return result
+	case p.Goal.contradictory():
+		result.Outcome = Unreachable
+		return result
+	case p.Goal.HoldsIn(p.Start):
+		return result
+	}
+	if p.MaxNodes <= 0 {
+		p.MaxNodes = DefaultMaxNodes
+	}
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	s.relax(&p)
+	var first int32
+	first, result.Outcome = s.run(&p)
+	result.Nodes = len(s.nodes)
+	if result.Outcome == Found {
+		result.Cost = s.nodes[first].cost
+		for at := first; at != 0; at = s.nodes[at].next {
+			result.Plan = append(result.Plan, int(s.nodes[at].operator))
+		}
+	}
+	return result
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// search is the scratch memory of one search.
+type search struct {
+	frontier
+	start    uint64
+	flipCost [MaxConditions]float64   // least cost of making a condition differ from the start
+	givers   [2][MaxConditions]uint64 // usable operators that make a condition false [0] or true [1]
+}
+
+// relax fills in flipCost and givers, as if no operator undid anything.
+func (s *search) relax(p *Problem) {
+	s.start = p.Start
+	for i := range s.flipCost {
+		s.flipCost[i] = math.Inf(1)
+	}
+	var usable, flipped uint64
+	for changed := true; changed; {
+		changed = false
+		for i := range p.Operators {
+			op := &p.Operators[i]
+			if p.Skip>>i&1 != 0 || op.Needs.unmetIn(s.start).mask()&^flipped != 0 || op.Needs.contradictory() {
+				continue
+			}
+			usable |= 1 << i
+			cost := s.estimate(op.Needs) + op.Cost
+			for m := op.Gives.unmetIn(s.start).mask(); m != 0; m &= m - 1 {
+				if bit := bits.TrailingZeros64(m); cost < s.flipCost[bit] && op.Cost > 0 {
+					s.flipCost[bit], changed = cost, true
+					flipped |= 1 << bit
+				}
+			}
+		}
+	}
+	s.givers = [2][MaxConditions]uint64{}
+	for ; usable != 0; usable &= usable - 1 {
+		i := bits.TrailingZeros64(usable)
+		for value, m := range [2]uint64{p.Operators[i].Gives.False, p.Operators[i].Gives.True} {
+			for ; m != 0; m &= m - 1 {
+				s.givers[value][bits.TrailingZeros64(m)] |= 1 << i
+			}
+		}
+	}
+}
+
+func (s *search) estimate(needs State) float64 {
+	dearest := 0.0
+	for m := needs.unmetIn(s.start).mask(); m != 0; m &= m - 1 {
+		if cost := s.flipCost[bits.TrailingZeros64(m)]; cost > dearest {
+			dearest = cost
+		}
+	}
+	return dearest
+}
+
+// lastSteps returns the operators that give part of needs and undo none of it.
+func (s *search) lastSteps(needs State) uint64 {
+	var give, undo uint64
+	for value, m := range [2]uint64{needs.False, needs.True} {
+		for ; m != 0; m &= m - 1 {
+			bit := bits.TrailingZeros64(m)
+			give |= s.givers[value][bit]
+			undo |= s.givers[1-value][bit]
+		}
+	}
+	return give &^ undo
+}
+
+// run returns the node of the plan's first step.
+func (s *search) run(p *Problem) (int32, Outcome) {
+	s.reset()
+	estimate := s.estimate(p.Goal)
+	if math.IsInf(estimate, 1) {
+		return 0, Unreachable
+	}
+	s.offer(node{needs: p.Goal}, estimate)
+	for {
+		at, ok := s.take()
+		if !ok {
+			return 0, Unreachable
+		}
+		needs, cost := s.nodes[at].needs, s.nodes[at].cost
+		if needs.HoldsIn(s.start) {
+			return at, Found
+		}
+		for m := s.lastSteps(needs); m != 0; m &= m - 1 {
+			i := bits.TrailingZeros64(m)
+			op := &p.Operators[i]
+			before := needs.without(op.Gives).union(op.Needs)
+			if before.contradictory() || needs.without(before) == (State{}) {
+				continue
+			}
+			if len(s.nodes) >= p.MaxNodes {
+				return 0, OverLimit
+			}
+			s.offer(node{needs: before, cost: cost + op.Cost, next: at, operator: uint8(i)}, s.estimate(before))
+		}
+	}
+}
