@@ -1,0 +1,139 @@
+// Package cli is the command line. Each command has a file of its own, and
+// registers itself there.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+const description = "Game bots that join a multiplayer game as network clients. With no command, it runs bots."
+
+// Process is all that the command line is given.
+type Process struct {
+	Args           []string // without the program's name
+	Environ        []string // NAME=value
+	Stdout, Stderr io.Writer
+
+	// Setenv, if not nil, is given the variables of an env file that Go's own
+	// libraries read, such as HTTPS_PROXY.
+	Setenv func(name, value string) error
+}
+
+// runner is a struct with kong's tags for the flags and arguments of a command.
+type runner interface {
+	// run returns when it is done or soon after ctx ends. An error is printed,
+	// and gives exit status 1, or 2 if it comes from badInput.
+	run(ctx context.Context, in *invocation) error
+}
+
+// command is an entry of the command line.
+type command struct {
+	name     string
+	help     string
+	order    int   // its place in the help, lowest first
+	settings []any // the groups of variables that its help lists, such as config.Bots{}
+	new      func() runner
+}
+
+var commands []command
+
+// register adds a command. Call it from an init function.
+func register(c command) {
+	commands = append(commands, c)
+	slices.SortFunc(commands, func(a, b command) int { return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.name, b.name)) })
+}
+
+type globalFlags struct {
+	EnvFile []string `help:"Read settings from a file of NAME=value lines. The environment wins over it." placeholder:"FILE" sep:"none"`
+}
+
+// Run runs a command line until it is done or ctx ends, and returns its exit status.
+func Run(ctx context.Context, process Process) int {
+	err := execute(ctx, process)
+	if err == nil {
+		return exitFine
+	}
+	if !errors.Is(err, errFailed) {
+		fmt.Fprintln(process.Stderr, textfile.Printable(err.Error()))
+	}
+	if _, bad := errors.AsType[inputError](err); bad {
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+func execute(ctx context.Context, process Process) error {
+	var flags globalFlags
+	helped := false
+	options := []kong.Option{
+		kong.Name("bot"), kong.Description(description),
+		kong.Writers(process.Stdout, process.Stderr),
+		kong.Help(printHelp), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.Exit(func(int) { helped = true }),
+	}
+	runners := map[string]runner{}
+	for _, c := range commands {
+		var tags []string
+		if c.name == defaultCommand {
+			tags = append(tags, `default:"1"`)
+		}
+		runners[c.name] = c.new()
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", runners[c.name], tags...))
+	}
+	parser, err := kong.New(&flags, options...)
+	if err != nil {
+		return err
+	}
+	parsed, err := parser.Parse(withAliases(process.Args))
+	if helped {
+		return nil
+	}
+	if err != nil {
+		return badInput(fmt.Errorf("%w\nRun \"bot --help\" for the commands and settings", err))
+	}
+	in, err := newInvocation(process, flags.EnvFile)
+	if err != nil {
+		return badInput(err)
+	}
+	return runners[parsed.Selected().Name].run(ctx, in)
+}
+
+const defaultCommand = "run"
+
+// withAliases understands "bot help [COMMAND]" and "bot --version".
+func withAliases(args []string) []string {
+	switch {
+	case len(args) > 0 && args[0] == "help":
+		return append(slices.Clone(args[1:]), "--help")
+	case len(args) == 1 && args[0] == "--version":
+		return []string{"version"}
+	}
+	return args
+}
+
+// printHelp follows kong's help with the variables that the command reads.
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
+		return err
+	}
+	groups := []any{config.Bots{}, config.Logging{}, config.Arena{}}
+	for _, c := range commands {
+		if selected := parsed.Selected(); selected != nil && selected.Name == c.name {
+			groups = c.settings
+		}
+	}
+	if len(groups) > 0 {
+		fmt.Fprintf(parsed.Stdout, "\nSettings, from the environment or --env-file:\n%s", config.Help(groups...))
+	}
+	return nil
+}

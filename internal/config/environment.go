@@ -1,0 +1,160 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+
+	"github.com/squadmate/squadmate/internal/suggest"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+// Environment maps the names of variables, in upper case, to values that are
+// trimmed, unquoted and not empty.
+type Environment map[string]string
+
+// NewEnvironment cleans a list of NAME=value, such as that of os.Environ.
+func NewEnvironment(entries []string) Environment {
+	environment := Environment{}
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		name = strings.TrimSpace(name)
+		upper := strings.ToUpper(name)
+		if value = unquote(value); value != "" && (name == upper || environment[upper] == "") {
+			environment[upper] = value
+		}
+	}
+	return environment
+}
+
+// Over returns the variables of e, and those of fallback that e does not set.
+func (e Environment) Over(fallback Environment) Environment {
+	both := Environment{}
+	maps.Copy(both, fallback)
+	maps.Copy(both, e)
+	return both
+}
+
+// Parse fills groups such as *[Bots]. The error has a line for each wrong or
+// misspelt variable; the field of a wrong one is left zero, and all the others
+// are filled.
+func (e Environment) Parse(groups ...any) error {
+	problems, _ := e.strangers()
+	for _, group := range groups {
+		problems = append(problems, e.parseGroup(reflect.ValueOf(group).Elem())...)
+	}
+	return errors.Join(problems...)
+}
+
+var parsers = map[reflect.Type]env.ParserFunc{
+	reflect.TypeFor[int]():           func(text string) (any, error) { return parseInt(text) },
+	reflect.TypeFor[float64]():       func(text string) (any, error) { return parseRate(text) },
+	reflect.TypeFor[time.Duration](): func(text string) (any, error) { return parseDuration(text) },
+}
+
+func (e Environment) parseGroup(group reflect.Value) (problems []error) {
+	variables := variablesOf(group.Type())
+	values := map[string]string{}
+	for _, v := range variables {
+		values[v.name()] = v.normalise(e[v.name()])
+	}
+
+	// The library's errors name the Go field and not the variable.
+	byField := map[string]error{}
+	var failures env.AggregateError
+	if errors.As(env.ParseWithOptions(group.Addr().Interface(), env.Options{Environment: values, FuncMap: parsers}), &failures) {
+		for _, failure := range failures.Errors {
+			if parseError, ok := errors.AsType[env.ParseError](failure); ok {
+				byField[parseError.Name] = parseError.Err
+			} else {
+				problems = append(problems, failure)
+			}
+		}
+	}
+
+	for _, v := range variables {
+		field, err := group.FieldByIndex(v.Index), byField[v.Name]
+		if err == nil {
+			err = v.validate(field)
+		}
+		if err != nil {
+			field.SetZero()
+			problems = append(problems, v.problem(e[v.name()], err))
+		}
+	}
+	return problems
+}
+
+func (v variable) problem(value string, cause error) error {
+	if v.isSecret() || v.Type.Kind() == reflect.Slice { // a list's errors quote the entry
+		return Blame(v.name(), cause)
+	}
+	return Blame(v.name()+"="+textfile.Quote(value), cause)
+}
+
+// Blame puts the name of a variable before each of the errors joined in err.
+// It returns nil for nil.
+func Blame(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || !strings.Contains(err.Error(), "\n") {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	var blamed []error
+	for _, each := range joined.Unwrap() {
+		blamed = append(blamed, Blame(name, each))
+	}
+	return errors.Join(blamed...)
+}
+
+// Unknown lists the variables that have our prefix and are like none of ours.
+// They may be the user's own, so they deserve a warning and no more.
+func (e Environment) Unknown() []string {
+	_, unknown := e.strangers()
+	return unknown
+}
+
+// serviceLink matches the entries that Kubernetes adds for a service called bot or arena.
+var serviceLink = regexp.MustCompile(`_SERVICE_(HOST|PORT)|_PORT_\d+_|_PORT=(tcp|udp)://`)
+
+func (e Environment) strangers() (misspelt []error, unknown []string) {
+	known := map[string][]string{} // names without their prefix, by prefix
+	for _, v := range allVariables() {
+		prefix, rest, _ := strings.Cut(v.name(), "_")
+		known[prefix] = append(known[prefix], rest)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e)) {
+		prefix, rest, ok := strings.Cut(name, "_")
+		if !ok || known[prefix] == nil || slices.Contains(known[prefix], rest) || serviceLink.MatchString(name+"="+e[name]) {
+			continue
+		}
+		if meant, ok := meantBy(rest, known[prefix]); ok {
+			misspelt = append(misspelt, fmt.Errorf("%s: there is no such setting; did you mean %s_%s?", name, prefix, meant))
+		} else {
+			unknown = append(unknown, name)
+		}
+	}
+	return misspelt, unknown
+}
+
+// meantBy finds the name that was mistyped, or cut short as in BOT_URL.
+func meantBy(typed string, names []string) (string, bool) {
+	if nearest, ok := suggest.Nearest(typed, names); ok {
+		return nearest, true
+	}
+	for _, name := range names {
+		if slices.Contains(strings.Split(name, "_"), typed) {
+			return name, true
+		}
+	}
+	return "", false
+}
