@@ -1,0 +1,123 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// bumpTime is how long moves must fail, in seconds and over two
+	// observations at least, before a wall is blamed rather than the network.
+	bumpTime = 0.14
+	// setbackTime is how soon, in seconds, a second undone move makes a bump.
+	setbackTime = 2.0
+)
+
+// bumpDetector gathers the evidence for a wall that the map does not show.
+type bumpDetector struct {
+	cell     grid.Cell
+	found    bool
+	hasMoved bool // a command has had an effect
+
+	push     grid.Vec // the unit vector along which moves are failing
+	failures int
+	failedAt float64 // when the first of them began
+
+	setbackAt float64 // when the server last put the body back; 0 for never
+	setbackTo grid.Vec
+}
+
+// review compares the moves that were due since the observation before with
+// what the body did.
+func (t *Tracker) review(before Observation, elapsed int64) {
+	var asked, due grid.Vec
+	for tick := t.last.Tick - min(elapsed, maxCommands); tick < t.last.Tick; tick++ {
+		move := t.inForce(tick).move
+		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
+	}
+	made, d := t.last.Pos.Sub(before.Pos), &t.bumps
+	if before.Immobile || t.last.Immobile || made.Len() > t.motion.Speed+float64(elapsed)*t.stride { // the last is a teleport
+		d.failures = 0
+		return
+	}
+	d.hasMoved = d.hasMoved || made.Len() > t.stride/2 && len(t.commands) > 0 && t.commands[0].move.Dot(made) > 0
+	switch {
+	case due.Len() <= t.stride/50 || t.nearBody(before.Pos, due):
+		d.failures = 0
+	case !t.graph.mayStep(before.Pos, before.Pos.Add(due)):
+		d.failures = 0
+		t.gait.slides.note(made.Len() > t.stride/50)
+	case made.Dot(due.Unit()) < -1.5*float64(elapsed)*t.stride:
+		t.noteSetback(before.Pos, due)
+	default:
+		share := 1 / float64(elapsed)
+		t.gait.learn(asked.Scale(share), made.Scale(share/t.stride))
+		t.noteShortfall(due, made, float64(before.Tick)/t.motion.TickRate)
+	}
+}
+
+// nearBody reports whether another body may have stopped a step from p.
+func (t *Tracker) nearBody(p, step grid.Vec) bool {
+	for _, b := range t.last.Bodies {
+		slack := step.Len() + 2*b.Vel.Len()*t.period() + t.graph.radius/8
+		if offset := b.Pos.Sub(p); offset.Len() < t.graph.radius+b.Radius+slack && offset.Dot(step) > -slack*step.Len() {
+			return true
+		}
+	}
+	return false
+}
+
+// noteShortfall looks for a direction in which the body was pushed but did not
+// move. That covers a dead stop and a slide, and leaves out a slowed body.
+func (t *Tracker) noteShortfall(due, made grid.Vec, since float64) {
+	d, lost := &t.bumps, due.Sub(made)
+	push := lost.Unit()
+	if lost.Len() < 0.1*due.Len() || math.Abs(made.Dot(push)) > 0.1*lost.Len() {
+		d.failures = 0
+		return
+	}
+	if d.failures == 0 || push.Dot(d.push) < 0.5 {
+		d.failures, d.failedAt = 0, since
+	}
+	d.push, d.failures = push, d.failures+1
+	if d.failures >= 2 && t.now()-d.failedAt >= bumpTime {
+		d.failures = 0
+		d.cell, d.found = t.graph.cellAhead(t.last.Pos, push, min(lost.Len(), t.stride))
+	}
+}
+
+// noteSetback handles a server that lets the body go and then puts it back.
+func (t *Tracker) noteSetback(from, due grid.Vec) {
+	d := &t.bumps
+	again := d.setbackAt > 0 && t.now()-d.setbackAt < setbackTime && t.last.Pos.Dist(d.setbackTo) < t.graph.radius+2*t.stride
+	d.failures, d.setbackAt, d.setbackTo = 0, t.now(), t.last.Pos
+	if again {
+		d.setbackAt = 0
+		d.cell, d.found = t.graph.cellAhead(t.last.Pos, due.Unit(), min(from.Dist(t.last.Pos), t.graph.terrain.CellSize()))
+	}
+}
+
+// cellAhead returns the open cell that most likely stopped a step from p. Cells
+// under the body cannot have. If the step reaches no other, the server's body
+// is bigger than ours, and a longer step is tried.
+func (g *Graph) cellAhead(p, way grid.Vec, step float64) (best grid.Cell, found bool) {
+	m := g.terrain
+	for _, length := range [...]float64{step, step + m.CellSize()/2} {
+		end, least := p.Add(way.Scale(length)), g.radius
+		lo, hi := g.cellsAround(end, g.radius)
+		for y := lo.Y; y <= hi.Y; y++ {
+			for x := lo.X; x <= hi.X; x++ {
+				c := grid.Cell{X: x, Y: y}
+				now, then := p.Dist(m.NearestIn(c, p)), end.Dist(m.NearestIn(c, end))
+				if then < least && then < now && now > 0.95*g.radius && !m.At(c).StopsBodies() {
+					best, least, found = c, then, true
+				}
+			}
+		}
+		if found {
+			break
+		}
+	}
+	return best, found
+}

@@ -1,0 +1,129 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// maxScan is how far, in cells, a place to stand is looked for round a point.
+const maxScan = 64
+
+// Reachable reports, without a search, whether the body can get from one point
+// to within some distance of another. False is certain. True is too, unless
+// cells that closed after the fork cut the way and no search has yet found so.
+func (g *Graph) Reachable(from, to grid.Vec, within float64) bool {
+	start, ok := g.entry(from)
+	if ok {
+		_, ok = g.approach(start, to, within)
+	}
+	return ok
+}
+
+// NearestFit returns p if the body fits there, and otherwise a nearest place
+// where it does, to within a cell. It looks up to 64 cells away.
+func (g *Graph) NearestFit(p grid.Vec) (grid.Vec, bool) {
+	if g.sweep(p, p, g.radius) {
+		return p, true
+	}
+	n, ok := g.entry(p)
+	if !ok {
+		return p, false
+	}
+	return g.advance(g.place(n), p), true
+}
+
+// entry returns the node at which a body at p joins the graph: one that it can
+// walk to or, if it stands in a wall or a crack, the nearest.
+func (g *Graph) entry(p grid.Vec) (node, bool) {
+	if n, ok := g.attach(p); ok {
+		return n, true
+	}
+	if n, ok := g.nearest(p, 2*g.shared.side+1, func(n node) bool { return g.noWallBetween(g.place(n), p) }); ok {
+		return n, true
+	}
+	return g.nearest(p, maxScan, func(node) bool { return true })
+}
+
+// attach returns the nearest node to which the body can walk straight from p.
+func (g *Graph) attach(p grid.Vec) (node, bool) {
+	if n := g.nodeAt(p); g.open(n) && (p == g.place(n) || g.Clear(p, g.place(n))) {
+		return n, true
+	}
+	return g.nearest(p, g.shared.side+1, func(n node) bool { return g.Clear(p, g.place(n)) })
+}
+
+// nearest returns the open node nearest to p, up to some rings away, that suits.
+func (g *Graph) nearest(p grid.Vec, rings int, suits func(node) bool) (best node, found bool) {
+	centre, least := g.nodeAt(p), math.Inf(1)
+	for ring := 0; ring <= min(rings, maxScan) && (float64(ring)-0.5)*g.terrain.CellSize() < least; ring++ {
+		for dy := -ring; dy <= ring; dy++ {
+			stride := 2 * ring
+			if abs(dy) == ring {
+				stride = 1
+			}
+			for dx := -ring; dx <= ring; dx += stride {
+				n := node{X: centre.X + dx, Y: centre.Y + dy}
+				if !g.open(n) {
+					continue
+				}
+				if distance := g.place(n).Dist(p); distance < least && suits(n) {
+					best, least, found = n, distance, true
+				}
+			}
+		}
+	}
+	return best, found
+}
+
+// destination is where a path ends.
+type destination struct {
+	node node
+	end  grid.Vec // the goal, or as near to it as the body gets from node
+}
+
+// approach chooses where a path from start to goal ends. It prefers the goal
+// itself, then a place beside a goal that is too near a wall, then any place
+// within the arrival distance.
+func (g *Graph) approach(start node, goal grid.Vec, within float64) (destination, bool) {
+	if n, ok := g.attach(goal); ok && g.mayJoin(start, n) {
+		return destination{n, g.advance(g.place(n), goal)}, true
+	}
+	cornered := g.radius*math.Sqrt2 + g.terrain.CellSize()/100 // from a body in a corner to the corner
+	n, ok := g.nearest(goal, g.shared.side+1, func(n node) bool {
+		return g.mayJoin(start, n) && g.noWallBetween(g.place(n), goal) && g.advance(g.place(n), goal).Dist(goal) <= cornered
+	})
+	if ok {
+		return destination{n, g.advance(g.place(n), goal)}, true
+	}
+	return g.approachFromOutside(start, goal, within)
+}
+
+// approachFromOutside finds a place within some distance of a goal that the
+// body cannot get to, on the side of start if there is a choice.
+func (g *Graph) approachFromOutside(start node, goal grid.Vec, within float64) (best destination, found bool) {
+	if !(within > 0) {
+		return best, false
+	}
+	size, origin, least := g.terrain.CellSize(), g.place(start), math.Inf(1)
+	reach := min(within+1.5*size, maxScan*size)
+	lo, hi := g.cellsAround(goal, reach+size)
+	for y := lo.Y; y <= hi.Y; y++ {
+		for x := lo.X; x <= hi.X; x++ {
+			n := node{X: x, Y: y}
+			if !g.open(n) {
+				continue
+			}
+			end := g.place(n)
+			gap := end.Dist(goal)
+			score := gap + end.Dist(origin)/2
+			if gap > reach || score >= least || !g.mayJoin(start, n) {
+				continue
+			}
+			if end = g.advance(end, goal); end.Dist(goal) <= within {
+				best, least, found = destination{n, end}, score, true
+			}
+		}
+	}
+	return best, found
+}

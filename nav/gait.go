@@ -1,0 +1,72 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// belief is a tally of evidence for and against something about a server.
+type belief int8
+
+func (b *belief) note(evidence bool) {
+	if evidence {
+		*b = min(*b+1, 6)
+	} else {
+		*b = max(*b-1, 0)
+	}
+}
+
+func (b belief) holds() bool { return b >= 3 }
+
+// gait is what has been learned of the way a server carries out moves.
+type gait struct {
+	eightWay  belief // it rounds directions to a multiple of 45°
+	fullSpeed belief // it ignores a move's length
+	slides    belief // a blocked step goes on along the wall
+}
+
+// apply returns the move as the server will carry it out.
+func (g gait) apply(move grid.Vec) grid.Vec {
+	if g.eightWay.holds() {
+		move = nearestOfEight(move).Scale(move.Len())
+	}
+	if g.fullSpeed.holds() {
+		move = move.Unit()
+	}
+	return move
+}
+
+// learn compares a move that nothing known was in the way of with the one that
+// was made, both as shares of full speed.
+func (g *gait) learn(asked, made grid.Vec) {
+	const same = 0.999 // the cosine of 2.5°
+	if asked.Len() < 0.01 || made.Len() < 0.01 {
+		return
+	}
+	wish, way, rounded := asked.Unit(), made.Unit(), nearestOfEight(asked)
+	if wish.Dot(way) < 0.9 {
+		return // another command's doing
+	}
+	if wish.Dot(rounded) < same {
+		// A slide along an unknown wall is straight too, but loses length.
+		slid := math.Abs(made.Len()-asked.Dot(way)) < math.Abs(made.Len()-asked.Len()) && math.Abs(way.X*way.Y) < 0.01
+		g.eightWay.note(way.Dot(rounded) > same && !slid)
+	}
+	if asked.Len() < 0.85 {
+		g.fullSpeed.note(made.Len() > 0.95)
+	}
+}
+
+// nearestOfEight returns the unit vector of the direction nearest to v's.
+func nearestOfEight(v grid.Vec) grid.Vec {
+	const tangent = math.Sqrt2 - 1 // of 22.5°
+	var way grid.Vec
+	if math.Abs(v.X) > tangent*math.Abs(v.Y) {
+		way.X = math.Copysign(1, v.X)
+	}
+	if math.Abs(v.Y) > tangent*math.Abs(v.X) {
+		way.Y = math.Copysign(1, v.Y)
+	}
+	return way.Unit()
+}

@@ -1,0 +1,251 @@
+package nav
+
+import (
+	"math/rand/v2"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// DefaultBudget is the number of nodes that a navigator may expand in a tick.
+const DefaultBudget = 10000
+
+// Options are the settings of a [Navigator].
+type Options struct {
+	Seed   uint64 // for waits and retries
+	Budget int    // nodes a tick; DefaultBudget if not above 0
+}
+
+// Goal is where a [Navigator] should take the body. Any part of it may change
+// from tick to tick.
+type Goal struct {
+	Pos grid.Vec
+	// Within is the arrival distance. It does not reach through a solid cell,
+	// unless there is no other way to meet it.
+	Within float64
+	Pace   float64 // a share of full speed; 1 if not above 0
+	// Caution and Danger are as in a [Query]. A search may keep Danger for some ticks.
+	Caution float64
+	Danger  Danger
+}
+
+// Status says how a trip stands.
+type Status uint8
+
+// The statuses. After the last two, the same goal is tried again at growing
+// intervals, and as soon as a cell opens.
+const (
+	Moving      Status = iota // also while waiting for another body
+	Searching                 // there is no route yet
+	Arrived                   // the server has the body at the goal
+	Unreachable               // the map shows no way
+	GaveUp                    // the map shows a way, but the body does not get along it
+)
+
+// String returns the status in lower-case words.
+func (s Status) String() string {
+	return [...]string{Moving: "moving", Searching: "searching", Arrived: "arrived", Unreachable: "unreachable", GaveUp: "gave up"}[s]
+}
+
+// Reason says why a trip is held up or has failed, in words for a log.
+type Reason string
+
+// The reasons.
+const (
+	ReasonNoWay     Reason = "no way leads there"
+	ReasonBlocked   Reason = "another body is in the way"
+	ReasonOccupied  Reason = "another body stands on the goal"
+	ReasonGivingWay Reason = "giving way"
+	ReasonStuck     Reason = "moves have no effect"
+)
+
+// Step is a navigator's answer for one tick.
+type Step struct {
+	Move   grid.Vec // a share of full speed, at most 1 long
+	Status Status
+	Reason Reason // empty while all is well
+	// Stuck is set on the one tick when the body is first found to be stuck,
+	// at [Tracker.Actual], and not again until it has made headway.
+	Stuck bool
+}
+
+// Navigator takes a body to a goal, one move a tick.
+type Navigator struct {
+	tracker *Tracker
+	graph   *Graph
+	budget  int
+	random  rand.PCG
+
+	goal     Goal
+	lastTick int64   // of the last call of Go
+	spent    int     // nodes in that tick
+	side     float64 // on which to pass other bodies: 1 right, -1 left
+
+	route   route
+	plan    plan
+	failure failure
+	trouble trouble
+	detour  detour
+	costs   costs
+}
+
+// NewNavigator returns a navigator for the body that t tracks.
+func NewNavigator(t *Tracker, options Options) *Navigator {
+	n := &Navigator{tracker: t, graph: t.graph, budget: options.Budget, side: 1}
+	if n.budget <= 0 {
+		n.budget = DefaultBudget
+	}
+	n.random.Seed(options.Seed, 0)
+	n.costs.graph = t.graph
+	return n
+}
+
+// Go returns this tick's move towards goal. Call it after [Tracker.Observe].
+func (n *Navigator) Go(goal Goal) Step {
+	n.accept(goal)
+	t := n.tracker
+	if n.reached(t.pos) {
+		n.Idle()
+		if n.reached(t.last.Pos) {
+			n.trouble.strikes = 0
+			return Step{Status: Arrived}
+		}
+		return Step{Status: Moving} // the last moves are under way
+	}
+	if step, failed := n.failed(); failed {
+		return step
+	}
+	if n.detour.active {
+		if step, active := n.followDetour(); active {
+			return step
+		}
+	}
+	n.keepRoute()
+	aim, ok := n.aim()
+	if !ok && n.route.exists() {
+		n.route.drop()
+		n.keepRoute()
+		aim, ok = n.aim()
+	}
+	if step, failed := n.failed(); failed {
+		return step
+	}
+	if !ok && n.plan.searching {
+		n.trouble.restartWatch(t.now())
+		return Step{Status: Searching}
+	}
+	return n.walk(aim)
+}
+
+// Idle stands in for Go on a tick with no goal. It gives back the memory of an
+// unfinished search, and keeps the route in case the goal returns.
+func (n *Navigator) Idle() {
+	n.plan.search.Stop()
+	n.plan.searching, n.detour.active = false, false
+	n.trouble.restartWatch(n.tracker.now())
+}
+
+// Reset forgets the route and every failure, as after a respawn or a new order.
+func (n *Navigator) Reset() {
+	n.Idle()
+	n.route.drop()
+	n.failure, n.trouble, n.costs.marks = failure{}, trouble{}, n.costs.marks[:0]
+}
+
+// Path returns the turns and the end of the route, valid until the next Go.
+func (n *Navigator) Path() []grid.Vec { return n.route.ahead() }
+
+// Remaining returns the length of the route from [Tracker.Pos]; 0 if there is none.
+func (n *Navigator) Remaining() float64 { return n.route.remaining(n.tracker.pos) }
+
+// LookAhead returns the point some metres along the route, or [Tracker.Pos] if
+// there is none.
+func (n *Navigator) LookAhead(metres float64) grid.Vec {
+	return n.route.pointAfter(n.tracker.pos, metres)
+}
+
+// accept takes in the goal of a tick.
+func (n *Navigator) accept(goal Goal) {
+	t := n.tracker
+	if !(goal.Pace > 0) || goal.Pace > 1 || t.gait.fullSpeed.holds() {
+		goal.Pace = 1
+	}
+	if !(goal.Within > 0) {
+		goal.Within = 0
+	}
+	if float64(t.last.Tick-n.lastTick) > 3*t.gap+t.motion.TickRate/4 || t.last.Immobile {
+		n.Idle()
+	}
+	if t.last.Tick != n.lastTick {
+		n.lastTick, n.spent = t.last.Tick, 0
+	}
+	if goal.Pos.Dist(n.goal.Pos) > n.nearby() { // another trip, not a goal that moves
+		n.trouble.strikes, n.detour.active = 0, false
+	}
+	n.goal = goal
+	n.costs.update(goal, t.now())
+}
+
+// nearby returns the distance within which two places count as the same spot.
+func (n *Navigator) nearby() float64 {
+	return max(5*n.graph.radius, 2*n.tracker.reach())
+}
+
+// reached reports whether a body at p has arrived.
+func (n *Navigator) reached(p grid.Vec) bool {
+	goal, precision := n.goal, n.tracker.precision()
+	near := p.Dist(goal.Pos) <= max(goal.Within, precision)
+	if near && n.graph.terrain.ClearShot(p, goal.Pos) {
+		return true
+	}
+	if !n.route.exists() || n.plan.goal.Dist(goal.Pos) > precision || goal.Within < n.plan.within {
+		return false
+	}
+	end := n.route.end()
+	if near && !n.graph.terrain.ClearShot(end, goal.Pos) {
+		return true
+	}
+	return p.Dist(end) <= precision && end.Dist(goal.Pos) > goal.Within-precision/8
+}
+
+// stepLength returns how far the body should go with the next command.
+func (n *Navigator) stepLength() float64 { return n.tracker.reach() * n.goal.Pace }
+
+func (n *Navigator) aim() (grid.Vec, bool) {
+	t := n.tracker
+	if !n.route.exists() {
+		return t.pos, false
+	}
+	return n.aimAlong(&n.route)
+}
+
+func (n *Navigator) aimAlong(r *route) (grid.Vec, bool) {
+	t := n.tracker
+	r.catchUp(n.graph, t.pos, t.precision())
+	return r.aim(n.graph, t.pos, n.stepLength(), !t.gait.eightWay.holds())
+}
+
+// walk steps towards aim, and watches that the body gets on.
+func (n *Navigator) walk(aim grid.Vec) Step {
+	t := n.tracker
+	metres := min(n.Remaining()-n.goal.Within, aim.Dist(t.pos)+2*n.graph.radius)
+	step, blocker, blocked := t.avoid(t.stepTowards(aim, n.stepLength()), metres, &n.side)
+	if blocked {
+		n.trouble.meet(blocker, aim.Sub(t.pos), t)
+	}
+	answer := Step{Move: n.share(step)}
+	if blocked && step == (grid.Vec{}) {
+		answer.Reason = ReasonBlocked
+	}
+	return n.watch(answer)
+}
+
+// share turns a step in metres into a move.
+func (n *Navigator) share(step grid.Vec) grid.Vec {
+	if reach := n.tracker.reach(); reach > 0 {
+		return step.Scale(1 / reach).Limit(1)
+	}
+	return grid.Vec{}
+}
+
+// chance returns a number from 0 up to 1.
+func (n *Navigator) chance() float64 { return float64(n.random.Uint64()>>11) / (1 << 53) }

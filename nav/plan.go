@@ -1,0 +1,202 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// checkInterval is how often, in seconds, a route is checked for new danger
+	// and opened cells.
+	checkInterval = 0.2
+	// reviewInterval is how often, in seconds, a route that danger has shaped is
+	// compared with a fresh one. After a long search it is longer.
+	reviewInterval = 2.0
+	// reviewNodes is how many nodes a second such reviews may cost.
+	reviewNodes = 4000
+	// goalDrift is how far a goal may move, as a share of the way left, before
+	// the route is planned again.
+	goalDrift = 0.15
+	// Retries of a failed goal come after firstRetry seconds, doubling up to lastRetry.
+	firstRetry, lastRetry = 1.0, 16.0
+)
+
+// plan is the search under way, and what the route was planned for.
+type plan struct {
+	search    Search
+	searching bool
+	reviewing bool // the result has to beat the route to replace it
+	spare     []grid.Vec
+
+	goal     grid.Vec
+	within   float64
+	eightWay bool
+	toll     float64 // the least that the rest of the route has cost since it was planned
+	wary     bool    // danger may have made the route longer
+
+	wallsAdded, nodesOpened int // the graph's counts, as last taken in
+	checkAt, reviewAt       float64
+}
+
+// keepRoute plans when there is no good route, and spends the tick's budget.
+func (n *Navigator) keepRoute() {
+	p, g := &n.plan, n.graph
+	if p.wallsAdded != g.wallsAdded {
+		p.wallsAdded = g.wallsAdded
+		if n.route.exists() && !n.route.open(g) {
+			n.route.drop()
+		}
+	}
+	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.nearby(), goalDrift*n.tracker.pos.Dist(n.goal.Pos)) {
+		p.searching = false
+	}
+	switch {
+	case p.searching:
+	case !n.route.exists() || n.outdated():
+		n.startSearch(false)
+	case n.dueForReview():
+		n.startSearch(true)
+	}
+	if p.searching {
+		n.runSearch()
+	}
+}
+
+// outdated reports whether the route no longer leads to the goal.
+func (n *Navigator) outdated() bool {
+	p := &n.plan
+	drift, remaining := p.goal.Dist(n.goal.Pos), n.Remaining()
+	if !(drift <= max(n.nearby(), remaining/2)) {
+		n.route.drop() // not worth following while the search runs
+		return true
+	}
+	fallsShort := n.goal.Within < p.within && n.route.end().Dist(p.goal) > n.goal.Within
+	return drift > goalDrift*remaining || fallsShort || p.eightWay != n.tracker.gait.eightWay.holds()
+}
+
+// dueForReview reports whether a better route may have appeared.
+func (n *Navigator) dueForReview() bool {
+	p, now := &n.plan, n.tracker.now()
+	if now < p.checkAt {
+		return false
+	}
+	p.checkAt = now + checkInterval
+	toll := n.graph.tollAlong(n.costs.tolls(), n.tracker.pos, n.route.ahead())
+	worse := toll > 1.2*p.toll+n.graph.radius/2
+	p.toll = min(p.toll, toll)
+	return worse || p.nodesOpened != n.graph.nodesOpened || now >= p.reviewAt && (p.wary || toll > 0)
+}
+
+func (n *Navigator) startSearch(review bool) {
+	p, from, to, t := &n.plan, n.tracker.pos, n.goal.Pos, n.costs.tolls()
+	p.reviewing, p.nodesOpened = review, n.graph.nodesOpened
+	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.gait.eightWay.holds() &&
+		n.graph.roomy(from, to) && n.graph.toll(t, from, to) == 0
+	if direct {
+		p.search.Stop()
+		n.consider(append(p.spare[:0], from, to), to, n.goal.Within)
+		p.wary = p.wary && review
+		return
+	}
+	p.search.Start(n.graph, Query{From: from, To: to, Within: n.goal.Within, Caution: t.caution, Danger: t.danger})
+	p.searching = true
+}
+
+func (n *Navigator) runSearch() {
+	p, s := &n.plan, &n.plan.search
+	before := s.Nodes()
+	outcome := s.Run(n.budget - n.spent)
+	n.spent += s.Nodes() - before
+	if outcome == Partial {
+		return
+	}
+	p.searching = false
+	if outcome == NoPath {
+		n.fail(Unreachable, ReasonNoWay)
+		return
+	}
+	points := append(p.spare[:0], s.path.Points...)
+	if !n.tracker.gait.eightWay.holds() { // otherwise the path's own directions are the ones to walk
+		points = n.graph.smooth(points[:0], s.path.Points, n.costs.tolls())
+	}
+	adopted := n.consider(points, s.query.To, s.query.Within)
+	p.wary = s.metDanger || p.wary && !adopted
+	p.reviewAt += float64(s.Nodes()) / reviewNodes
+	if before > 0 && !n.route.open(n.graph) { // the map changed under the search
+		n.route.drop()
+	}
+}
+
+// consider makes points the route, unless a review finds them no clear gain.
+func (n *Navigator) consider(points []grid.Vec, goal grid.Vec, within float64) (adopted bool) {
+	p, t := &n.plan, n.tracker
+	p.spare, p.checkAt, p.reviewAt = points, t.now()+checkInterval, t.now()+reviewInterval
+	toll := n.graph.tollAlong(n.costs.tolls(), points[0], points[1:])
+	if p.reviewing && n.route.exists() {
+		p.toll = n.graph.tollAlong(n.costs.tolls(), t.pos, n.route.ahead())
+		if !n.clearlyBetter(lengthAlong(t.pos, points), toll) {
+			return false
+		}
+	}
+	p.spare, p.toll = n.route.points, toll
+	p.goal, p.within, p.eightWay = goal, within, t.gait.eightWay.holds()
+	n.route.restart(points)
+	n.trouble.remaining = n.Remaining()
+	if n.failure.status == Unreachable {
+		n.failure = failure{}
+	}
+	return true
+}
+
+// clearlyBetter compares a path with the route. It must halve the toll, or save
+// a tenth of the cost; on a long route, half a second and a tenth of the toll.
+func (n *Navigator) clearlyBetter(length, toll float64) bool {
+	old := n.Remaining() + n.plan.toll
+	saving := old - length - toll
+	margin := min(old/10, n.tracker.motion.Speed/2+n.plan.toll/10)
+	return saving > max(margin, n.graph.radius) || saving > 0 && toll < n.plan.toll/2
+}
+
+// failure is the last goal that could not be reached.
+type failure struct {
+	status      Status // Moving if there is none
+	reason      Reason
+	goal        grid.Vec
+	within      float64
+	from        grid.Vec
+	at, wait    float64 // seconds
+	retryAt     float64
+	nodesOpened int
+}
+
+func (n *Navigator) fail(status Status, reason Reason) {
+	now, wait := n.tracker.now(), firstRetry
+	if f := &n.failure; f.status != Moving && f.goal.Dist(n.goal.Pos) < n.nearby() {
+		wait = min(2*f.wait, lastRetry)
+	}
+	n.failure = failure{
+		status: status, reason: reason, goal: n.goal.Pos, within: n.goal.Within, from: n.tracker.last.Pos,
+		at: now, wait: wait, retryAt: now + wait*(1+n.chance()/2), nodesOpened: n.plan.nodesOpened,
+	}
+	n.Idle()
+	n.route.drop()
+	n.trouble.strikes = 0
+}
+
+// failed returns the last failure, if it still stands.
+func (n *Navigator) failed() (Step, bool) {
+	f, now := &n.failure, n.tracker.now()
+	if f.status == Moving || now >= f.retryAt {
+		return Step{}, false
+	}
+	shift := f.goal.Dist(n.goal.Pos)
+	changed := shift > n.graph.radius || n.goal.Within > f.within || f.nodesOpened != n.graph.nodesOpened ||
+		f.from.Dist(n.tracker.last.Pos) > n.nearby()
+	another := shift > n.graph.radius && f.status == Unreachable || shift > n.nearby() || math.IsNaN(shift) && now > f.at
+	if another || changed && now >= f.at+checkInterval {
+		f.retryAt = now
+		return Step{}, false
+	}
+	return Step{Status: f.status, Reason: f.reason}, true
+}

@@ -1,0 +1,110 @@
+package nav
+
+// flood visits the nodes that are joined to a first one, a run of a row at a
+// time. Since no corner is cut, straight neighbours are enough.
+type flood struct {
+	seeds []packed
+}
+
+// spread fills one run, passes it to visit, and returns false when none is left.
+func (f *flood) spread(open, filled *bitmap, visit func(n node)) bool {
+	if len(f.seeds) == 0 {
+		return false
+	}
+	n := f.seeds[len(f.seeds)-1].node()
+	f.seeds = f.seeds[:len(f.seeds)-1]
+	fresh := func(x, y int) bool { return open.has(x, y) && !filled.has(x, y) }
+	if !fresh(n.X, n.Y) {
+		return true
+	}
+	for fresh(n.X-1, n.Y) {
+		n.X--
+	}
+	for wasAbove, wasBelow := false, false; fresh(n.X, n.Y); n.X++ {
+		filled.set(n.X, n.Y, true)
+		visit(n)
+		above, below := fresh(n.X, n.Y-1), fresh(n.X, n.Y+1)
+		if above && !wasAbove {
+			f.seeds = append(f.seeds, pack(north.from(n, 1)))
+		}
+		if below && !wasBelow {
+			f.seeds = append(f.seeds, pack(south.from(n, 1)))
+		}
+		wasAbove, wasBelow = above, below
+	}
+	return true
+}
+
+// labelRegions numbers the joined parts of open from 1.
+func labelRegions(open *bitmap, width, height int) []int32 {
+	labels, filled := make([]int32, width*height), newBitmap(width, height)
+	var f flood
+	var label int32
+	mark := func(n node) { labels[n.Y*width+n.X] = label }
+	for y := range height {
+		for x := range width {
+			if !open.has(x, y) || filled.has(x, y) {
+				continue
+			}
+			label++
+			f.seeds = append(f.seeds, pack(node{X: x, Y: y}))
+			for more := true; more; {
+				more = f.spread(open, &filled, mark)
+			}
+		}
+	}
+	return labels
+}
+
+// regionLinks corrects the shared regions for one graph's changes. Openings
+// join regions at once. That closed nodes split one is found out by the first
+// search that fails, which leaves the nodes on its side as an enclosure.
+type regionLinks struct {
+	merged    map[int32]int32 // a region to one that it has become part of
+	enclosure bitmap
+	enclosed  bool // whether enclosure holds
+}
+
+// region returns the number of the region that holds the open node n.
+func (g *Graph) region(n node) int32 {
+	index := n.Y*g.terrain.Width() + n.X
+	label := g.shared.regions[index]
+	if label == 0 {
+		label = -1 - int32(index) // closed in the base map, so a region of its own
+	}
+	for {
+		parent, ok := g.links.merged[label]
+		if !ok {
+			return label
+		}
+		if grandparent, ok := g.links.merged[parent]; ok {
+			g.links.merged[label] = grandparent
+		}
+		label = parent
+	}
+}
+
+// linkOpened joins a node that has just opened to its neighbours.
+func (g *Graph) linkOpened(n node) {
+	g.links.enclosed = false
+	for d := east; d < nowhere; d += 2 {
+		neighbour := d.from(n, 1)
+		if !g.open(neighbour) {
+			continue
+		}
+		if own, other := g.region(n), g.region(neighbour); own != other {
+			if g.links.merged == nil {
+				g.links.merged = map[int32]int32{}
+			}
+			g.links.merged[own] = other
+		}
+	}
+}
+
+// mayJoin reports whether a path may join two open nodes. False is certain.
+func (g *Graph) mayJoin(a, b node) bool {
+	if g.links.enclosed && g.links.enclosure.has(a.X, a.Y) != g.links.enclosure.has(b.X, b.Y) {
+		return false
+	}
+	return g.region(a) == g.region(b)
+}

@@ -1,0 +1,115 @@
+package nav
+
+import "github.com/squadmate/squadmate/grid"
+
+// route is a path that is being walked.
+type route struct {
+	points []grid.Vec
+	next   int     // the point that the body is heading for
+	beyond float64 // the length of the path after that point
+}
+
+// restart begins the walk along points, of which there is at least one.
+func (r *route) restart(points []grid.Vec) {
+	if len(points) == 1 {
+		points = append(points, points[0])
+	}
+	r.points, r.next, r.beyond = points, 1, lengthAlong(points[1], points[2:])
+}
+
+func (r *route) drop() { r.points, r.next, r.beyond = r.points[:0], 0, 0 }
+
+func (r *route) exists() bool { return len(r.points) > 0 }
+
+func (r *route) ahead() []grid.Vec { return r.points[r.next:] }
+
+func (r *route) end() grid.Vec { return r.points[len(r.points)-1] }
+
+func (r *route) onLastLeg() bool { return r.next == len(r.points)-1 }
+
+func (r *route) remaining(from grid.Vec) float64 {
+	if !r.exists() {
+		return 0
+	}
+	return from.Dist(r.points[r.next]) + r.beyond
+}
+
+// pointAfter returns the point some metres along the walk from a place.
+func (r *route) pointAfter(from grid.Vec, metres float64) grid.Vec {
+	for _, p := range r.ahead() {
+		leg := p.Sub(from)
+		if leg.Len() >= metres {
+			return from.Add(leg.Limit(metres))
+		}
+		from, metres = p, metres-leg.Len()
+	}
+	return from
+}
+
+// passesWithin reports whether the next metres of the walk from a place come
+// within gap of p.
+func (r *route) passesWithin(from grid.Vec, metres float64, p grid.Vec, gap float64) bool {
+	for _, to := range r.ahead() {
+		if metres <= 0 {
+			break
+		}
+		if p.Dist(p.NearestOn(from, from.Add(to.Sub(from).Limit(metres)))) < gap {
+			return true
+		}
+		from, metres = to, metres-from.Dist(to)
+	}
+	return false
+}
+
+// open reports whether no wall stands on the legs that are still to walk. The
+// leg from the start is left to aim, since it may lead out of a wall.
+func (r *route) open(g *Graph) bool {
+	for i := r.next + 1; i < len(r.points); i++ {
+		if !g.Clear(r.points[i-1], r.points[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// catchUp passes the turns that a body at p has reached or left behind.
+func (r *route) catchUp(g *Graph, p grid.Vec, precision float64) {
+	for !r.onLastLeg() {
+		previous, turn, following := r.points[r.next-1], r.points[r.next], r.points[r.next+1]
+		onNext := p.NearestOn(turn, following)
+		if p.Dist(turn) > contactTolerance {
+			passed := p.Dist(turn) <= precision || onNext != turn && p.Dist(onNext) <= p.Dist(p.NearestOn(previous, turn))
+			if !passed || !g.Clear(p, onNext.Add(following.Sub(onNext).Limit(g.radius))) {
+				return
+			}
+		}
+		r.next, r.beyond = r.next+1, max(0, r.beyond-turn.Dist(following))
+	}
+}
+
+// aim returns the point to which a body at p should walk straight, given the
+// length of its step. It returns false if the body has lost the route.
+func (r *route) aim(g *Graph, p grid.Vec, step float64, cutCorners bool) (grid.Vec, bool) {
+	turn := r.points[r.next]
+	if cutCorners && p.Dist(turn) < step && !r.onLastLeg() {
+		if round := r.pointAfter(p, step); g.Clear(p, round) {
+			return round, true
+		}
+	}
+	foot := p.NearestOn(r.points[r.next-1], turn)
+	if p.Dist(foot) > 5*g.radius+2*step {
+		return p, false
+	}
+	// Aiming only a little way ahead leads back to the line that was planned,
+	// and keeps this check short.
+	for _, lead := range [...]float64{8*g.radius + 2*step, 2 * step, step / 2} {
+		if aim := foot.Add(turn.Sub(foot).Limit(lead)); g.Clear(p, aim) {
+			return aim, true
+		}
+	}
+	if p.Dist(foot) > step/100 && g.Clear(p, foot) {
+		return foot, true
+	}
+	wedged := r.next == 1 && !g.sweep(r.points[0], r.points[0], g.radius)
+	return turn, wedged
+}

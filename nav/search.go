@@ -1,0 +1,250 @@
+package nav
+
+import (
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// Query asks for a path.
+type Query struct {
+	From, To grid.Vec
+	// Within lets the path end up to this far from a To that the body cannot
+	// get to. A To that is only too near a wall needs none.
+	Within float64
+	// A metre costs 1 + Caution × Danger, and at most 256. With Caution 0 or
+	// no Danger, the path is the shortest.
+	Caution float64
+	Danger  Danger
+}
+
+// Outcome says how a search stands.
+type Outcome uint8
+
+// The outcomes of a search.
+const (
+	NoPath  Outcome = iota // the goal is unreachable
+	Partial                // the budget ran out, and the search can go on
+	Found                  // the path is the cheapest there is
+)
+
+// String returns "unreachable", "partial" or "found".
+func (o Outcome) String() string {
+	return [...]string{NoPath: "unreachable", Partial: "partial", Found: "found"}[o]
+}
+
+// Path is the result of a search.
+type Path struct {
+	Outcome Outcome
+	// Points are the start, the turns and the end, not yet smoothed. A partial
+	// path ends as near to the goal as the search has come.
+	Points []grid.Vec
+	Cost   float64 // in metres, tolls for danger included
+}
+
+// Find returns the cheapest path, however long the search takes.
+func (g *Graph) Find(q Query) Path {
+	var s Search
+	s.Start(g, q)
+	s.Run(math.MaxInt)
+	return s.Path()
+}
+
+// costTolerance keeps rounding from making one of two equal ways look better.
+const costTolerance = 1e-9
+
+type phase uint8
+
+const (
+	idle      phase = iota
+	jumping         // for the shortest path, which is the safest too if it meets no danger
+	stepping        // for the safest path
+	enclosing       // there is no path: marking the start's side, so that the regions know
+)
+
+// Search is a path search that can be spread over ticks. The zero value is
+// ready to start, and one value serves for any number of searches.
+//
+// An unfinished search holds pooled memory, about 20 bytes for each node that
+// it has met. If the map changes meanwhile, check the path with [Graph.Clear].
+type Search struct {
+	graph *Graph
+	query Query
+	tolls tolls
+	start node
+	goal  destination
+
+	phase       phase
+	work        *scratch
+	best        float64 // the cost of the best way to the goal so far, in cells
+	closest     node    // the expanded node nearest to the goal
+	closestGap  float64
+	nodes       int
+	nodesOpened int  // the graph's count when the ends were chosen
+	metDanger   bool // on the shortest path
+	path        Path
+}
+
+// Start begins a search, and drops any that was under way. A goal in another
+// region ends it at once.
+func (s *Search) Start(g *Graph, q Query) {
+	s.graph, s.query, s.tolls, s.nodes = g, q, tolls{q.Danger, q.Caution}, 0
+	s.path, s.metDanger = Path{Points: s.path.Points[:0]}, false
+	s.chooseEnds()
+}
+
+// Run expands at most budget more nodes.
+func (s *Search) Run(budget int) Outcome {
+	for limit := s.nodes + min(budget, math.MaxInt-s.nodes); s.phase != idle; {
+		switch {
+		case s.nodes >= limit:
+			return Partial
+		case s.phase == enclosing:
+			s.enclose()
+		case !s.expand(limit):
+			s.endPhase()
+		}
+	}
+	return s.path.Outcome
+}
+
+// Nodes returns the number of nodes expanded since Start.
+func (s *Search) Nodes() int { return s.nodes }
+
+// Path returns the result so far. Its points are valid until s is next used.
+func (s *Search) Path() Path {
+	if s.phase == jumping || s.phase == stepping {
+		s.trace(s.closest, s.graph.place(s.closest))
+	}
+	return s.path
+}
+
+// Stop drops a search that is under way, and gives back its memory.
+func (s *Search) Stop() {
+	if s.work != nil {
+		scratchPool.Put(s.work)
+	}
+	s.work, s.phase = nil, idle
+}
+
+func (s *Search) chooseEnds() {
+	var ok bool
+	if s.start, ok = s.graph.entry(s.query.From); ok {
+		s.goal, ok = s.graph.approach(s.start, s.query.To, s.query.Within)
+	}
+	if !ok {
+		s.path = Path{Outcome: NoPath, Points: s.path.Points[:0]}
+		s.Stop()
+		return
+	}
+	if s.work == nil {
+		s.work = scratchPool.Get().(*scratch)
+	}
+	s.path.Outcome, s.nodesOpened = Partial, s.graph.nodesOpened
+	s.begin(jumping, 1)
+}
+
+func (s *Search) begin(p phase, startWeight float32) {
+	s.work.reset(s.graph.terrain)
+	s.phase, s.best = p, math.Inf(1)
+	s.closest, s.closestGap = s.start, octile(s.start, s.goal.node)
+	s.work.floor = s.closestGap
+	*s.work.at(s.start) = record{weight: startWeight, link: newLink(pack(s.start), nowhere)}
+	s.enqueue(s.start, 0)
+}
+
+func (s *Search) enqueue(n node, cost float64) {
+	if n == s.goal.node {
+		s.best = cost
+		return
+	}
+	s.work.push(pack(n), cost+octile(n, s.goal.node))
+}
+
+// expand works through the queue until the count of nodes reaches limit. It
+// returns false if nothing that is queued can improve on the best way.
+func (s *Search) expand(limit int) bool {
+	for s.nodes < limit {
+		next, ok := s.work.pop(s.best)
+		if !ok {
+			return false
+		}
+		n := next.node()
+		r, gap := s.work.at(n), octile(n, s.goal.node)
+		if r.link&expanded != 0 || r.cost+gap >= s.best-costTolerance {
+			continue
+		}
+		r.link |= expanded
+		s.nodes++
+		if gap < s.closestGap {
+			s.closest, s.closestGap = n, gap
+		}
+		if s.phase == jumping {
+			s.expandByJumps(n, r)
+		} else {
+			s.expandBySteps(n, r)
+		}
+	}
+	return true
+}
+
+func (s *Search) endPhase() {
+	g := s.graph
+	if math.IsInf(s.best, 1) {
+		s.phase, s.work.seeds = enclosing, append(s.work.seeds, pack(s.start))
+		s.work.filled = newBitmap(g.terrain.Width(), g.terrain.Height())
+		return
+	}
+	if toll := s.trace(s.goal.node, s.goal.end); toll > 0 && s.phase == jumping {
+		s.metDanger = true
+		s.begin(stepping, s.weight(s.start))
+		return
+	}
+	s.path.Outcome = Found
+	s.Stop()
+}
+
+// enclose does one node's worth of marking what the start is joined to. When
+// that is done the ends are chosen again, since a place within the arrival
+// distance may still be reachable.
+func (s *Search) enclose() {
+	g := s.graph
+	s.nodes++
+	if s.work.spread(&g.rows, &s.work.filled, func(node) {}) {
+		return
+	}
+	if s.nodesOpened == g.nodesOpened { // otherwise the marks may be out of date
+		g.links.enclosure, g.links.enclosed = s.work.filled, true
+	}
+	s.work.filled = bitmap{}
+	s.chooseEnds()
+}
+
+// trace makes the path that leads through last to end, and returns its toll.
+func (s *Search) trace(last node, end grid.Vec) (toll float64) {
+	corners := append(s.work.corners[:0], last)
+	for n, heading := last, nowhere; n != s.start; {
+		via := s.work.at(n).link
+		parent, arrival := via.parent(), via.arrival()
+		if arrival == heading {
+			corners = corners[:len(corners)-1] // n is no turn
+		}
+		heading = arrival
+		across, down := abs(n.X-parent.X), abs(n.Y-parent.Y)
+		if across != down && min(across, down) > 0 { // a jump: first diagonal, then straight
+			corners, heading = append(corners, arrival.from(n, -abs(across-down))), nowhere
+		}
+		corners, n = append(corners, parent), parent
+	}
+	s.work.corners = corners
+
+	points := append(s.path.Points[:0], s.query.From)
+	for _, n := range slices.Backward(corners) {
+		points = append(points, s.graph.place(n))
+	}
+	points = slices.Compact(append(points, end))
+	toll = s.graph.tollAlong(s.tolls, points[0], points[1:])
+	s.path.Points, s.path.Cost = points, lengthAlong(points[0], points[1:])+toll
+	return toll
+}

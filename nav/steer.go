@@ -1,0 +1,165 @@
+package nav
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// avoidTime is how far ahead, in seconds, a walk swerves for other bodies.
+	avoidTime = 0.4
+	// swerveAngle is the angle between the directions that are tried.
+	swerveAngle = math.Pi / 12
+	// maxSwerves of them make a right angle.
+	maxSwerves = 6
+)
+
+// Steer returns the move nearest to wish whose next step, from [Tracker.Pos],
+// runs into no wall and no body. It turns by less than a right angle, keeps
+// the length, and returns the zero vector if no such move exists.
+func (t *Tracker) Steer(wish grid.Vec) grid.Vec {
+	wish = t.gait.apply(wish.Limit(1))
+	length := wish.Len() * t.reach()
+	if !(length > 0) {
+		return grid.Vec{}
+	}
+	way, _, ok := t.swerve(wish.Unit(), 1, maxSwerves-1, func(way grid.Vec) bool {
+		_, hit := t.firstHit(way.Scale(wish.Len()*t.motion.Speed), t.period(), 0)
+		return !hit && t.graph.mayStep(t.pos, t.pos.Add(way.Scale(length)))
+	})
+	if !ok {
+		return grid.Vec{}
+	}
+	return way.Scale(wish.Len())
+}
+
+// swerve returns the unit vector nearest to wish that is free, and its side: 1
+// for right, -1 for left. Of two as near it takes the favoured side.
+func (t *Tracker) swerve(wish grid.Vec, favoured float64, most int, free func(way grid.Vec) bool) (grid.Vec, float64, bool) {
+	if free(wish) {
+		return wish, favoured, true
+	}
+	stride := 1
+	if t.gait.eightWay.holds() {
+		stride = 3
+	}
+	for swerves := stride; swerves <= most; swerves += stride {
+		for _, side := range [...]float64{favoured, -favoured} {
+			turn := grid.Heading(side * swerveAngle * float64(swerves))
+			if way := wish.Scale(turn.X).Add(wish.Right().Scale(turn.Y)); free(way) {
+				return way, side, true
+			}
+		}
+	}
+	return grid.Vec{}, favoured, false
+}
+
+// firstHit returns the nearest body that a walk at some velocity comes within
+// margin of in some seconds. Walking away from a body is never a hit.
+func (t *Tracker) firstHit(velocity grid.Vec, seconds, margin float64) (Body, bool) {
+	for _, b := range t.last.Bodies {
+		contact := t.graph.radius + b.Radius + margin - contactTolerance
+		hits := func(offset, closing grid.Vec, seconds float64) bool {
+			return offset.Dot(closing) > 0 && offset.Dist(offset.NearestOn(grid.Vec{}, closing.Scale(seconds))) < contact
+		}
+		offset := t.whereNext(b).Sub(t.pos)
+		// The server may move this body before the other, so the first step must not count on its leaving.
+		if hits(offset, velocity, t.period()) || offset.Dot(velocity) > 0 && hits(offset, velocity.Sub(b.Vel), seconds) {
+			return b, true
+		}
+	}
+	return Body{}, false
+}
+
+// whereNext returns where b will be when the next command takes effect. It
+// passes neither through a wall nor through this body.
+func (t *Tracker) whereNext(b Body) grid.Vec {
+	travel := b.Vel.Scale(t.Delay())
+	if travel == (grid.Vec{}) {
+		return b.Pos
+	}
+	if offset := t.pos.Sub(b.Pos); offset.Dot(travel) > 0 {
+		travel = travel.Limit(max(0, offset.Len()-t.graph.radius-b.Radius))
+	}
+	if !t.graph.noWallBetween(b.Pos, b.Pos.Add(travel)) {
+		return b.Pos
+	}
+	return b.Pos.Add(travel)
+}
+
+// stepTowards returns a step of at most length towards aim that the game can
+// carry out as it stands. The straight way to aim is clear.
+func (t *Tracker) stepTowards(aim grid.Vec, length float64) grid.Vec {
+	rest := aim.Sub(t.pos)
+	if !t.gait.eightWay.holds() {
+		if t.gait.fullSpeed.holds() {
+			return rest.Unit().Scale(length)
+		}
+		return rest.Limit(length)
+	}
+	// The way is a diagonal leg and a straight one. The shorter goes first,
+	// which puts the body back on the line of the path.
+	shorter := min(math.Abs(rest.X), math.Abs(rest.Y))
+	diagonal := grid.Vec{X: math.Copysign(shorter, rest.X), Y: math.Copysign(shorter, rest.Y)}
+	legs := [...]grid.Vec{diagonal, rest.Sub(diagonal)}
+	negligible := length / 1000
+	if t.gait.fullSpeed.holds() {
+		negligible = length * 0.6
+	}
+	if first, second := legs[0].Len(), legs[1].Len(); (second < first) != (min(first, second) < negligible) {
+		legs[0], legs[1] = legs[1], legs[0]
+	}
+	for _, leg := range legs {
+		step := leg.Limit(length)
+		if t.gait.fullSpeed.holds() {
+			step = leg.Unit().Scale(length)
+		}
+		if leg.Len() > length/1000 && t.graph.mayStep(t.pos, t.pos.Add(step)) {
+			return step
+		}
+	}
+	return legs[0].Limit(length) // the server may slide
+}
+
+// precision returns how near to a point the body can be sure to stop.
+func (t *Tracker) precision() float64 {
+	if t.gait.fullSpeed.holds() {
+		return 0.75 * t.reach()
+	}
+	return t.stride / 10
+}
+
+// avoid bends a step round the bodies that the next metres would run into. It
+// returns the body in the way, if any; the step is zero if there is no way on.
+// The favoured side is kept up to date.
+func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.Vec, Body, bool) {
+	if len(t.last.Bodies) == 0 || step == (grid.Vec{}) {
+		return step, Body{}, false
+	}
+	length := step.Len()
+	speed, wish := length/t.period(), step.Unit()
+	seconds := max(t.period(), min(avoidTime, metres/speed))
+	blocker, blocked := t.firstHit(wish.Scale(speed), seconds, 0)
+	if !blocked {
+		return step, Body{}, false
+	}
+	if beside := wish.Cross(blocker.Pos.Sub(t.pos)); math.Abs(beside) > blocker.Radius/2 {
+		*favoured = -math.Copysign(1, beside)
+	}
+	// First a swerve with room to spare, then one that only just gets by.
+	for _, margin := range [...]float64{t.graph.radius / 4, 0} {
+		way, side, ok := t.swerve(wish, *favoured, maxSwerves, func(way grid.Vec) bool {
+			_, hit := t.firstHit(way.Scale(speed), seconds, margin)
+			return !hit && t.graph.Clear(t.pos, t.pos.Add(way.Scale(max(length, t.graph.radius+4*margin))))
+		})
+		if ok {
+			*favoured = side
+			return way.Scale(length), blocker, true
+		}
+	}
+	if _, hit := t.firstHit(wish.Scale(speed), t.period(), 0); hit {
+		step = grid.Vec{}
+	}
+	return step, blocker, true
+}

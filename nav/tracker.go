@@ -1,0 +1,249 @@
+package nav
+
+import (
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// Motion is how a game moves a body.
+type Motion struct {
+	Speed    float64 // metres a second
+	TurnRate float64 // radians a second; 0 turns at once
+	TickRate float64 // ticks a second; 20 if not above 0
+}
+
+// Body is another solid disc.
+type Body struct {
+	ID     int64 // the same from tick to tick
+	Pos    grid.Vec
+	Vel    grid.Vec
+	Radius float64 // 0 means the same as one's own
+}
+
+// Observation is what a server says in one tick.
+type Observation struct {
+	Tick   int64
+	Ack    int64 // tick of the last command applied; 0 before the first
+	Pos    grid.Vec
+	Facing float64
+	Bodies []Body // the others that are known; only the 16 nearest count
+	// Immobile is set while moves have no effect, as when the body is dead, so
+	// that standing still is not taken for a wall.
+	Immobile bool
+}
+
+const (
+	maxBodies = 16
+	// maxDelay is the longest delay that is believed, in seconds. An older ack
+	// means that the server has stopped acknowledging.
+	maxDelay = 1.5
+	// maxCommands bounds the commands that are remembered.
+	maxCommands = 256
+	// holdTime is how long a server keeps to a command, in seconds.
+	holdTime = 1.0
+)
+
+type command struct {
+	tick  int64
+	move  grid.Vec
+	face  float64
+	faces bool
+}
+
+// Tracker keeps account of the commands that are under way to a server.
+//
+// It takes the move of each tick to be that of the newest command which is at
+// least the delay old, and learns the delay from the acks. It also learns
+// whether the game has only eight directions, or only full speed.
+type Tracker struct {
+	graph  *Graph
+	motion Motion
+	stride float64 // metres a tick at full speed
+
+	last     Observation // its Bodies are the tracker's own
+	started  bool
+	commands []command // oldest first
+	delay    int64     // ticks
+	trusted  int64     // the last delay that a fresh ack confirmed
+	gap      float64   // the usual ticks between observations
+
+	pos    grid.Vec
+	facing float64
+	gait   gait
+	bumps  bumpDetector
+}
+
+// NewTracker returns a tracker for a body on g.
+func NewTracker(g *Graph, motion Motion) *Tracker {
+	if !(motion.TickRate > 0) {
+		motion.TickRate = 20
+	}
+	if !(motion.TurnRate > 0) {
+		motion.TurnRate = math.Inf(1)
+	}
+	if !(motion.Speed > 0) {
+		motion.Speed = 0
+	}
+	return &Tracker{graph: g, motion: motion, stride: motion.Speed / motion.TickRate, gap: 1}
+}
+
+// Observe takes in a tick. Ticks rise, and may skip.
+func (t *Tracker) Observe(o Observation) {
+	before, elapsed := t.last, o.Tick-t.last.Tick
+	if !t.started || elapsed < 0 {
+		t.commands, elapsed = t.commands[:0], 0
+	}
+	o.Bodies = t.nearestBodies(o)
+	t.last, t.started, t.bumps.found = o, true, false
+	t.learnDelay()
+	if elapsed > 0 {
+		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
+		t.review(before, elapsed)
+	}
+	t.forget()
+	t.predict()
+}
+
+// Sent records the command that answers the last observation. Call it for
+// every command, also one that stands still. The angle face counts if faces is set.
+func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
+	if len(t.commands) == maxCommands {
+		t.commands = slices.Delete(t.commands, 0, 1)
+	}
+	t.commands = append(t.commands, command{t.last.Tick, move.Limit(1), face, faces})
+}
+
+// Pos returns where the body will be when the next command takes effect.
+func (t *Tracker) Pos() grid.Vec { return t.pos }
+
+// Facing returns the way the body will face when the next command takes effect.
+func (t *Tracker) Facing() float64 { return t.facing }
+
+// Actual returns where the server last said that the body was.
+func (t *Tracker) Actual() grid.Vec { return t.last.Pos }
+
+// Delay returns how many seconds late commands take effect.
+func (t *Tracker) Delay() float64 { return float64(t.delay) / t.motion.TickRate }
+
+// Bump returns a cell that the last observation showed to stop the body,
+// although the map has it open. Mark it solid for a while.
+func (t *Tracker) Bump() (grid.Cell, bool) { return t.bumps.cell, t.bumps.found }
+
+func (t *Tracker) now() float64 { return float64(t.last.Tick) / t.motion.TickRate }
+
+// period returns the seconds for which the next command will probably hold.
+func (t *Tracker) period() float64 { return math.Round(t.gap) / t.motion.TickRate }
+
+// reach returns how far the next command moves the body at full speed.
+func (t *Tracker) reach() float64 { return math.Round(t.gap) * t.stride }
+
+// nearestBodies copies the bodies that matter, nearest first, with their radii.
+func (t *Tracker) nearestBodies(o Observation) []Body {
+	bodies, horizon := t.last.Bodies[:0], 2*t.motion.Speed*(1+t.Delay())+4*t.graph.radius
+	for _, b := range o.Bodies {
+		if !(b.Radius > 0) {
+			b.Radius = t.graph.radius
+		}
+		distance := b.Pos.Dist(o.Pos)
+		if !(distance < horizon+b.Radius) {
+			continue
+		}
+		place := len(bodies)
+		for place > 0 && bodies[place-1].Pos.Dist(o.Pos) > distance {
+			place--
+		}
+		if place < maxBodies {
+			bodies = slices.Insert(bodies[:min(len(bodies), maxBodies-1)], place, b)
+		}
+	}
+	return bodies
+}
+
+// learnDelay moves the delay as little as it takes to agree with the ack.
+func (t *Tracker) learnDelay() {
+	tick, ack, least := t.last.Tick, t.last.Ack, int64(0)
+	if i := slices.IndexFunc(t.commands, func(c command) bool { return c.tick > ack }); i >= 0 {
+		least = tick - t.commands[i].tick
+	}
+	if float64(least) > max(maxDelay*t.motion.TickRate, 8) || ack == 0 && t.bumps.hasMoved {
+		t.delay = t.trusted
+		return
+	}
+	t.delay = max(min(t.delay, tick-1-ack), least)
+	if len(t.commands) > 0 && t.commands[0].tick == ack {
+		return
+	}
+	if ack > 0 {
+		t.trusted = t.delay
+	}
+}
+
+// inForce returns the command that the server follows from a tick to the next.
+func (t *Tracker) inForce(tick int64) command {
+	for _, c := range slices.Backward(t.commands) {
+		if age := tick - t.delay - c.tick; age >= 0 {
+			if float64(age) < max(holdTime*t.motion.TickRate, 1) {
+				return c
+			}
+			break
+		}
+	}
+	return command{}
+}
+
+// forget drops the commands that a newer one has both replaced and outlived.
+func (t *Tracker) forget() {
+	settled := min(t.last.Tick-t.delay-1, max(t.last.Ack, t.last.Tick-maxCommands/2))
+	old := 0
+	for old+1 < len(t.commands) && t.commands[old+1].tick <= settled {
+		old++
+	}
+	t.commands = slices.Delete(t.commands, 0, old)
+}
+
+// predict plays the commands that are under way.
+func (t *Tracker) predict() {
+	t.pos, t.facing = t.last.Pos, t.last.Facing
+	for ahead := range t.delay {
+		c := t.inForce(t.last.Tick + ahead)
+		if c.faces {
+			t.facing = grid.TurnTowards(t.facing, c.face, t.motion.TurnRate/t.motion.TickRate)
+		}
+		if !t.last.Immobile && c.move != (grid.Vec{}) {
+			t.pos = t.play(t.pos, t.gait.apply(c.move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
+		}
+	}
+}
+
+// play returns where a step from p ends, some seconds from now. A step that is
+// blocked slides along an axis if the server has been seen to slide.
+func (t *Tracker) play(p, step grid.Vec, seconds float64) grid.Vec {
+	tries := [...]grid.Vec{step, {X: step.X}, {Y: step.Y}}
+	if math.Abs(step.Y) > math.Abs(step.X) {
+		tries[1], tries[2] = tries[2], tries[1]
+	}
+	for _, try := range tries {
+		if next := p.Add(try); t.graph.mayStep(p, next) && !t.entersBody(p, next, seconds) {
+			return next
+		}
+		if !t.gait.slides.holds() {
+			break
+		}
+	}
+	return p
+}
+
+// entersBody reports whether a step goes into a body, or deeper into one, that
+// is there both now and some seconds from now.
+func (t *Tracker) entersBody(from, to grid.Vec, seconds float64) bool {
+	for _, b := range t.last.Bodies {
+		contact := t.graph.radius + b.Radius - contactTolerance
+		enters := func(centre grid.Vec) bool { return to.Dist(centre) < min(contact, from.Dist(centre)) }
+		if enters(b.Pos) && enters(b.Pos.Add(b.Vel.Scale(seconds))) {
+			return true
+		}
+	}
+	return false
+}
