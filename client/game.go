@@ -6,6 +6,7 @@ package client
 
 import (
 	"context"
+	"time"
 
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -40,4 +41,19 @@ type Conn interface {
 type Mind interface {
 	// Think answers the batch's perception. It is never called concurrently.
 	Think(batch *protocol.Batch) protocol.Command
+}
+
+// Meter is a [Conn] that counts its bytes.
+type Meter interface {
+	// Traffic returns the totals so far. Any goroutine may call it.
+	Traffic() (received, sent int64)
+}
+
+// Pinger is a [Conn] whose game may have no real Ack. Latency is then the time
+// that a ping takes.
+type Pinger interface {
+	// PingTime returns the newest measurement, or 0 before the first, and
+	// whether it is to be used because the perceptions' Ack is made up.
+	// It is called between calls of Receive.
+	PingTime() (latest time.Duration, noAck bool)
 }

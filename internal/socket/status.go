@@ -1,0 +1,56 @@
+package socket
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// StatusError is an HTTP response that turns a client away.
+type StatusError struct {
+	Status     int
+	RetryAfter time.Duration // 0 if the server named no time
+	Location   string        // redacted; empty unless this is a redirect
+}
+
+// NewStatusError describes response. It leaves out the body, which may repeat
+// the request and its secrets.
+func NewStatusError(response *http.Response) *StatusError {
+	refusal := &StatusError{Status: response.StatusCode}
+	after := response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
+		refusal.RetryAfter = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(after); err == nil {
+		refusal.RetryAfter = max(time.Until(date), 0)
+	}
+	if location, err := response.Location(); err == nil {
+		refusal.Location = Redacted(location)
+	}
+	return refusal
+}
+
+// Final reports whether asking again with the same credentials is pointless.
+func (e *StatusError) Final() bool {
+	return e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden
+}
+
+// Busy reports whether the trouble is the server's own, and may pass.
+func (e *StatusError) Busy() bool {
+	return e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError
+}
+
+// Error returns the status and what to try.
+func (e *StatusError) Error() string {
+	answer := strings.TrimSpace(fmt.Sprintf("the server answered HTTP %d %s", e.Status, http.StatusText(e.Status)))
+	switch {
+	case e.Location != "":
+		return answer + "; redirects are not followed, so use " + e.Location
+	case e.Final():
+		return answer + "; check the credentials in the address and the headers"
+	case e.Busy():
+		return answer
+	}
+	return answer + "; check the address's path"
+}
