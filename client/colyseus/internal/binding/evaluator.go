@@ -1,0 +1,181 @@
+package binding
+
+import (
+	"errors"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// The protocol's limits on what a perception holds.
+const (
+	maxEntries   = protocol.MaxEntries
+	maxNameBytes = protocol.MaxName
+	maxTextBytes = protocol.MaxText
+	maxDistance  = 1e7  // metres, for a position, a height or a velocity
+	maxExtent    = 1e4  // metres, for a radius or a range
+	maxMagnitude = 1e15 // beyond it a number counts as absent, so that sums and squares stay finite
+)
+
+// evaluator gives the values of formulas as the types that their keys need.
+//
+// A failure that follows from the state's types is the binding's mistake, and
+// sticks in err. One that can come and go, with an absent value or with what
+// another player put in a message, is a warning, and the value counts as absent.
+type evaluator struct {
+	*formula.Machine
+	err     error
+	lenient bool // every failure is a warning
+	warn    func(error)
+	warned  map[any]bool
+}
+
+// warnOnce passes on the first warning about each subject.
+func (e *evaluator) warnOnce(subject any, err error) {
+	if !e.warned[subject] {
+		e.warned[subject] = true
+		e.warn(err)
+	}
+}
+
+func (e *evaluator) fail(f expr, err error) {
+	if e.lenient || errors.Is(err, formula.ErrAbsent) {
+		e.warnOnce(f, err)
+	} else if e.err == nil {
+		e.err = err
+	}
+}
+
+func (e *evaluator) mustBe(f expr, what string, value any) {
+	if value != nil {
+		e.fail(f, f.Errorf("this must be %s, not %s", what, formula.Describe(value)))
+	}
+}
+
+func (e *evaluator) value(f expr) any {
+	if f == nil || e.err != nil {
+		return nil
+	}
+	value, err := e.Eval(f)
+	if err != nil {
+		e.fail(f, err)
+	}
+	return value
+}
+
+// required is value, with a warning if there is none.
+func (e *evaluator) required(f expr) any {
+	value := e.value(f)
+	if value == nil && f != nil && e.err == nil && !e.warned[f] {
+		e.fail(f, f.Errorf("%w", e.Absence()))
+	}
+	return value
+}
+
+func (e *evaluator) asNumber(f expr, value any) protocol.Optional[float64] {
+	n, ok := formula.Number(value)
+	if !ok {
+		e.mustBe(f, "a number", value)
+	}
+	if !ok || !(math.Abs(n) <= maxMagnitude) {
+		return protocol.Optional[float64]{}
+	}
+	return protocol.Some(n)
+}
+
+func (e *evaluator) number(f expr) protocol.Optional[float64] { return e.asNumber(f, e.value(f)) }
+
+func (e *evaluator) point(x, y expr) (grid.Vec, bool) {
+	across, down := e.asNumber(x, e.required(x)), e.asNumber(y, e.required(y))
+	return grid.Vec{X: across.Value, Y: down.Value}, across.Present && down.Present
+}
+
+func (e *evaluator) asText(f expr, value any) string {
+	if !formula.IsScalar(value) {
+		e.mustBe(f, "text or a number", value)
+	}
+	return formula.Text(value)
+}
+
+func (e *evaluator) text(f expr) string { return clip(e.asText(f, e.value(f)), maxNameBytes) }
+
+// truth returns fallback for a key that is not given, and false for nil.
+func (e *evaluator) truth(f expr, fallback bool) bool {
+	if f == nil {
+		return fallback
+	}
+	value := e.value(f)
+	truth, ok := value.(bool)
+	if !ok {
+		e.mustBe(f, "true or false", value)
+	}
+	return truth
+}
+
+// plain returns a copy of f's value that can be kept or sent.
+func (e *evaluator) plain(f expr) (any, bool) {
+	if f == nil {
+		return nil, true
+	}
+	value, err := e.Eval(f)
+	if err != nil {
+		e.fail(f, err)
+		return nil, false
+	}
+	if value, err = formula.Plain(value); err != nil {
+		e.warnOnce(f, f.Errorf("%w", err))
+	}
+	return value, err == nil
+}
+
+// quantities appends the named numbers that are present, in the order of their names.
+func (e *evaluator) quantities(list protocol.Quantities, named map[string]expr) protocol.Quantities {
+	if len(named) == 0 {
+		return list
+	}
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		if n := e.number(named[name]); n.Present {
+			list = append(list, protocol.Quantity{Name: name, Value: n.Value})
+		}
+	}
+	return list
+}
+
+func (e *evaluator) data(named map[string]expr) protocol.Data {
+	if len(named) == 0 {
+		return nil
+	}
+	data := make(protocol.Data, len(named))
+	for name, f := range named {
+		data[name], _ = e.plain(f)
+	}
+	return data
+}
+
+// items goes through the items of from that pass where, with "it" and "key" set.
+func (e *evaluator) items(from, where expr) iter.Seq2[formula.Key, any] {
+	return func(yield func(formula.Key, any) bool) {
+		collection := e.value(from)
+		if formula.IsScalar(collection) {
+			e.mustBe(from, "a list, a map or an object", collection)
+		}
+		for key, item := range formula.Items(collection) {
+			e.Set("it", item)
+			e.Set("key", key.Value())
+			if e.err != nil || e.truth(where, true) && !yield(key, item) {
+				return
+			}
+		}
+	}
+}
+
+// clip returns text as valid UTF-8 of at most limit bytes.
+func clip(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}

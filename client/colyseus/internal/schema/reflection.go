@@ -1,0 +1,172 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Limits on a reflection.
+const (
+	maxTypes  = 1024
+	maxFields = 64 // in a struct; the wire has six bits for the number
+)
+
+// New returns an empty state with the types in reflection, which the given
+// major version of @colyseus/schema wrote.
+func New(version int, reflection []byte) (*State, error) {
+	description := newState(version, reflectionShape(version), nil)
+	description.strict = true
+	if err := description.Patch(reflection); err != nil {
+		return nil, err
+	}
+	declared := itemsOf(description.root, "types")
+	if len(declared) > maxTypes {
+		return nil, fmt.Errorf("the state has %d types; the limit is %d", len(declared), maxTypes)
+	}
+	d := declarations{byID: map[int]*Object{}, shapes: map[int]*Shape{}}
+	for _, declaration := range declared {
+		id := idIn(declaration, "id")
+		d.byID[id], d.shapes[id] = declaration, &Shape{Kind: Struct}
+	}
+	ordered := make([]*Shape, len(declared))
+	for i, declaration := range declared {
+		fields, err := d.fieldsOf(declaration)
+		if err != nil {
+			return nil, err
+		}
+		ordered[i] = d.shapes[idIn(declaration, "id")].setFields(fields)
+	}
+	linkSubclasses(ordered)
+	root := d.shapes[max(idIn(description.root, "rootType"), 0)]
+	if root == nil {
+		return nil, errors.New("the reflection has no root type")
+	}
+	return newState(version, root, d.shapes), nil
+}
+
+// reflectionShape returns the layout of a reflection, which is itself a state.
+func reflectionShape(version int) *Shape {
+	text, id := primitives["string"], primitives["number"]
+	field := []Field{{"name", text}, {"type", text}, {"referencedType", id}}
+	if version >= 5 {
+		wide, small := primitives["float64"], primitives["uint8"]
+		scale := NewStruct(Field{"min", wide}, Field{"max", wide}, Field{"bits", small}, Field{"mode", small})
+		field = append(field, Field{"childPrimitive", text}, Field{"quantized", scale})
+	}
+	declaration := []Field{{"id", id}}
+	if version >= 3 {
+		declaration = append(declaration, Field{"extendsId", id})
+	}
+	declaration = append(declaration, Field{"fields", &Shape{Kind: Array, Item: NewStruct(field...)}})
+	return NewStruct(Field{"types", &Shape{Kind: Array, Item: NewStruct(declaration...)}}, Field{"rootType", id})
+}
+
+type declarations struct {
+	byID   map[int]*Object
+	shapes map[int]*Shape
+}
+
+// fieldsOf returns a type's fields, after those that it inherits.
+func (d *declarations) fieldsOf(declaration *Object) ([]Field, error) {
+	var declared []*Object
+	for depth := 0; declaration != nil; depth++ {
+		declared = append(itemsOf(declaration, "fields"), declared...)
+		if len(declared) > maxFields || depth > maxFields {
+			return nil, fmt.Errorf("a type has more than %d fields or ancestors", maxFields)
+		}
+		if idIn(declaration, "extendsId") < 0 {
+			break
+		}
+		declaration = d.byID[idIn(declaration, "extendsId")]
+	}
+	fields := make([]Field, len(declared))
+	for i, field := range declared {
+		name, _ := field.Get("name").(string)
+		shape := d.shapeOf(field)
+		if shape == nil {
+			return nil, fmt.Errorf("the field %.64q has the type %.64q, which cannot be read", name, textIn(field, "type"))
+		}
+		fields[i] = Field{name, shape}
+	}
+	return fields, nil
+}
+
+// shapeOf returns nil for a type that it does not know.
+func (d *declarations) shapeOf(field *Object) *Shape {
+	name, itemName, _ := strings.Cut(textIn(field, "type"), ":")
+	referenced := d.shapes[idIn(field, "referencedType")]
+	if scale, ok := field.Get("quantized").(*Object); ok {
+		return quantizedShape(scale)
+	}
+	if name == "ref" {
+		return referenced
+	}
+	kind, isCollection := collections[name]
+	if !isCollection {
+		return primitives[name]
+	}
+	item := primitives[itemName+textIn(field, "childPrimitive")]
+	if item == nil {
+		item = referenced
+	}
+	if item == nil {
+		return nil
+	}
+	return &Shape{Kind: kind, Item: item}
+}
+
+// quantizedShape reads whole steps between two bounds.
+func quantizedShape(scale *Object) *Shape {
+	low, _ := scale.Get("min").(float64)
+	high, _ := scale.Get("max").(float64)
+	bits := idIn(scale, "bits")
+	if bits != 8 && bits != 16 && bits != 32 {
+		return nil
+	}
+	steps := math.Ldexp(1, bits)
+	switch {
+	case idIn(scale, "mode") == 1: // wraps, so the top is the bottom
+	case low == -high: // one fewer, so that zero is a step
+		steps -= 2
+	default:
+		steps--
+	}
+	return numberShape(func(r *Reader) float64 { return low + float64(float64(r.unsigned(bits/8))/steps*(high-low)) })
+}
+
+func linkSubclasses(shapes []*Shape) {
+	for _, parent := range shapes {
+		for _, shape := range shapes {
+			if shape.extends(parent) {
+				parent.subclasses, shape.ancestors = append(parent.subclasses, shape), append(shape.ancestors, parent)
+			}
+		}
+	}
+}
+
+func itemsOf(o *Object, name string) []*Object {
+	var items []*Object
+	if list, ok := o.Get(name).(*Object); ok {
+		for _, value := range list.values {
+			if item, ok := value.(*Object); ok {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+func textIn(o *Object, name string) string {
+	text, _ := o.Get(name).(string)
+	return text
+}
+
+// idIn returns -1 for a number that is absent or cannot be an id.
+func idIn(o *Object, name string) int {
+	if n, ok := o.Get(name).(float64); ok && n >= 0 && n <= math.MaxInt32 {
+		return int(n)
+	}
+	return -1
+}
