@@ -2,6 +2,7 @@ package nav
 
 import (
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 )
@@ -16,9 +17,8 @@ const (
 
 // bumpDetector gathers the evidence for a wall that the map does not show.
 type bumpDetector struct {
-	cell     grid.Cell
-	found    bool
-	hasMoved bool // a command has had an effect
+	cell  grid.Cell
+	found bool
 
 	push     grid.Vec // the unit vector along which moves are failing
 	failures int
@@ -31,17 +31,16 @@ type bumpDetector struct {
 // review compares the moves that were due since the observation before with
 // what the body did.
 func (t *Tracker) review(before Observation, elapsed int64) {
-	var asked, due grid.Vec
-	for tick := t.last.Tick - min(elapsed, maxCommands); tick < t.last.Tick; tick++ {
-		move := t.inForce(tick).move
-		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
-	}
 	made, d := t.last.Pos.Sub(before.Pos), &t.bumps
 	if before.Immobile || t.last.Immobile || made.Len() > t.motion.Speed+float64(elapsed)*t.stride { // the last is a teleport
 		d.failures = 0
 		return
 	}
-	d.hasMoved = d.hasMoved || made.Len() > t.stride/2 && len(t.commands) > 0 && t.commands[0].move.Dot(made) > 0
+	if made.Len() > t.stride/5 {
+		t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c command) bool { return c.move.Dot(made) > 0 })
+		t.weighLags(made, elapsed)
+	}
+	asked, due := t.movesDue(elapsed, t.late.ticks())
 	switch {
 	case due.Len() <= t.stride/50 || t.nearBody(before.Pos, due):
 		d.failures = 0
@@ -73,7 +72,8 @@ func (t *Tracker) nearBody(p, step grid.Vec) bool {
 func (t *Tracker) noteShortfall(due, made grid.Vec, since float64) {
 	d, lost := &t.bumps, due.Sub(made)
 	push := lost.Unit()
-	if lost.Len() < 0.1*due.Len() || math.Abs(made.Dot(push)) > 0.1*lost.Len() {
+	rounded := made.Len() > 0.999*due.Len() && made.Unit().Dot(nearestOfEight(due)) > 0.999 // to eight directions
+	if rounded || lost.Len() < 0.1*due.Len() || math.Abs(made.Dot(push)) > 0.1*lost.Len() {
 		d.failures = 0
 		return
 	}
@@ -98,20 +98,21 @@ func (t *Tracker) noteSetback(from, due grid.Vec) {
 	}
 }
 
-// cellAhead returns the open cell that most likely stopped a step from p. Cells
-// under the body cannot have. If the step reaches no other, the server's body
+// cellAhead returns, of the open cells that a step from p would enter, the one
+// most squarely in its way. If the step enters none, the server's body
 // is bigger than ours, and a longer step is tried.
 func (g *Graph) cellAhead(p, way grid.Vec, step float64) (best grid.Cell, found bool) {
 	m := g.terrain
 	for _, length := range [...]float64{step, step + m.CellSize()/2} {
-		end, least := p.Add(way.Scale(length)), g.radius
+		end, straightest := p.Add(way.Scale(length)), 0.0
 		lo, hi := g.cellsAround(end, g.radius)
 		for y := lo.Y; y <= hi.Y; y++ {
 			for x := lo.X; x <= hi.X; x++ {
 				c := grid.Cell{X: x, Y: y}
-				now, then := p.Dist(m.NearestIn(c, p)), end.Dist(m.NearestIn(c, end))
-				if then < least && then < now && now > 0.95*g.radius && !m.At(c).StopsBodies() {
-					best, least, found = c, then, true
+				towards := m.NearestIn(c, p).Sub(p)
+				entered := towards.Len() > 0.95*g.radius && end.Dist(m.NearestIn(c, end)) < g.radius
+				if ahead := towards.Unit().Dot(way); entered && ahead > straightest && !m.At(c).StopsBodies() {
+					best, straightest, found = c, ahead, true
 				}
 			}
 		}

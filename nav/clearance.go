@@ -24,6 +24,8 @@ func (g *Graph) Clear(a, b grid.Vec) bool {
 	return room < g.radius-contactTolerance && room >= minRadius && g.sweep(a, b, room)
 }
 
+func (g *Graph) fits(p grid.Vec) bool { return g.sweep(p, p, g.radius) }
+
 // room returns the distance from p to the nearest wall, at most the radius.
 func (g *Graph) room(p grid.Vec) float64 {
 	m, room := g.terrain, g.radius

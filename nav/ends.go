@@ -23,7 +23,7 @@ func (g *Graph) Reachable(from, to grid.Vec, within float64) bool {
 // NearestFit returns p if the body fits there, and otherwise a nearest place
 // where it does, to within a cell. It looks up to 64 cells away.
 func (g *Graph) NearestFit(p grid.Vec) (grid.Vec, bool) {
-	if g.sweep(p, p, g.radius) {
+	if g.fits(p) {
 		return p, true
 	}
 	n, ok := g.entry(p)

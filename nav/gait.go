@@ -9,25 +9,40 @@ import (
 // belief is a tally of evidence for and against something about a server.
 type belief int8
 
+const believed = 3
+
 func (b *belief) note(evidence bool) {
 	if evidence {
-		*b = min(*b+1, 6)
+		*b = min(*b+2, 8)
 	} else {
 		*b = max(*b-1, 0)
 	}
 }
 
-func (b belief) holds() bool { return b >= 3 }
+func (b *belief) assume() { *b = max(*b, believed) }
+
+func (b *belief) holds() bool { return *b >= believed }
 
 // gait is what has been learned of the way a server carries out moves.
 type gait struct {
 	eightWay  belief // it rounds directions to a multiple of 45°
 	fullSpeed belief // it ignores a move's length
 	slides    belief // a blocked step goes on along the wall
+	agedAt    float64
+}
+
+// age weakens the beliefs every ten seconds. Moves made to suit a belief can
+// never refute it, so a wrong one would otherwise stay for ever.
+func (g *gait) age(now float64) {
+	if math.Abs(now-g.agedAt) >= 10 {
+		g.eightWay.note(false)
+		g.fullSpeed.note(false)
+		g.agedAt = now
+	}
 }
 
 // apply returns the move as the server will carry it out.
-func (g gait) apply(move grid.Vec) grid.Vec {
+func (g *gait) apply(move grid.Vec) grid.Vec {
 	if g.eightWay.holds() {
 		move = nearestOfEight(move).Scale(move.Len())
 	}

@@ -103,7 +103,7 @@ func (n *Navigator) traffic() (inWay, moving bool) {
 			}
 			on = on || b.Pos.Dist(b.Pos.NearestOn(from, to)) < gap
 		}
-		inWay, moving = inWay || on, moving || on && b.Vel.Len() > t.motion.Speed/10
+		inWay, moving = inWay || on, moving || on && t.moving(b)
 	}
 	return inWay, moving
 }

@@ -78,6 +78,7 @@ type Navigator struct {
 	goal     Goal
 	lastTick int64   // of the last call of Go
 	spent    int     // nodes in that tick
+	resting  bool    // it has arrived at this very goal
 	side     float64 // on which to pass other bodies: 1 right, -1 left
 
 	route   route
@@ -103,14 +104,15 @@ func NewNavigator(t *Tracker, options Options) *Navigator {
 func (n *Navigator) Go(goal Goal) Step {
 	n.accept(goal)
 	t := n.tracker
-	if n.reached(t.pos) {
+	if n.reached(t.Pos()) {
 		n.Idle()
-		if n.reached(t.last.Pos) {
+		if n.resting = n.reached(t.last.Pos); n.resting {
 			n.trouble.strikes = 0
 			return Step{Status: Arrived}
 		}
 		return Step{Status: Moving} // the last moves are under way
 	}
+	n.resting = false
 	if step, failed := n.failed(); failed {
 		return step
 	}
@@ -181,8 +183,9 @@ func (n *Navigator) accept(goal Goal) {
 	if goal.Pos.Dist(n.goal.Pos) > n.nearby() { // another trip, not a goal that moves
 		n.trouble.strikes, n.detour.active = 0, false
 	}
-	n.goal = goal
+	n.goal, n.resting = goal, n.resting && goal.Pos == n.goal.Pos && goal.Within == n.goal.Within
 	n.costs.update(goal, t.now())
+	n.trouble.follow(t)
 }
 
 // nearby returns the distance within which two places count as the same spot.
@@ -193,6 +196,9 @@ func (n *Navigator) nearby() float64 {
 // reached reports whether a body at p has arrived.
 func (n *Navigator) reached(p grid.Vec) bool {
 	goal, precision := n.goal, n.tracker.precision()
+	if n.resting { // a server may repeat the last move, which is no reason to turn back
+		precision += n.tracker.reach()
+	}
 	near := p.Dist(goal.Pos) <= max(goal.Within, precision)
 	if near && n.graph.terrain.ClearShot(p, goal.Pos) {
 		return true
@@ -230,7 +236,7 @@ func (n *Navigator) walk(aim grid.Vec) Step {
 	metres := min(n.Remaining()-n.goal.Within, aim.Dist(t.pos)+2*n.graph.radius)
 	step, blocker, blocked := t.avoid(t.stepTowards(aim, n.stepLength()), metres, &n.side)
 	if blocked {
-		n.trouble.meet(blocker, aim.Sub(t.pos), t)
+		n.trouble.meet(blocker, t.now())
 	}
 	answer := Step{Move: n.share(step)}
 	if blocked && step == (grid.Vec{}) {

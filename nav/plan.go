@@ -44,7 +44,7 @@ func (n *Navigator) keepRoute() {
 	p, g := &n.plan, n.graph
 	if p.wallsAdded != g.wallsAdded {
 		p.wallsAdded = g.wallsAdded
-		if n.route.exists() && !n.route.open(g) {
+		if n.route.exists() && !n.route.open(g, n.tracker.pos) {
 			n.route.drop()
 		}
 	}
@@ -123,7 +123,7 @@ func (n *Navigator) runSearch() {
 	adopted := n.consider(points, s.query.To, s.query.Within)
 	p.wary = s.metDanger || p.wary && !adopted
 	p.reviewAt += float64(s.Nodes()) / reviewNodes
-	if before > 0 && !n.route.open(n.graph) { // the map changed under the search
+	if before > 0 && !n.route.open(n.graph, n.tracker.pos) { // the map changed under the search
 		n.route.drop()
 	}
 }

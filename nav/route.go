@@ -61,15 +61,22 @@ func (r *route) passesWithin(from grid.Vec, metres float64, p grid.Vec, gap floa
 	return false
 }
 
-// open reports whether no wall stands on the legs that are still to walk. The
-// leg from the start is left to aim, since it may lead out of a wall.
-func (r *route) open(g *Graph) bool {
-	for i := r.next + 1; i < len(r.points); i++ {
-		if !g.Clear(r.points[i-1], r.points[i]) {
+// open reports whether no wall stands on what a body at p has still to walk.
+func (r *route) open(g *Graph, p grid.Vec) bool {
+	from := p.NearestOn(r.points[r.next-1], r.points[r.next])
+	for i, to := range r.ahead() {
+		if !g.Clear(from, to) && (i > 0 || !r.leadsOutOfWall(g, p)) {
 			return false
 		}
+		from = to
 	}
 	return true
+}
+
+// leadsOutOfWall reports whether the body at p does not fit there, and is on
+// the leg that takes it to the nearest node.
+func (r *route) leadsOutOfWall(g *Graph, p grid.Vec) bool {
+	return r.next == 1 && !g.fits(p) && !g.fits(r.points[0]) && g.fits(r.points[1])
 }
 
 // catchUp passes the turns that a body at p has reached or left behind.
@@ -110,6 +117,5 @@ func (r *route) aim(g *Graph, p grid.Vec, step float64, cutCorners bool) (grid.V
 	if p.Dist(foot) > step/100 && g.Clear(p, foot) {
 		return foot, true
 	}
-	wedged := r.next == 1 && !g.sweep(r.points[0], r.points[0], g.radius)
-	return turn, wedged
+	return turn, r.leadsOutOfWall(g, p)
 }

@@ -20,13 +20,13 @@ const (
 // the length, and returns the zero vector if no such move exists.
 func (t *Tracker) Steer(wish grid.Vec) grid.Vec {
 	wish = t.gait.apply(wish.Limit(1))
-	length := wish.Len() * t.reach()
+	from, length := t.Pos(), wish.Len()*t.reach()
 	if !(length > 0) {
 		return grid.Vec{}
 	}
 	way, _, ok := t.swerve(wish.Unit(), 1, maxSwerves-1, func(way grid.Vec) bool {
 		_, hit := t.firstHit(way.Scale(wish.Len()*t.motion.Speed), t.period(), 0)
-		return !hit && t.graph.mayStep(t.pos, t.pos.Add(way.Scale(length)))
+		return !hit && t.graph.mayStep(from, from.Add(way.Scale(length)))
 	})
 	if !ok {
 		return grid.Vec{}
@@ -71,6 +71,8 @@ func (t *Tracker) firstHit(velocity grid.Vec, seconds, margin float64) (Body, bo
 	}
 	return Body{}, false
 }
+
+func (t *Tracker) moving(b Body) bool { return b.Vel.Len() > t.motion.Speed/10 }
 
 // whereNext returns where b will be when the next command takes effect. It
 // passes neither through a wall nor through this body.

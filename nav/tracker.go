@@ -36,9 +36,6 @@ type Observation struct {
 
 const (
 	maxBodies = 16
-	// maxDelay is the longest delay that is believed, in seconds. An older ack
-	// means that the server has stopped acknowledging.
-	maxDelay = 1.5
 	// maxCommands bounds the commands that are remembered.
 	maxCommands = 256
 	// holdTime is how long a server keeps to a command, in seconds.
@@ -55,8 +52,8 @@ type command struct {
 // Tracker keeps account of the commands that are under way to a server.
 //
 // It takes the move of each tick to be that of the newest command which is at
-// least the delay old, and learns the delay from the acks. It also learns
-// whether the game has only eight directions, or only full speed.
+// least the delay old, and learns the delay from the acks and from movement.
+// It also learns whether the game has only eight directions, or only full speed.
 type Tracker struct {
 	graph  *Graph
 	motion Motion
@@ -65,14 +62,16 @@ type Tracker struct {
 	last     Observation // its Bodies are the tracker's own
 	started  bool
 	commands []command // oldest first
-	delay    int64     // ticks
-	trusted  int64     // the last delay that a fresh ack confirmed
+	hasMoved bool      // a command has had an effect
 	gap      float64   // the usual ticks between observations
 
-	pos    grid.Vec
-	facing float64
-	gait   gait
-	bumps  bumpDetector
+	pos        grid.Vec
+	facing     float64
+	wallsAdded int // the count of the graph on which those two were predicted
+
+	late  lateness
+	gait  gait
+	bumps bumpDetector
 }
 
 // NewTracker returns a tracker for a body on g.
@@ -97,9 +96,10 @@ func (t *Tracker) Observe(o Observation) {
 	}
 	o.Bodies = t.nearestBodies(o)
 	t.last, t.started, t.bumps.found = o, true, false
-	t.learnDelay()
+	t.readAck()
 	if elapsed > 0 {
 		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
+		t.gait.age(t.now())
 		t.review(before, elapsed)
 	}
 	t.forget()
@@ -116,7 +116,12 @@ func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
 }
 
 // Pos returns where the body will be when the next command takes effect.
-func (t *Tracker) Pos() grid.Vec { return t.pos }
+func (t *Tracker) Pos() grid.Vec {
+	if t.wallsAdded != t.graph.wallsAdded { // as when a bump has just been marked
+		t.predict()
+	}
+	return t.pos
+}
 
 // Facing returns the way the body will face when the next command takes effect.
 func (t *Tracker) Facing() float64 { return t.facing }
@@ -125,7 +130,7 @@ func (t *Tracker) Facing() float64 { return t.facing }
 func (t *Tracker) Actual() grid.Vec { return t.last.Pos }
 
 // Delay returns how many seconds late commands take effect.
-func (t *Tracker) Delay() float64 { return float64(t.delay) / t.motion.TickRate }
+func (t *Tracker) Delay() float64 { return float64(t.late.ticks()) / t.motion.TickRate }
 
 // Bump returns a cell that the last observation showed to stop the body,
 // although the map has it open. Mark it solid for a while.
@@ -161,29 +166,11 @@ func (t *Tracker) nearestBodies(o Observation) []Body {
 	return bodies
 }
 
-// learnDelay moves the delay as little as it takes to agree with the ack.
-func (t *Tracker) learnDelay() {
-	tick, ack, least := t.last.Tick, t.last.Ack, int64(0)
-	if i := slices.IndexFunc(t.commands, func(c command) bool { return c.tick > ack }); i >= 0 {
-		least = tick - t.commands[i].tick
-	}
-	if float64(least) > max(maxDelay*t.motion.TickRate, 8) || ack == 0 && t.bumps.hasMoved {
-		t.delay = t.trusted
-		return
-	}
-	t.delay = max(min(t.delay, tick-1-ack), least)
-	if len(t.commands) > 0 && t.commands[0].tick == ack {
-		return
-	}
-	if ack > 0 {
-		t.trusted = t.delay
-	}
-}
-
-// inForce returns the command that the server follows from a tick to the next.
-func (t *Tracker) inForce(tick int64) command {
+// inForce returns the command that the server follows from a tick to the next,
+// given the delay.
+func (t *Tracker) inForce(tick, delay int64) command {
 	for _, c := range slices.Backward(t.commands) {
-		if age := tick - t.delay - c.tick; age >= 0 {
+		if age := tick - delay - c.tick; age >= 0 {
 			if float64(age) < max(holdTime*t.motion.TickRate, 1) {
 				return c
 			}
@@ -193,9 +180,22 @@ func (t *Tracker) inForce(tick int64) command {
 	return command{}
 }
 
-// forget drops the commands that a newer one has both replaced and outlived.
+// movesDue returns the sum of the moves that were in force over the last ticks,
+// and the way in metres that they should have taken the body.
+func (t *Tracker) movesDue(elapsed, delay int64) (asked, due grid.Vec) {
+	for tick := t.last.Tick - min(elapsed, maxCommands); tick < t.last.Tick; tick++ {
+		move := t.inForce(tick, delay).move
+		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
+	}
+	return asked, due
+}
+
+// forget drops the commands that can matter no longer.
 func (t *Tracker) forget() {
-	settled := min(t.last.Tick-t.delay-1, max(t.last.Ack, t.last.Tick-maxCommands/2))
+	settled := t.last.Tick - t.late.byAcks - t.longestLag() - 1
+	if t.last.Ack > 0 {
+		settled = min(settled, t.last.Ack)
+	}
 	old := 0
 	for old+1 < len(t.commands) && t.commands[old+1].tick <= settled {
 		old++
@@ -205,9 +205,9 @@ func (t *Tracker) forget() {
 
 // predict plays the commands that are under way.
 func (t *Tracker) predict() {
-	t.pos, t.facing = t.last.Pos, t.last.Facing
-	for ahead := range t.delay {
-		c := t.inForce(t.last.Tick + ahead)
+	t.pos, t.facing, t.wallsAdded = t.last.Pos, t.last.Facing, t.graph.wallsAdded
+	for ahead := range t.late.ticks() {
+		c := t.inForce(t.last.Tick+ahead, t.late.ticks())
 		if c.faces {
 			t.facing = grid.TurnTowards(t.facing, c.face, t.motion.TurnRate/t.motion.TickRate)
 		}

@@ -26,9 +26,9 @@ type trouble struct {
 	since     float64
 	waitUntil float64 // for another body to give way; 0 if not waiting
 
-	blocker    Body
-	metAt      float64 // when blocker was last in the way; 0 for never
-	oncomingAt float64 // when a body in the way last came towards this one
+	blocker Body
+	metAt   float64 // when blocker was last in the way; 0 for never
+	movedAt float64 // when blocker was last seen to move; 0 for never
 
 	strikes  int
 	struckAt float64
@@ -41,11 +41,22 @@ type trouble struct {
 
 func (w *trouble) restartWatch(now float64) { w.gained, w.since, w.waitUntil = 0, now, 0 }
 
-// meet notes a body that is in the way of a walk along heading.
-func (w *trouble) meet(b Body, heading grid.Vec, t *Tracker) {
-	w.blocker, w.metAt = b, t.now()
-	if b.Vel.Dot(heading.Unit()) < -t.motion.Speed/10 {
-		w.oncomingAt = t.now()
+// meet notes a body that is in the way.
+func (w *trouble) meet(b Body, now float64) {
+	if b.ID != w.blocker.ID {
+		w.movedAt = 0
+	}
+	w.blocker, w.metAt = b, now
+}
+
+// follow keeps up with the body that was last in the way.
+func (w *trouble) follow(t *Tracker) {
+	for _, b := range t.last.Bodies {
+		if b.ID == w.blocker.ID {
+			if w.blocker = b; t.moving(b) {
+				w.movedAt = t.now()
+			}
+		}
 	}
 }
 
@@ -121,6 +132,7 @@ func (n *Navigator) stalledAtNothing(heading grid.Vec) Step {
 	t, radius := n.tracker, n.graph.radius
 	ahead := t.last.Pos.Add(heading.Unit().Scale(radius + max(radius, n.graph.terrain.CellSize()/2)))
 	n.costs.mark(ahead, 1.5*radius, n.worthwhileDetour(), t.now())
+	t.gait.eightWay.assume() // steps from node to node suit every server
 	n.backOff(heading, ReasonStuck, 0)
 	return Step{Reason: ReasonStuck, Stuck: n.trouble.report()}
 }
@@ -135,17 +147,17 @@ func (n *Navigator) worthwhileDetour() float64 {
 // one that wants to pass.
 func (n *Navigator) stalledAtBody() Step {
 	w, t, now := &n.trouble, n.tracker, n.tracker.now()
-	oncoming := w.oncomingAt > 0 && now-w.oncomingAt < patience+2*t.Delay()
+	lively := w.movedAt > 0 && now-w.movedAt < 2*patience+2*t.Delay()
 	waited := w.waitUntil > 0
-	if (oncoming || w.strikes%2 == 1) && !waited && !n.shouldGiveWay(w.blocker) {
+	if (lively || w.strikes%2 == 1) && !waited && !n.shouldGiveWay(w.blocker) {
 		w.waitUntil = now + patience*(1+n.chance()) + 2*t.Delay()
 		return Step{Reason: ReasonBlocked}
 	}
 	crowd := n.goal.Within + 3*(n.graph.radius+w.blocker.Radius)
-	if !oncoming && w.strikes > 0 && n.Remaining() < crowd && w.blocker.Pos.Dist(n.goal.Pos) < t.pos.Dist(n.goal.Pos) {
+	if !lively && w.strikes > 0 && n.Remaining() < crowd && w.blocker.Pos.Dist(n.goal.Pos) < t.pos.Dist(n.goal.Pos) {
 		return n.giveUp(ReasonOccupied)
 	}
-	goRound := !oncoming && !waited && w.strikes%2 == 0
+	goRound := !lively && !waited && w.strikes%2 == 0
 	if n.strike() {
 		return n.giveUp(ReasonBlocked)
 	}
@@ -161,7 +173,7 @@ func (n *Navigator) stalledAtBody() Step {
 func (n *Navigator) markStandingBodies() {
 	t := n.tracker
 	for _, b := range t.last.Bodies {
-		if b.ID == n.trouble.blocker.ID || b.Vel.Len() < t.motion.Speed/10 && b.Pos.Dist(t.pos) < 2*n.nearby() {
+		if b.ID == n.trouble.blocker.ID || !t.moving(b) && b.Pos.Dist(t.pos) < 2*n.nearby() {
 			n.costs.mark(b.Pos, n.graph.radius+b.Radius, n.worthwhileDetour(), t.now())
 		}
 	}

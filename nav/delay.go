@@ -1,0 +1,74 @@
+package nav
+
+import (
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// maxDelay is the longest wait for an ack that is believed, in seconds.
+	// After that the server is taken to have stopped acknowledging.
+	maxDelay = 1.5
+	// maxLag bounds, in seconds and in ticks, the delay that acks do not show.
+	maxLag, maxLagTicks = 0.4, 24
+	// lagVotes is the lead in evidence that another lag needs to be believed.
+	lagVotes = 3
+)
+
+// lateness is how many ticks late commands take effect.
+//
+// Acks give a lower bound, which is exact if every tick is observed and the
+// acks are the server's own. The body's movement shows the rest.
+type lateness struct {
+	byAcks  int64
+	trusted int64 // the last byAcks that an ack confirmed
+	lag     int64
+	votes   [maxLagTicks + 1]int8
+}
+
+func (l *lateness) ticks() int64 { return l.byAcks + l.lag }
+
+// readAck changes the delay as little as it takes to agree with the last ack.
+func (t *Tracker) readAck() {
+	l, tick, ack, least := &t.late, t.last.Tick, t.last.Ack, int64(0)
+	if i := slices.IndexFunc(t.commands, func(c command) bool { return c.tick > ack }); i >= 0 {
+		least = tick - t.commands[i].tick
+	}
+	if float64(least) > max(maxDelay*t.motion.TickRate, 8) || ack == 0 && t.hasMoved {
+		l.byAcks = l.trusted
+		return
+	}
+	l.byAcks = max(min(l.byAcks, tick-1-ack), least)
+	if ack > 0 && least < int64(max(maxDelay*t.motion.TickRate, 8))/2 {
+		l.trusted = l.byAcks
+	}
+}
+
+func (t *Tracker) longestLag() int64 { return int64(min(maxLag*t.motion.TickRate, maxLagTicks)) }
+
+// weighLags counts which lags explain the way that the body went in the last
+// ticks, and takes up one that keeps doing so when the present one does not.
+func (t *Tracker) weighLags(made grid.Vec, elapsed int64) {
+	l := &t.late
+	explains := func(lag int64) bool {
+		_, due := t.movesDue(elapsed, l.byAcks+lag)
+		return due.Dist(made) < t.stride/10
+	}
+	explained := explains(l.lag)
+	if explained && l.votes == [len(l.votes)]int8{} {
+		return
+	}
+	for lag := range t.longestLag() + 1 {
+		switch better := explains(lag); {
+		case better && !explained:
+			l.votes[lag]++
+		case !better && explained:
+			l.votes[lag] = max(l.votes[lag]-1, 0)
+		}
+		if l.votes[lag] >= lagVotes {
+			l.lag, l.votes = lag, [len(l.votes)]int8{}
+			return
+		}
+	}
+}
