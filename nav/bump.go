@@ -2,7 +2,6 @@ package nav
 
 import (
 	"math"
-	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 )
@@ -30,28 +29,25 @@ type bumpDetector struct {
 
 // review compares the moves that were due since the observation before with
 // what the body did.
-func (t *Tracker) review(before Observation, elapsed int64) {
-	made, d := t.last.Pos.Sub(before.Pos), &t.bumps
-	if before.Immobile || t.last.Immobile || made.Len() > t.motion.Speed+float64(elapsed)*t.stride { // the last is a teleport
+func (t *Tracker) review(before Observation) {
+	d, made, ticks := &t.bumps, t.last.Pos.Sub(before.Pos), float64(t.last.Tick-before.Tick)
+	if teleported := made.Len() > t.motion.Speed+ticks*t.stride; teleported || before.Immobile || t.last.Immobile {
 		d.failures = 0
 		return
 	}
-	if made.Len() > t.stride/5 {
-		t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c command) bool { return c.move.Dot(made) > 0 })
-		t.weighLags(made, elapsed)
-	}
-	asked, due := t.movesDue(elapsed, t.late.ticks())
+	latest := stretch{before.Tick, t.last.Tick, made}
+	t.weighLags(latest)
+	asked, due := t.movesDue(latest, t.late.ticks())
+	t.gait.learn(asked.Scale(1/ticks), made.Scale(1/ticks/t.stride))
 	switch {
 	case due.Len() <= t.stride/50 || t.nearBody(before.Pos, due):
 		d.failures = 0
 	case !t.graph.mayStep(before.Pos, before.Pos.Add(due)):
 		d.failures = 0
 		t.gait.slides.note(made.Len() > t.stride/50)
-	case made.Dot(due.Unit()) < -1.5*float64(elapsed)*t.stride:
+	case made.Dot(due.Unit()) < -1.5*ticks*t.stride:
 		t.noteSetback(before.Pos, due)
 	default:
-		share := 1 / float64(elapsed)
-		t.gait.learn(asked.Scale(share), made.Scale(share/t.stride))
 		t.noteShortfall(due, made, float64(before.Tick)/t.motion.TickRate)
 	}
 }
@@ -81,7 +77,11 @@ func (t *Tracker) noteShortfall(due, made grid.Vec, since float64) {
 		d.failures, d.failedAt = 0, since
 	}
 	d.push, d.failures = push, d.failures+1
-	if d.failures >= 2 && t.now()-d.failedAt >= bumpTime {
+	long := bumpTime
+	if !t.hasMoved {
+		long += maxLag
+	}
+	if d.failures >= 2 && t.now()-d.failedAt >= long {
 		d.failures = 0
 		d.cell, d.found = t.graph.cellAhead(t.last.Pos, push, min(lost.Len(), t.stride))
 	}

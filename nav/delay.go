@@ -1,10 +1,6 @@
 package nav
 
-import (
-	"slices"
-
-	"github.com/squadmate/squadmate/grid"
-)
+import "slices"
 
 const (
 	// maxDelay is the longest wait for an ack that is believed, in seconds.
@@ -25,6 +21,7 @@ type lateness struct {
 	trusted int64 // the last byAcks that an ack confirmed
 	lag     int64
 	votes   [maxLagTicks + 1]int8
+	earlier stretch // the one before the last
 }
 
 func (l *lateness) ticks() int64 { return l.byAcks + l.lag }
@@ -47,28 +44,33 @@ func (t *Tracker) readAck() {
 
 func (t *Tracker) longestLag() int64 { return int64(min(maxLag*t.motion.TickRate, maxLagTicks)) }
 
-// weighLags counts which lags explain the way that the body went in the last
-// ticks, and takes up one that keeps doing so when the present one does not.
-func (t *Tracker) weighLags(made grid.Vec, elapsed int64) {
-	l := &t.late
-	explains := func(lag int64) bool {
-		_, due := t.movesDue(elapsed, l.byAcks+lag)
-		return due.Dist(made) < t.stride/10
+// weighLags counts which lags explain the last two stretches, and takes up one
+// that keeps doing so when the present one does not. The very first step that
+// the body makes is evidence enough.
+func (t *Tracker) weighLags(latest stretch) {
+	l, earlier := &t.late, t.late.earlier
+	if l.earlier = latest; latest.made.Len() < t.stride/5 {
+		return // a long lag would explain a wall
 	}
-	explained := explains(l.lag)
+	explains := func(lag int64) bool {
+		_, first := t.movesDue(earlier, l.byAcks+lag)
+		_, second := t.movesDue(latest, l.byAcks+lag)
+		return max(first.Dist(earlier.made), second.Dist(latest.made)) < t.stride/10
+	}
+	explained, firstStep := explains(l.lag), !t.hasMoved
+	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c command) bool { return c.move.Dot(latest.made) > 0 })
 	if explained && l.votes == [len(l.votes)]int8{} {
 		return
 	}
 	for lag := range t.longestLag() + 1 {
 		switch better := explains(lag); {
 		case better && !explained:
-			l.votes[lag]++
+			if l.votes[lag]++; firstStep || l.votes[lag] >= lagVotes {
+				l.lag, l.votes = lag, [len(l.votes)]int8{}
+				return
+			}
 		case !better && explained:
 			l.votes[lag] = max(l.votes[lag]-1, 0)
-		}
-		if l.votes[lag] >= lagVotes {
-			l.lag, l.votes = lag, [len(l.votes)]int8{}
-			return
 		}
 	}
 }

@@ -52,11 +52,10 @@ func (g *gait) apply(move grid.Vec) grid.Vec {
 	return move
 }
 
-// learn compares a move that nothing known was in the way of with the one that
-// was made, both as shares of full speed.
+// learn compares a move with the one that was made, both as shares of full speed.
 func (g *gait) learn(asked, made grid.Vec) {
 	const same = 0.999 // the cosine of 2.5°
-	if asked.Len() < 0.01 || made.Len() < 0.01 {
+	if !(asked.Len() > 0.01 && made.Len() > 0.01) {
 		return
 	}
 	wish, way, rounded := asked.Unit(), made.Unit(), nearestOfEight(asked)
@@ -64,9 +63,11 @@ func (g *gait) learn(asked, made grid.Vec) {
 		return // another command's doing
 	}
 	if wish.Dot(rounded) < same {
-		// A slide along an unknown wall is straight too, but loses length.
-		slid := math.Abs(made.Len()-asked.Dot(way)) < math.Abs(made.Len()-asked.Len()) && math.Abs(way.X*way.Y) < 0.01
-		g.eightWay.note(way.Dot(rounded) > same && !slid)
+		// A slide along a wall changes the direction too, but loses length.
+		slid := math.Abs(made.Len()-asked.Dot(way)) < math.Abs(made.Len()-asked.Len())
+		if way.Dot(wish) > same || !slid {
+			g.eightWay.note(way.Dot(rounded) > same && way.Dot(wish) < same)
+		}
 	}
 	if asked.Len() < 0.85 {
 		g.fullSpeed.note(made.Len() > 0.95)

@@ -149,9 +149,13 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 	if beside := wish.Cross(blocker.Pos.Sub(t.pos)); math.Abs(beside) > blocker.Radius/2 {
 		*favoured = -math.Copysign(1, beside)
 	}
+	lanes := [...]bool{t.laneBeside(blocker, wish, -1), t.laneBeside(blocker, wish, 1)}
 	// First a swerve with room to spare, then one that only just gets by.
 	for _, margin := range [...]float64{t.graph.radius / 4, 0} {
 		way, side, ok := t.swerve(wish, *favoured, maxSwerves, func(way grid.Vec) bool {
+			if turn := wish.Cross(way); turn < 0 && !lanes[0] || turn > 0 && !lanes[1] {
+				return false
+			}
 			_, hit := t.firstHit(way.Scale(speed), seconds, margin)
 			return !hit && t.graph.Clear(t.pos, t.pos.Add(way.Scale(max(length, t.graph.radius+4*margin))))
 		})
@@ -164,4 +168,12 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 		step = grid.Vec{}
 	}
 	return step, blocker, true
+}
+
+// laneBeside reports whether the walls leave room to pass b along heading on a
+// side: 1 for right, -1 for left.
+func (t *Tracker) laneBeside(b Body, heading grid.Vec, side float64) bool {
+	radius := t.graph.radius
+	abreast := t.whereNext(b).Add(heading.Right().Scale(side * (radius + b.Radius)))
+	return t.graph.sweep(abreast.Sub(heading.Scale(radius)), abreast.Add(heading.Scale(radius)), radius)
 }

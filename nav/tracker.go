@@ -49,6 +49,12 @@ type command struct {
 	faces bool
 }
 
+// stretch is the ticks between two observations, and the way that the body went.
+type stretch struct {
+	from, to int64
+	made     grid.Vec
+}
+
 // Tracker keeps account of the commands that are under way to a server.
 //
 // It takes the move of each tick to be that of the newest command which is at
@@ -100,7 +106,7 @@ func (t *Tracker) Observe(o Observation) {
 	if elapsed > 0 {
 		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
 		t.gait.age(t.now())
-		t.review(before, elapsed)
+		t.review(before)
 	}
 	t.forget()
 	t.predict()
@@ -180,10 +186,10 @@ func (t *Tracker) inForce(tick, delay int64) command {
 	return command{}
 }
 
-// movesDue returns the sum of the moves that were in force over the last ticks,
+// movesDue returns the sum of the moves that were in force during a stretch,
 // and the way in metres that they should have taken the body.
-func (t *Tracker) movesDue(elapsed, delay int64) (asked, due grid.Vec) {
-	for tick := t.last.Tick - min(elapsed, maxCommands); tick < t.last.Tick; tick++ {
+func (t *Tracker) movesDue(s stretch, delay int64) (asked, due grid.Vec) {
+	for tick := max(s.from, s.to-maxCommands); tick < s.to; tick++ {
 		move := t.inForce(tick, delay).move
 		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
 	}
@@ -192,7 +198,7 @@ func (t *Tracker) movesDue(elapsed, delay int64) (asked, due grid.Vec) {
 
 // forget drops the commands that can matter no longer.
 func (t *Tracker) forget() {
-	settled := t.last.Tick - t.late.byAcks - t.longestLag() - 1
+	settled := t.last.Tick - t.late.byAcks - t.longestLag() - int64(t.gap) - 2
 	if t.last.Ack > 0 {
 		settled = min(settled, t.last.Ack)
 	}

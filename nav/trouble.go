@@ -17,6 +17,8 @@ const (
 	maxStrikes = 7
 	// strikeTime is how long, in seconds, a strike is held against a trip.
 	strikeTime = 30.0
+	// calmTime is the seconds without trouble after which being stuck is a new event.
+	calmTime = 3.0
 )
 
 // trouble watches whether the body gets along its route.
@@ -68,7 +70,7 @@ func (n *Navigator) watch(step Step) Step {
 		w.restartWatch(now)
 	}
 	if remaining < w.nearest-n.nearby() || now > w.struckAt+strikeTime {
-		w.strikes, w.reported = 0, false
+		w.strikes, w.reported = 0, w.reported && now < w.struckAt+calmTime
 	}
 	if cell, ok := t.Bump(); ok {
 		return n.bumpedInto(cell, step)
@@ -133,7 +135,7 @@ func (n *Navigator) stalledAtNothing(heading grid.Vec) Step {
 	ahead := t.last.Pos.Add(heading.Unit().Scale(radius + max(radius, n.graph.terrain.CellSize()/2)))
 	n.costs.mark(ahead, 1.5*radius, n.worthwhileDetour(), t.now())
 	t.gait.eightWay.assume() // steps from node to node suit every server
-	n.backOff(heading, ReasonStuck, 0)
+	n.backOff(Body{Pos: t.pos.Add(heading.Unit().Scale(radius))})
 	return Step{Reason: ReasonStuck, Stuck: n.trouble.report()}
 }
 
@@ -156,6 +158,9 @@ func (n *Navigator) stalledAtBody() Step {
 	crowd := n.goal.Within + 3*(n.graph.radius+w.blocker.Radius)
 	if !lively && w.strikes > 0 && n.Remaining() < crowd && w.blocker.Pos.Dist(n.goal.Pos) < t.pos.Dist(n.goal.Pos) {
 		return n.giveUp(ReasonOccupied)
+	}
+	if w.strikes > maxStrikes/2 {
+		t.gait.eightWay.assume()
 	}
 	goRound := !lively && !waited && w.strikes%2 == 0
 	if n.strike() {
