@@ -1,0 +1,114 @@
+//go:build e2e
+
+package colyseus
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/squadmate/squadmate/client/colyseus/internal/room"
+	"github.com/squadmate/squadmate/internal/sharedtest"
+)
+
+const servers = "testdata/servers"
+
+// realServer is a Colyseus server from npm, with the rooms in testdata/servers.
+type realServer struct {
+	version string
+	minor   int
+	url     string
+	stderr  lockedBuffer
+}
+
+type lockedBuffer struct {
+	mu     sync.Mutex
+	buffer bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.buffer.Write(p)
+}
+
+func (b *lockedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.buffer.String()
+}
+
+var versions = []string{"0.14", "0.15", "0.16", "0.17", "0.18"}
+
+// onEachVersion gives test a server of its own for each version.
+func onEachVersion(t *testing.T, test func(t *testing.T, s *realServer)) {
+	for i, version := range versions {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			test(t, startServer(t, version, 14+i))
+		})
+	}
+}
+
+func startServer(t *testing.T, version string, minor int) *realServer {
+	node := sharedtest.Tool(t, "node")
+	if _, err := os.Stat(filepath.Join(servers, version, "node_modules")); err != nil {
+		sharedtest.Missing(t, "Colyseus (client/colyseus/"+servers+"/install.sh)")
+	}
+	s := &realServer{version: version, minor: minor}
+	process := exec.Command(node, filepath.Join(servers, "server.js"), version)
+	process.Env, process.Stderr = append(os.Environ(), "SELF_HOSTNAME=127.0.0.1"), &s.stderr
+	stdin, stdout := must(process.StdinPipe())(t), must(process.StdoutPipe())(t)
+	if err := process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = stdin.Close()
+		_ = process.Wait()
+		if t.Failed() {
+			t.Logf("the server's errors:\n%.3000s", s.stderr.String())
+		}
+	})
+	for lines := bufio.NewScanner(stdout); lines.Scan(); {
+		if port, ok := strings.CutPrefix(lines.Text(), "port "); ok {
+			s.url = "127.0.0.1:" + port
+			return s
+		}
+	}
+	t.Fatal("the server did not start")
+	return nil
+}
+
+// bindingText returns a test room's binding for s, with pairs of old and new text replaced.
+func (s *realServer) bindingText(t *testing.T, name string, edits ...string) string {
+	text := string(must(os.ReadFile(filepath.Join(servers, name+".yaml")))(t))
+	return strings.NewReplacer(append(edits, "colyseus: 0.18", "colyseus: "+s.version)...).Replace(text)
+}
+
+func (s *realServer) game(t *testing.T, name string, edits ...string) *Game {
+	b := must(Parse(name+".yaml", s.bindingText(t, name, edits...)))(t)
+	return must(NewGame(b, Options{URL: s.url}))(t)
+}
+
+// joinBare joins with no binding.
+func (s *realServer) joinBare(t *testing.T, request room.Request) *room.Room {
+	server := must(room.NewServer(room.Options{URL: s.url, Version: s.minor}))(t)
+	r := must(server.Join(t.Context(), request))(t)
+	t.Cleanup(r.Drop)
+	context.AfterFunc(patient(t), r.Drop)
+	return r
+}
+
+// patient ends long after any test should have, even on a busy machine.
+func patient(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	t.Cleanup(cancel)
+	return ctx
+}

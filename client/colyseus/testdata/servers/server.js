@@ -1,0 +1,36 @@
+// Serves the test rooms on loopback: node server.js VERSION
+// Prints its port, and ends when its standard input closes.
+"use strict";
+const http = require("node:http");
+const path = require("node:path");
+const { createRequire } = require("node:module");
+
+const version = process.argv[2];
+const load = createRequire(path.join(__dirname, version, "package.json"));
+const core = load("@colyseus/core");
+// A core that loads as an ES module uses that build of the schema library, and the rooms must share it.
+const schemaPath = load.resolve("@colyseus/schema");
+const schema = load(load.resolve("@colyseus/core").endsWith(".mjs") ? schemaPath.replace(/\.cjs$/, ".mjs") : schemaPath);
+const { WebSocketTransport } = load("@colyseus/ws-transport");
+
+/** Declares a schema class in the one way that all five versions know. */
+function declare(fields, Parent = schema.Schema) {
+  const Class = class extends Parent {};
+  for (const [name, type] of Object.entries(fields)) {
+    schema.type(type)(Class.prototype, name);
+  }
+  return Class;
+}
+
+const kit = { core, schema, declare, minor: Number(version.split(".")[1]) };
+const listener = http.createServer();
+const server = new core.Server({
+  transport: new WebSocketTransport({ server: listener }),
+  greet: false,
+  gracefullyShutdown: false,
+});
+for (const name of ["patches", "skirmish", "relay"]) {
+  server.define(name, require(`./${name}.js`)(kit));
+}
+process.stdin.on("end", () => process.exit(0)).resume();
+server.listen(0, "127.0.0.1").then(() => console.log(`port ${listener.address().port}`));
