@@ -35,9 +35,9 @@ func (t *Tracker) review(before Observation) {
 		d.failures = 0
 		return
 	}
-	latest := stretch{before.Tick, t.last.Tick, made}
+	latest := stretch{before.Tick, t.last.Tick, made, t.late.byAcks}
 	t.weighLags(latest)
-	asked, due := t.movesDue(latest, t.late.ticks())
+	asked, due := t.movesDue(latest, t.late.lag)
 	t.gait.learn(asked.Scale(1/ticks), made.Scale(1/ticks/t.stride))
 	switch {
 	case due.Len() <= t.stride/50 || t.nearBody(before.Pos, due):

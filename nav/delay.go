@@ -53,8 +53,8 @@ func (t *Tracker) weighLags(latest stretch) {
 		return // a long lag would explain a wall
 	}
 	explains := func(lag int64) bool {
-		_, first := t.movesDue(earlier, l.byAcks+lag)
-		_, second := t.movesDue(latest, l.byAcks+lag)
+		_, first := t.movesDue(earlier, lag)
+		_, second := t.movesDue(latest, lag)
 		return max(first.Dist(earlier.made), second.Dist(latest.made)) < t.stride/10
 	}
 	explained, firstStep := explains(l.lag), !t.hasMoved

@@ -1,6 +1,10 @@
 package nav
 
-import "github.com/squadmate/squadmate/grid"
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
 
 // detour is a short walk away from the route, and a wait at its end.
 type detour struct {
@@ -13,12 +17,13 @@ type detour struct {
 }
 
 // shouldGiveWay decides which of two bodies that block each other makes room:
-// the one that has less far to go for it. Each works out the same answer from
-// the two positions, so they need neither words nor different seeds.
+// the one that has clearly less far to go for it, or else the western one, so
+// that a crowd at a door agrees. Each works out the same answer from the two
+// positions, and they need neither words nor different seeds.
 func (n *Navigator) shouldGiveWay(other Body) bool {
 	own := Body{Pos: n.tracker.last.Pos, Radius: n.graph.radius}
 	mine, theirs := n.graph.distanceToRefuge(own, other), n.graph.distanceToRefuge(other, own)
-	if mine != theirs {
+	if math.Abs(mine-theirs) > n.nearby() {
 		return mine < theirs
 	}
 	const slant = 0.618 // no corridor runs across this direction
@@ -30,10 +35,10 @@ func (n *Navigator) shouldGiveWay(other Body) bool {
 func (n *Navigator) giveWay(other Body) {
 	r := n.graph.retreatFrom(other, Body{Pos: n.tracker.pos, Radius: n.graph.radius})
 	defer r.release()
-	wait := (0.5+n.chance())*patience + 2*n.tracker.Delay()
+	wait := (0.25+n.chance()/2)*patience + 2*n.tracker.Delay()
 	end, ok := r.refuge()
 	if !ok {
-		end, wait = r.furthestWithin(n.backOffLength()), wait/2
+		end = r.furthestWithin(n.backOffLength())
 	}
 	n.startDetour(r.appendPath(n.detour.route.points[:0], end), ReasonGivingWay, wait)
 }
@@ -51,7 +56,10 @@ func (n *Navigator) startDetour(points []grid.Vec, reason Reason, wait float64) 
 	d, t := &n.detour, n.tracker
 	d.route.restart(points)
 	d.active, d.reason, d.wait, d.waitAt = true, reason, wait, 0
-	d.until = t.now() + 1.5*d.route.remaining(t.pos)/max(t.motion.Speed*n.goal.Pace, minRadius) + 4*wait + stallAtBody
+	d.until = t.now() + 1.5*d.route.remaining(t.pos)/max(t.motion.Speed*n.goal.Pace, minRadius) + stallAtBody
+	if reason == ReasonGivingWay {
+		d.until += 3*patience + 4*wait
+	}
 }
 
 // followDetour returns the detour's next step, or false when it is over.
@@ -92,6 +100,9 @@ func (n *Navigator) traffic() (inWay, moving bool) {
 				to = walked[i+1]
 			}
 			on = on || b.Pos.Dist(b.Pos.NearestOn(from, to)) < gap
+		}
+		if d.waitAt > 0 && t.moving(b) && b.Vel.Dot(n.route.pointAfter(walked[0], n.nearby()).Sub(walked[0])) > 0 && b.Vel.Dot(b.Pos.Sub(t.pos)) > 0 {
+			continue // it leads the way
 		}
 		inWay, moving = inWay || on, moving || on && t.moving(b)
 	}

@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/squadmate/squadmate/grid"
@@ -253,5 +254,10 @@ func (n *Navigator) share(step grid.Vec) grid.Vec {
 	return grid.Vec{}
 }
 
-// chance returns a number from 0 up to 1.
-func (n *Navigator) chance() float64 { return float64(n.random.Uint64()>>11) / (1 << 53) }
+// chance returns a number from 0 up to 1. The position goes into it, so that
+// two bodies with one seed do not keep in step.
+func (n *Navigator) chance() float64 {
+	pos := n.tracker.last.Pos
+	n.random.Seed(n.random.Uint64()^math.Float64bits(pos.X), math.Float64bits(pos.Y))
+	return float64(n.random.Uint64()>>11) / (1 << 53)
+}

@@ -117,7 +117,7 @@ func (t *Tracker) stepTowards(aim grid.Vec, length float64) grid.Vec {
 		if t.gait.fullSpeed.holds() {
 			step = leg.Unit().Scale(length)
 		}
-		if leg.Len() > length/1000 && t.graph.mayStep(t.pos, t.pos.Add(step)) {
+		if leg.Len() > contactTolerance/2 && t.graph.mayStep(t.pos, t.pos.Add(step)) {
 			return step
 		}
 	}
@@ -146,8 +146,10 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 	if !blocked {
 		return step, Body{}, false
 	}
-	if beside := wish.Cross(blocker.Pos.Sub(t.pos)); math.Abs(beside) > blocker.Radius/2 {
+	if beside := wish.Cross(blocker.Pos.Sub(t.pos)); math.Abs(beside) > blocker.Radius {
 		*favoured = -math.Copysign(1, beside)
+	} else if t.moving(blocker) {
+		*favoured = 1 // head on, both keep right
 	}
 	lanes := [...]bool{t.laneBeside(blocker, wish, -1), t.laneBeside(blocker, wish, 1)}
 	// First a swerve with room to spare, then one that only just gets by.

@@ -53,6 +53,7 @@ type command struct {
 type stretch struct {
 	from, to int64
 	made     grid.Vec
+	byAcks   int64 // the delay that the ack at its end showed
 }
 
 // Tracker keeps account of the commands that are under way to a server.
@@ -188,9 +189,9 @@ func (t *Tracker) inForce(tick, delay int64) command {
 
 // movesDue returns the sum of the moves that were in force during a stretch,
 // and the way in metres that they should have taken the body.
-func (t *Tracker) movesDue(s stretch, delay int64) (asked, due grid.Vec) {
+func (t *Tracker) movesDue(s stretch, lag int64) (asked, due grid.Vec) {
 	for tick := max(s.from, s.to-maxCommands); tick < s.to; tick++ {
-		move := t.inForce(tick, delay).move
+		move := t.inForce(tick, s.byAcks+lag).move
 		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
 	}
 	return asked, due
@@ -198,7 +199,7 @@ func (t *Tracker) movesDue(s stretch, delay int64) (asked, due grid.Vec) {
 
 // forget drops the commands that can matter no longer.
 func (t *Tracker) forget() {
-	settled := t.last.Tick - t.late.byAcks - t.longestLag() - int64(t.gap) - 2
+	settled := t.last.Tick - t.late.byAcks - t.longestLag() - int64(t.gap) - 8
 	if t.last.Ack > 0 {
 		settled = min(settled, t.last.Ack)
 	}
