@@ -110,6 +110,20 @@ func (m *Map) At(c Cell) Terrain {
 	return m.chunks[m.chunkOf(c)][placeInChunk(c)]
 }
 
+// ReadRow fills row with the cells from start rightwards, as [Map.At] would.
+func (m *Map) ReadRow(row []Terrain, start Cell) {
+	for c := start; len(row) > 0; {
+		n := 1
+		if m.Contains(c) {
+			place, run := placeInChunk(c), min(chunkSide-c.X&chunkMask, m.width-c.X)
+			n = copy(row, m.chunks[m.chunkOf(c)][place:place+run])
+		} else {
+			row[0] = Solid
+		}
+		row, c.X = row[n:], c.X+n
+	}
+}
+
 // Set fills c with t and reports whether that changed anything.
 // Cells outside the map never change.
 func (m *Map) Set(c Cell, t Terrain) bool {

@@ -1,0 +1,198 @@
+// Package influence keeps influence maps: how strongly friends, enemies and
+// hazards are felt in each cell of a [grid.Map].
+//
+// A [Layer] adds up sources, each of which spreads by walking distance, so walls
+// hold it back. A [Field] is the four layers of one bot, and answers where to
+// fall back, attack and take cover. Values are whole numbers, so the same
+// sources always give the same layer, whatever came and went before.
+package influence
+
+import (
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// MaxSources is the most sources in a layer. Further ones are ignored.
+const MaxSources = 4096
+
+// lightCost is the budget charged for an update that needs no new stamp.
+const lightCost = 16
+
+// Layer is the sum of some sources. Changes wait in a queue, and what [Layer.At]
+// reads changes only in [Layer.Update], by whole sources.
+//
+// A layer is for one goroutine, even to read. If its map is a [grid.Map.Fork],
+// it shares stamps with all layers on forks of the same base, which changes
+// nothing but the speed.
+type Layer struct {
+	sum     // stamps[i] belongs to sources[i]
+	terrain *grid.Map
+	cache   *stampCache // nil unless terrain is a fork
+	ids     []int64     // sorted
+	sources []source
+	queue   []int64 // ids, each once, oldest first
+	served  int     // of queue, in the update under way
+	buffers [][]uint8
+	muted   bool
+}
+
+// source is what the caller last asked for.
+type source struct {
+	key     stampKey
+	weight  uint16 // 0 once removed
+	queued  bool
+	redraw  bool // the placed stamp is of another key, or an older map
+	renewed bool // set since the last sweep
+}
+
+// NewLayer returns a layer with no sources.
+func NewLayer(terrain *grid.Map) *Layer {
+	return &Layer{sum: newSum(terrain), terrain: terrain, cache: cacheFor(terrain)}
+}
+
+// At returns the influence in c, from 0 to 65,535. See [Unit].
+func (l *Layer) At(c grid.Cell) int { return l.at(c) }
+
+// Empty reports whether the layer has no source in effect, and so reads 0 everywhere.
+func (l *Layer) Empty() bool { return l.bounds.empty() }
+
+// Pending returns the number of sources that wait for an update.
+func (l *Layer) Pending() int { return len(l.queue) - l.served }
+
+// Set adds a source, or replaces the one with that id. It queues nothing if the
+// source is in the same cell with the same profile. A source with no strength,
+// or off the map, is removed.
+func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
+	cell, weight := l.terrain.CellAt(pos), quantise(profile.Strength*Unit, math.MaxUint16)
+	if weight == 0 || l.muted || !l.terrain.Contains(cell) {
+		l.Remove(id)
+		return
+	}
+	key := stampKey{int16(cell.X), int16(cell.Y), profile.shape(l.terrain.CellSize())}
+	i, found := slices.BinarySearch(l.ids, id)
+	if !found {
+		if len(l.ids) == MaxSources {
+			return
+		}
+		l.ids = slices.Insert(l.ids, i, id)
+		l.sources = slices.Insert(l.sources, i, source{redraw: true})
+		l.stamps = slices.Insert(l.stamps, i, placed{})
+	}
+	s := &l.sources[i]
+	s.renewed = true
+	if s.key != key || s.weight != weight {
+		s.key, s.weight, s.redraw = key, weight, s.redraw || s.key != key
+		l.enqueue(i)
+	}
+}
+
+// Remove takes a source away, if there is one with that id.
+func (l *Layer) Remove(id int64) {
+	if i, found := slices.BinarySearch(l.ids, id); found {
+		l.sources[i].weight = 0
+		l.enqueue(i)
+	}
+}
+
+// Sweep removes the sources that were not [Layer.Set] since the last sweep. A
+// caller that sets all it knows and then sweeps need not track what has gone.
+func (l *Layer) Sweep() {
+	for i := range l.sources {
+		s := &l.sources[i]
+		if !s.renewed {
+			s.weight = 0
+			l.enqueue(i)
+		}
+		s.renewed = false
+	}
+}
+
+// CellsChanged queues the sources that reach any of the cells. Call it whenever the map changes.
+func (l *Layer) CellsChanged(cells []grid.Cell) {
+	if len(cells) == 0 {
+		return
+	}
+	for i := range l.sources {
+		if s := &l.sources[i]; !s.redraw && slices.ContainsFunc(cells, l.stamps[i].box.holds) {
+			s.redraw = true
+			l.enqueue(i)
+		}
+	}
+}
+
+// Update applies queued changes, oldest first, until the budget is spent, and
+// returns what it spent. A stamp costs the cells of its square, cached or not.
+// The last one may overspend, so any budget above 0 makes progress.
+func (l *Layer) Update(budget int) (spent int) {
+	for spent < budget && l.Pending() > 0 {
+		spent += l.serve()
+	}
+	l.finishUpdate()
+	return spent
+}
+
+func (l *Layer) enqueue(i int) {
+	if s := &l.sources[i]; !s.queued {
+		s.queued, l.queue = true, append(l.queue, l.ids[i])
+	}
+}
+
+// serve applies the oldest queued change and returns its cost.
+func (l *Layer) serve() int {
+	i, _ := slices.BinarySearch(l.ids, l.queue[l.served])
+	l.served++
+	s, stamp := &l.sources[i], &l.stamps[i]
+	l.invalidate(stamp.box)
+	s.queued, stamp.weight = false, s.weight
+	switch {
+	case s.weight == 0:
+		l.reclaim(stamp)
+		l.ids = slices.Delete(l.ids, i, i+1)
+		l.sources = slices.Delete(l.sources, i, i+1)
+		l.stamps = slices.Delete(l.stamps, i, i+1)
+	case s.redraw:
+		s.redraw = false
+		l.draw(stamp, s.key)
+		l.invalidate(stamp.box)
+		return max(s.key.area(), lightCost)
+	}
+	return lightCost
+}
+
+func (l *Layer) finishUpdate() {
+	if l.served > 0 {
+		l.queue, l.served = slices.Delete(l.queue, 0, l.served), 0
+		l.measure(l.terrain)
+	}
+}
+
+func (l *Layer) draw(stamp *placed, key stampKey) {
+	b := key.box()
+	stamp.box = b
+	sharable := l.cache != nil && !l.terrain.ChangedWithin(
+		grid.Cell{X: int(b.left), Y: int(b.top)}, grid.Cell{X: int(b.right) - 1, Y: int(b.bottom) - 1})
+	if sharable {
+		if shares, _ := l.cache.find(key); shares != nil {
+			l.reclaim(stamp)
+			stamp.shares, stamp.shared = shares, true
+			return
+		}
+	}
+	if last := len(l.buffers) - 1; stamp.own == nil && last >= 0 {
+		stamp.own, l.buffers = l.buffers[last], l.buffers[:last]
+	}
+	stamp.own = drawStamp(stamp.own, l.terrain, key)
+	stamp.shares, stamp.shared = stamp.own, false
+	if sharable {
+		l.cache.add(key, stamp.own)
+	}
+}
+
+// reclaim keeps a stamp's own memory for another.
+func (l *Layer) reclaim(stamp *placed) {
+	if stamp.own != nil {
+		l.buffers, stamp.own = append(l.buffers, stamp.own), nil
+	}
+}

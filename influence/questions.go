@@ -1,0 +1,154 @@
+package influence
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// MaxThreats is how many threats or targets a question takes into account: the first so many.
+const MaxThreats = 8
+
+// choice is the cheapest place so far. Of equals the first, which is the nearest, stays.
+type choice struct {
+	pos  grid.Vec
+	cost float64
+}
+
+func noChoice() choice { return choice{cost: math.Inf(1)} }
+
+func (c choice) result() (grid.Vec, bool) { return c.pos, !math.IsInf(c.cost, 1) }
+
+// risk is what every question holds against a place: its danger, now and to
+// come, and that of the way there, less the support of friends.
+func (f *Field) risk(p place) float64 {
+	growth := float64(max(f.Trend(p.cell), 0)) / Unit
+	support := float64(min(f.Friendly.at(p.cell), Unit)) / Unit
+	return p.danger + f.options.Anticipation*growth + f.options.RouteCost*p.exposure - f.options.Support*support
+}
+
+// Safest returns the best place to fall back to: low in danger, reached without
+// crossing much, near friends, and far from the threats and out of their fire.
+// It may be where the asker stands. It fails only if the body fits nowhere.
+func (f *Field) Safest(q Query, threats ...grid.Vec) (grid.Vec, bool) {
+	var room [MaxThreats]grid.Vec
+	threats = f.outOfWalls(room[:0], threats, q.From)
+	best := noChoice()
+	f.walk(q, func(p place) bool {
+		cost := f.risk(p) + f.options.StepCost*p.walk - f.options.Distance*nearest(threats, p.pos)
+		if cost < best.cost && !f.sheltered(p.pos, q.Radius, threats) {
+			cost += f.options.Shelter
+		}
+		if cost < best.cost {
+			best = choice{p.pos, cost}
+		}
+		return true
+	})
+	return best.result()
+}
+
+// Cover returns a near place, low in danger, at which no threat has a clear
+// shot at the body's middle or either side. It fails if there is none in reach.
+func (f *Field) Cover(q Query, threats ...grid.Vec) (grid.Vec, bool) {
+	var room [MaxThreats]grid.Vec
+	threats = f.outOfWalls(room[:0], threats, q.From)
+	best := noChoice()
+	f.walk(q, func(p place) bool {
+		walking := f.options.CoverCost * p.walk
+		if cost := walking + f.risk(p); cost < best.cost && f.sheltered(p.pos, q.Radius, threats) {
+			best = choice{p.pos, cost}
+		}
+		return walking-f.options.Support < best.cost
+	})
+	return best.result()
+}
+
+// Attack is the enemy's weakest point.
+type Attack struct {
+	Target int      // which of the targets
+	From   grid.Vec // the place to attack it from
+}
+
+// Weakest finds the target that the enemy controls least, together with the
+// least dangerous place that sees it from within reach metres. For one target of
+// a group, that is the flank away from the rest. It fails if no such place can
+// be walked to.
+func (f *Field) Weakest(q Query, reach float64, targets ...grid.Vec) (Attack, bool) {
+	targets = targets[:min(len(targets), MaxThreats)]
+	var held [MaxThreats]float64
+	for i, target := range targets {
+		held[i] = -float64(f.Control(f.terrain.CellAt(target))) / Unit
+	}
+	best, chosen := noChoice(), 0
+	f.walk(q, func(p place) bool {
+		for i, target := range targets {
+			if gap := target.Sub(p.pos); gap.Dot(gap) > reach*reach {
+				continue
+			}
+			if cost := held[i] + f.risk(p) + f.options.StepCost*p.walk; cost < best.cost && f.terrain.Sees(p.pos, target) {
+				best, chosen = choice{p.pos, cost}, i
+			}
+		}
+		return true
+	})
+	from, ok := best.result()
+	return Attack{chosen, from}, ok
+}
+
+// Massing returns the place where [Field.Trend] is greatest: where the enemy is
+// gathering or heading. It fails if hostile influence grows nowhere in reach.
+func (f *Field) Massing(q Query) (grid.Vec, bool) {
+	if f.Hostile.Empty() {
+		return grid.Vec{}, false
+	}
+	best := noChoice()
+	f.walk(q, func(p place) bool {
+		if cost := -float64(f.Trend(p.cell)); cost < min(best.cost, 0) {
+			best = choice{p.pos, cost}
+		}
+		return true
+	})
+	return best.result()
+}
+
+// outOfWalls appends the threats to into. One that is in a wall, as a rough
+// place may be, is moved out of it towards the asker: else all would seem sheltered.
+func (f *Field) outOfWalls(into, threats []grid.Vec, asker grid.Vec) []grid.Vec {
+	for _, threat := range threats[:min(len(threats), MaxThreats)] {
+		if f.terrain.At(f.terrain.CellAt(threat)) == grid.Solid {
+			inWall := threat
+			threat = asker
+			for cell := range f.terrain.Line(asker, inWall) {
+				if f.terrain.At(cell) != grid.Solid {
+					threat = f.terrain.Centre(cell)
+				}
+			}
+		}
+		into = append(into, threat)
+	}
+	return into
+}
+
+func (f *Field) sheltered(pos grid.Vec, radius float64, threats []grid.Vec) bool {
+	for _, threat := range threats {
+		if f.terrain.ClearShot(threat, pos) {
+			return false
+		}
+		side := pos.Sub(threat).Unit().Right().Scale(radius)
+		if f.terrain.ClearShot(threat, pos.Add(side)) || f.terrain.ClearShot(threat, pos.Sub(side)) {
+			return false
+		}
+	}
+	return true
+}
+
+// nearest returns the distance from pos to the nearest of points, or 0 if there are none.
+func nearest(points []grid.Vec, pos grid.Vec) float64 {
+	least := 0.0
+	for i, p := range points {
+		if gap := p.Sub(pos); i == 0 || gap.Dot(gap) < least {
+			least = gap.Dot(gap)
+		}
+	}
+	return math.Sqrt(least)
+}

@@ -1,0 +1,138 @@
+package influence
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+const (
+	// maxWalk is the most cells from its start that a question looks.
+	maxWalk = 64
+
+	// maxBody is the most cells across a body for which there is ever room.
+	maxBody = 32
+
+	defaultWithin = 15 // metres
+)
+
+// Query says who asks a question of a [Field]. Every answer is a place that the
+// body fits and can walk to. A question allocates nothing, and costs tens of
+// microseconds: ask when something has changed, not in every tick.
+type Query struct {
+	From   grid.Vec
+	Radius float64 // of the body
+	Within float64 // metres of walking, at most 64 cells; 0 is 15 m
+}
+
+// place is somewhere that the asker can walk to.
+type place struct {
+	pos      grid.Vec
+	cell     grid.Cell
+	walk     float64 // metres
+	danger   float64 // in strengths
+	exposure float64 // danger times metres, on the least dangerous of the shortest walks
+}
+
+// walk calls visit for each place within the query's reach, nearest first,
+// until it returns false.
+//
+// A body counts as the smallest square of whole cells that holds it. If that has
+// an even side, its places are corners of cells and not their centres.
+func (f *Field) walk(q Query, visit func(place) bool) {
+	size := f.terrain.CellSize()
+	across := math.Ceil(2*q.Radius/size - 1e-9)
+	if !(across <= maxBody) || !f.terrain.Contains(f.terrain.CellAt(q.From)) {
+		return
+	}
+	body := max(int(across), 1)
+	var shift grid.Vec
+	if body%2 == 0 {
+		shift = grid.Vec{X: size / 2, Y: size / 2}
+	}
+	start := f.terrain.CellAt(q.From.Add(shift))
+	limit := int(quantise(cmp.Or(q.Within, defaultWithin)/size*straight, maxWalk*straight))
+
+	w := windows.Get().(*window)
+	defer windows.Put(w)
+	w.load(f.terrain, start, limit/straight+body/2)
+	w.widenWalls(body)
+	w.flood(limit)
+	w.sortByDistance(limit)
+	for d, first := range w.queue.first {
+		for at := first; at != 0; at = w.queue.entries[at].next {
+			i := int(w.queue.entries[at].cell)
+			cell := grid.Cell{X: start.X + i%w.side - w.reach - 1, Y: start.Y + i/w.side - w.reach - 1}
+			danger := float64(f.Danger(cell)) / Unit
+			exposure := w.expose(i, float32(danger*size/straight))
+			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straight, danger, float64(exposure)}
+			if !w.cells[i].StopsBodies() && !visit(p) {
+				return
+			}
+		}
+	}
+}
+
+// widenWalls blocks each cell at which a square of body cells a side would overlap a wall.
+func (w *window) widenWalls(body int) {
+	if body == 1 {
+		return
+	}
+	for line := range w.side {
+		w.widenLine(line*w.side, 1, body)
+	}
+	for line := range w.side {
+		w.widenLine(line, w.side, body)
+	}
+}
+
+// widenLine does so along one row or column. The square at n covers body cells from n-body/2.
+func (w *window) widenLine(first, step, body int) {
+	lag, open := (body-1)/2, 0
+	for n := range w.side {
+		if open++; w.cells[first+n*step].StopsBodies() {
+			open = 0
+		}
+		if open < body && n >= lag {
+			w.cells[first+(n-lag)*step] = grid.Solid
+		}
+	}
+}
+
+func (w *window) sortByDistance(limit int) {
+	w.queue.reset(limit)
+	w.exposure = resize(w.exposure, len(w.distance))
+	for i, d := range w.distance {
+		if int(d) <= limit {
+			w.queue.push(i, int(d))
+		}
+	}
+}
+
+// expose finds and records the exposure of cell i, where each step costs perStep.
+// All nearer cells have theirs.
+func (w *window) expose(i int, perStep float32) float32 {
+	least, d := float32(math.MaxFloat32), w.distance[i]
+	if d == 0 {
+		least = 0
+	}
+	via := func(from int, steps uint16) {
+		if w.distance[from]+steps == d {
+			if exposure := w.exposure[from] + perStep*float32(steps); exposure < least {
+				least = exposure
+			}
+		}
+	}
+	for _, across := range [2]int{-1, 1} {
+		via(i+across, straight)
+		via(i+across*w.side, straight)
+		for _, down := range [2]int{-w.side, w.side} {
+			if (w.distance[i+across]|w.distance[i+down])&blocked == 0 {
+				via(i+across+down, diagonal)
+			}
+		}
+	}
+	w.exposure[i] = least
+	return least
+}
