@@ -1,0 +1,146 @@
+// Package mapfile reads maps from files: a text format drawn by hand, Moving AI
+// benchmarks, JSON lists of rectangles, Tiled maps, and YAML descriptions that
+// say how to read one of those. The content decides the format.
+//
+// Errors name the file, the place and the cause. docs/maps.md is the manual.
+package mapfile
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/configs"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+const (
+	formatVersion = 1 // of the text, rectangle and description formats
+	maxFileBytes  = 64 << 20
+	maxObjects    = 10000
+)
+
+// Map is what a map file holds.
+type Map struct {
+	// Name is the file's name without folder or extension.
+	Name    string
+	Terrain *grid.Map
+	// Origin is where the top left corner of Terrain lies in the game, in metres.
+	Origin  grid.Vec
+	Objects []Object
+
+	format format
+	walls  string   // where a Tiled map's walls came from
+	notes  []string // what was left out, for the summary
+}
+
+// format is a kind of map file, in a user's words.
+type format string
+
+const (
+	textFormat        format = "text"
+	movingAIFormat    format = "Moving AI"
+	rectanglesFormat  format = "rectangles"
+	tiledJSONFormat   format = "Tiled JSON"
+	tiledXMLFormat    format = "Tiled XML"
+	descriptionFormat format = "description"
+)
+
+// Load reads the built-in map called nameOrPath, or else the file at that path.
+func Load(nameOrPath string) (*Map, error) {
+	file, err := textfile.Resolve(configs.Maps, nameOrPath, "", maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return read(file, &settings{})
+}
+
+// Parse reads a map from text. Errors name path, and any files that the text
+// refers to are looked for beside it.
+func Parse(path, text string) (*Map, error) {
+	if len(text) > maxFileBytes {
+		return nil, textfile.Pos{File: path}.Errorf("%w", textfile.TooLarge(maxFileBytes))
+	}
+	text, err := textfile.Decode(path, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	return read(textfile.File{Path: path, Text: text}, &settings{})
+}
+
+// Recognize reports whether the file at path is meant as a map, sound or not,
+// rather than as a brain, a skill or a game binding. A YAML file is a map when
+// most of its keys are those of a description; any other kind of file is.
+func Recognize(path string) bool {
+	if !hasExtension(path, ".yaml", ".yml") {
+		return true
+	}
+	text, err := textfile.Read(path, maxFileBytes)
+	return err == nil && hasDescriptionKeys(text)
+}
+
+func read(file textfile.File, told *settings) (*Map, error) {
+	if strings.TrimSpace(file.Text) == "" {
+		return nil, textfile.Pos{File: file.Path}.Errorf("the file is empty")
+	}
+	kind := formatOf(file)
+	if err := told.suit(kind); err != nil {
+		return nil, err
+	}
+	var m *Map
+	var err error
+	switch kind {
+	case descriptionFormat:
+		return readDescription(file)
+	case textFormat:
+		m, err = readText(file, told)
+	case movingAIFormat:
+		m, err = readMovingAI(file, told)
+	case rectanglesFormat:
+		m, err = readRectangles(file, told)
+	default:
+		m, err = readTiled(file, told)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := m.addListed(told.Objects); err != nil {
+		return nil, err
+	}
+	m.Name, m.format = file.Stem(), kind
+	return m, nil
+}
+
+var (
+	movingAIStart = regexp.MustCompile(`(?i)^(type[ \t]+\w|(height|width)[ \t]+\d)`)
+	tiledKeys     = []string{`"tilewidth"`, `"layers"`, `"tilesets"`, `"orientation"`}
+)
+
+func formatOf(file textfile.File) format {
+	text := strings.TrimSpace(file.Text)
+	isYAML := hasExtension(file.Path, ".yaml", ".yml")
+	_, rows, hasGrid := splitAtGrid(file.Text)
+	switch {
+	case isYAML && (!hasGrid || !startsWithRow(rows)):
+		return descriptionFormat
+	case strings.HasPrefix(text, "<"):
+		return tiledXMLFormat
+	case isJSONObject(text) && slices.ContainsFunc(tiledKeys, func(key string) bool { return strings.Contains(text, key) }):
+		return tiledJSONFormat
+	case isJSONObject(text), strings.HasPrefix(text, "["):
+		return rectanglesFormat
+	case movingAIStart.MatchString(text):
+		return movingAIFormat
+	case !hasGrid && (strings.HasPrefix(text, "map: ") || strings.Contains(text, "\nmap: ")):
+		return descriptionFormat
+	}
+	return textFormat
+}
+
+func isJSONObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
+
+func hasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}

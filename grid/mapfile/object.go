@@ -1,0 +1,118 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/suggest"
+	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/yamlfile"
+)
+
+// Object is something that a map places on its terrain.
+type Object struct {
+	// Name is spawn, pickup, turret, monster, hazard, campfire, waypoint,
+	// resource, depot or site, or a game's own name that begins with "x-".
+	Name string
+	// Pos is in metres from the top left corner of the map's terrain.
+	Pos grid.Vec
+	// Properties, such as team and item, have lower-case keys.
+	Properties map[string]string
+	// Source is where the file places the object, for error messages.
+	Source string
+}
+
+var objectNames = []string{"spawn", "pickup", "turret", "monster", "hazard", "campfire", "waypoint", "resource", "depot", "site"}
+
+// Number returns a property as a finite number, or fallback if o lacks it.
+func (o Object) Number(key string, fallback float64) (float64, error) {
+	text, given := o.Properties[key]
+	if !given {
+		return fallback, nil
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, fmt.Errorf("%s: %s of the %s must be a number, not %s", o.Source, key, o.Name, textfile.Quote(text))
+	}
+	return number, nil
+}
+
+// add puts a copy of o at pos.
+func (m *Map) add(o Object, pos grid.Vec, source textfile.Pos) error {
+	if len(m.Objects) == maxObjects {
+		return source.Errorf("the map has more than the limit of %d objects", maxObjects)
+	}
+	o.Pos, o.Source, o.Properties = pos, source.String(), maps.Clone(o.Properties)
+	m.Objects = append(m.Objects, o)
+	return nil
+}
+
+// parseObject reads a name and properties, as in "pickup item=medkit".
+// others are further words that the caller would have taken.
+func parseObject(text string, others []string) (Object, error) {
+	const mostProperties = 32
+	words := strings.Fields(text)
+	if len(words) == 0 || len(words) > mostProperties+1 {
+		return Object{}, fmt.Errorf(`an object is a name and up to %d properties, as in "spawn team=red"`, mostProperties)
+	}
+	o := Object{Name: strings.ToLower(words[0]), Properties: map[string]string{}}
+	if !slices.Contains(objectNames, o.Name) && !strings.HasPrefix(o.Name, "x-") {
+		return o, fmt.Errorf("unknown name %s%s", textfile.Quote(words[0]), suggest.Hint(o.Name, slices.Concat(objectNames, others)))
+	}
+	for _, word := range words[1:] {
+		key, value, _ := strings.Cut(word, "=")
+		key = strings.ToLower(key)
+		if key == "" || value == "" {
+			return o, fmt.Errorf("%s is not a property; write key=value, with no spaces", textfile.Quote(word))
+		}
+		if _, repeated := o.Properties[key]; repeated {
+			return o, fmt.Errorf("the property %s is given twice", textfile.Quote(key))
+		}
+		o.Properties[key] = value
+	}
+	return o, nil
+}
+
+// listedObject is an item of `objects`, as in "campfire x=10 y=2".
+// Its Pos is in the game's coordinates until it is added to a map.
+type listedObject struct {
+	Object
+	at textfile.Pos
+}
+
+// UnmarshalNode implements [yamlfile.Unmarshaler].
+func (l *listedObject) UnmarshalNode(n *yamlfile.Node) error {
+	o, err := parseObject(n.Text, nil)
+	if err != nil {
+		return err
+	}
+	x, errX := o.Number("x", math.NaN())
+	y, errY := o.Number("y", math.NaN())
+	if errX != nil || errY != nil || math.IsNaN(x+y) {
+		return errors.New(`an object needs its place in metres, as in "campfire x=10 y=2.5"`)
+	}
+	delete(o.Properties, "x")
+	delete(o.Properties, "y")
+	o.Pos = grid.Vec{X: x, Y: y}
+	*l = listedObject{Object: o, at: n.Pos}
+	return nil
+}
+
+func (m *Map) addListed(objects []listedObject) error {
+	for _, listed := range objects {
+		pos := listed.Pos.Sub(m.Origin)
+		if !m.Terrain.Contains(m.Terrain.CellAt(pos)) {
+			return listed.at.Errorf("the %s at %g, %g is outside the map", listed.Name, listed.Pos.X, listed.Pos.Y)
+		}
+		if err := m.add(listed.Object, pos, listed.at); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package mapfile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// Region is a set of cells that a body can enter, joined by their sides.
+type Region struct {
+	Cells int
+	First grid.Cell // in reading order
+}
+
+// Regions returns the map's regions, largest first, and in reading order among equals.
+func (m *Map) Regions() []Region {
+	var regions []Region
+	f := newFlood(m.Terrain)
+	for y := range m.Terrain.Height() {
+		for x := range m.Terrain.Width() {
+			first := grid.Cell{X: x, Y: y}
+			if cells := f.fill(first); cells > 0 {
+				regions = append(regions, Region{Cells: cells, First: first})
+			}
+		}
+	}
+	slices.SortStableFunc(regions, func(a, b Region) int { return cmp.Compare(b.Cells, a.Cells) })
+	return regions
+}
+
+// LargestRegion returns the cells of the first of [Map.Regions], in reading
+// order. It is empty if a body can stand nowhere.
+func (m *Map) LargestRegion() []grid.Cell {
+	regions := m.Regions()
+	if len(regions) == 0 {
+		return nil
+	}
+	f := newFlood(m.Terrain)
+	cells := make([]grid.Cell, 0, f.fill(regions[0].First))
+	for i, reached := range f.reached {
+		if reached {
+			cells = append(cells, grid.Cell{X: i % m.Terrain.Width(), Y: i / m.Terrain.Width()})
+		}
+	}
+	return cells
+}
+
+type flood struct {
+	terrain *grid.Map
+	reached []bool // by row, then column
+	waiting []grid.Cell
+}
+
+func newFlood(terrain *grid.Map) *flood {
+	return &flood{terrain: terrain, reached: make([]bool, terrain.Width()*terrain.Height())}
+}
+
+// fill marks the region round start, and returns how many cells were new.
+func (f *flood) fill(start grid.Cell) int {
+	count := 0
+	for f.enter(start); len(f.waiting) > 0; count++ {
+		c := f.waiting[len(f.waiting)-1]
+		f.waiting = f.waiting[:len(f.waiting)-1]
+		f.enter(grid.Cell{X: c.X + 1, Y: c.Y})
+		f.enter(grid.Cell{X: c.X - 1, Y: c.Y})
+		f.enter(grid.Cell{X: c.X, Y: c.Y + 1})
+		f.enter(grid.Cell{X: c.X, Y: c.Y - 1})
+	}
+	return count
+}
+
+func (f *flood) enter(c grid.Cell) {
+	if i := c.Y*f.terrain.Width() + c.X; !f.terrain.At(c).StopsBodies() && !f.reached[i] {
+		f.reached[i] = true
+		f.waiting = append(f.waiting, c)
+	}
+}

@@ -1,0 +1,158 @@
+package mapfile
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/suggest"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+// tiledReader holds one Tiled map while it is read.
+type tiledReader struct {
+	file tiledMap
+	at   textfile.Pos // the file as a whole
+	dir  string
+	told *settings
+	tile grid.Vec // the size of a tile in pixels
+
+	layers     []*layer
+	tileInfo   map[uint32]tileInfo // by tile value
+	tilesetErr error
+	templates  map[string]readTemplate
+	incomplete map[*rawObject]error
+	notes      []string
+
+	tileCount, objectValues, linkedFiles, linkedBytes int // counted against limits
+}
+
+func readTiled(file textfile.File, told *settings) (*Map, error) {
+	t := &tiledReader{
+		at: textfile.Pos{File: file.Path}, dir: file.Dir(), told: told,
+		tileInfo: map[uint32]tileInfo{}, templates: map[string]readTemplate{}, incomplete: map[*rawObject]error{},
+	}
+	if err := decodeTiled(file, &t.file); err != nil {
+		return nil, err
+	}
+	if err := t.file.check(); err != nil {
+		return nil, t.at.Errorf("%w", err)
+	}
+	t.tile = grid.Vec{X: float64(t.file.TileWidth), Y: float64(t.file.TileHeight)}
+	if err := t.addLayers(t.file.Layers, nil); err != nil {
+		return nil, err
+	}
+	t.readTilesets()
+	if err := t.completeObjects(); err != nil {
+		return nil, err
+	}
+	walls, err := t.chooseWalls()
+	if err != nil {
+		return nil, err
+	}
+	objects, err := t.pickObjects(walls)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := t.listedTiles()
+	if err != nil {
+		return nil, err
+	}
+	p, err := t.newPainter(objects)
+	if err != nil {
+		return nil, t.at.Errorf("%w", err)
+	}
+	if err := p.paint(walls, listed, objects); err != nil {
+		return nil, err
+	}
+	if t.tilesetErr != nil {
+		t.notes = append(t.notes, "read without a tileset: "+t.tilesetErr.Error())
+	}
+	p.out.walls, p.out.notes = t.describeWalls(walls), t.notes
+	return p.out, nil
+}
+
+func (f *tiledMap) check() error {
+	kind, orientation := cmp.Or(f.XMLName.Local, f.Type, "map"), strings.ToLower(cmp.Or(f.Orientation, "orthogonal"))
+	if orientation == "staggered" {
+		orientation = "staggered isometric"
+	}
+	switch {
+	case kind != "map":
+		return fmt.Errorf("this is a %s file, not a Tiled map", textfile.Quote(kind))
+	case orientation != "orthogonal":
+		return fmt.Errorf("the orientation is %s; only orthogonal maps can be read", textfile.Quote(orientation))
+	case min(f.TileWidth, f.TileHeight) < 1 || max(f.TileWidth, f.TileHeight) > farthest:
+		return fmt.Errorf("tilewidth and tileheight are %d and %d; each must be from 1 to %d pixels", f.TileWidth, f.TileHeight, farthest)
+	case !f.Infinite && (min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > grid.MaxSide):
+		return fmt.Errorf("the map is %d by %d tiles; the limit is 1 to %d a side", f.Width, f.Height, grid.MaxSide)
+	}
+	return nil
+}
+
+func (t *tiledReader) describeWalls(walls wallRule) string {
+	parts := []string{walls.String()}
+	if len(t.told.Tiles) > 0 {
+		parts = append(parts, "the tiles that the description lists")
+	}
+	if t.told.BlockEmpty {
+		parts = append(parts, "cells with no tile")
+	}
+	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "), "none")
+}
+
+// listedTiles returns the meanings that a description gives, by tile value.
+// A key is a value or a class, and a value wins.
+func (t *tiledReader) listedTiles() (map[uint32]*meaning, error) {
+	byClass := map[string][]uint32{}
+	var classes []string
+	for value, info := range t.tileInfo {
+		if class := strings.ToLower(info.class); class != "" {
+			byClass[class], classes = append(byClass[class], value), append(classes, class)
+		}
+	}
+	listed := map[uint32]*meaning{}
+	for i := range t.told.Tiles {
+		means := &t.told.Tiles[i]
+		values := byClass[strings.ToLower(means.key)]
+		switch value, err := strconv.ParseUint(means.key, 10, 32); {
+		case err == nil && value&gidMask == 0:
+			return nil, means.at.Errorf(`0 means no tile; to block such cells write "block_empty: true"`)
+		case err == nil:
+			listed[uint32(value)&gidMask] = means
+		case len(values) == 0 && t.tilesetErr != nil:
+			return nil, means.at.Errorf("tile classes need a tileset that cannot be read: %w", t.tilesetErr)
+		case len(values) == 0:
+			return nil, means.at.Errorf("%s is neither a tile value nor a class of tiles%s", textfile.Quote(means.key), suggest.Hint(means.key, classes))
+		}
+		for _, value := range values {
+			listed[value] = cmp.Or(listed[value], means)
+		}
+	}
+	return listed, nil
+}
+
+// extent returns the tiles that the map covers. An infinite map is cut to what it holds.
+func (t *tiledReader) extent(objects []placedObject) image.Rectangle {
+	if !t.file.Infinite {
+		return image.Rect(0, 0, t.file.Width, t.file.Height)
+	}
+	var area image.Rectangle
+	for _, l := range t.layers {
+		for at := range l.tiles() {
+			area = area.Union(image.Rect(at.X, at.Y, at.X+1, at.Y+1))
+		}
+	}
+	for _, o := range objects {
+		lo, hi := bounds(o.points)
+		x, y := int(math.Floor(lo.X/t.tile.X+roundoff)), int(math.Floor(lo.Y/t.tile.Y+roundoff))
+		right, bottom := int(math.Ceil(hi.X/t.tile.X-roundoff)), int(math.Ceil(hi.Y/t.tile.Y-roundoff))
+		area = area.Union(image.Rect(x, y, max(right, x+1), max(bottom, y+1)))
+	}
+	return area
+}

@@ -1,0 +1,281 @@
+package mapfile
+
+import (
+	"cmp"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+// The types in this file mirror Tiled's files. Each reads both JSON and XML.
+
+type tiledMap struct {
+	XMLName     xml.Name   `json:"-"`
+	Type        string     `json:"type" xml:"-"`
+	Orientation string     `json:"orientation" xml:"orientation,attr"`
+	Width       int        `json:"width" xml:"width,attr"`
+	Height      int        `json:"height" xml:"height,attr"`
+	TileWidth   int        `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight  int        `json:"tileheight" xml:"tileheight,attr"`
+	Infinite    bool       `json:"infinite" xml:"infinite,attr"`
+	Tilesets    []tileset  `json:"tilesets" xml:"tileset"`
+	Layers      []rawLayer `json:"layers" xml:",any"`
+}
+
+type rawLayer struct {
+	XMLName    xml.Name    `json:"-"`
+	Type       string      `json:"type" xml:"-"`
+	Name       string      `json:"name" xml:"name,attr"`
+	OffsetX    float64     `json:"offsetx" xml:"offsetx,attr"`
+	OffsetY    float64     `json:"offsety" xml:"offsety,attr"`
+	Properties properties  `json:"properties" xml:"properties"`
+	Objects    []rawObject `json:"objects" xml:"object"`
+	Layers     []rawLayer  `json:"layers" xml:",any"`
+	X          int         `json:"x" xml:"x,attr"`
+	Y          int         `json:"y" xml:"y,attr"`
+	Width      int         `json:"width" xml:"width,attr"`
+	Height     int         `json:"height" xml:"height,attr"`
+	tileData   `xml:"-"`
+	XMLData    tileData `json:"-" xml:"data"`
+}
+
+// tileData is a tile layer's content: one block of tiles, or chunks of them.
+type tileData struct {
+	Encoding    string     `json:"encoding" xml:"encoding,attr"`
+	Compression string     `json:"compression" xml:"compression,attr"`
+	Chunks      []rawChunk `json:"chunks" xml:"chunk"`
+	encodedTiles
+}
+
+type rawChunk struct {
+	X      int `json:"x" xml:"x,attr"`
+	Y      int `json:"y" xml:"y,attr"`
+	Width  int `json:"width" xml:"width,attr"`
+	Height int `json:"height" xml:"height,attr"`
+	encodedTiles
+}
+
+type encodedTiles struct {
+	JSON     json.RawMessage `json:"data" xml:"-"` // a list of numbers, or a string
+	Text     string          `json:"-" xml:",chardata"`
+	Elements []struct {
+		GID uint32 `xml:"gid,attr"`
+	} `json:"-" xml:"tile"`
+}
+
+type rawObject struct {
+	ID         int        `json:"id" xml:"id,attr"`
+	Name       string     `json:"name" xml:"name,attr"`
+	Type       string     `json:"type" xml:"type,attr"`
+	Class      string     `json:"class" xml:"class,attr"` // what Tiled 1.9 called the type
+	Template   string     `json:"template" xml:"template,attr"`
+	X          float64    `json:"x" xml:"x,attr"`
+	Y          float64    `json:"y" xml:"y,attr"`
+	Width      float64    `json:"width" xml:"width,attr"`
+	Height     float64    `json:"height" xml:"height,attr"`
+	Rotation   float64    `json:"rotation" xml:"rotation,attr"` // degrees clockwise
+	GID        uint32     `json:"gid" xml:"gid,attr"`
+	Ellipse    present    `json:"ellipse" xml:"ellipse"`
+	Point      present    `json:"point" xml:"point"`
+	Text       present    `json:"text" xml:"text"`
+	Polygon    points     `json:"polygon" xml:"polygon"`
+	Polyline   points     `json:"polyline" xml:"polyline"`
+	Properties properties `json:"properties" xml:"properties"`
+}
+
+type template struct {
+	Tileset tileset   `json:"tileset" xml:"tileset"`
+	Object  rawObject `json:"object" xml:"object"`
+}
+
+type tileset struct {
+	FirstGID   uint32   `json:"firstgid" xml:"firstgid,attr"`
+	Source     string   `json:"source" xml:"source,attr"`
+	TileWidth  float64  `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight float64  `json:"tileheight" xml:"tileheight,attr"`
+	Alignment  string   `json:"objectalignment" xml:"objectalignment,attr"`
+	Tiles      tileList `json:"tiles" xml:"tile"`
+	// TileProperties is where Tiled kept them, by tile id, before version 1.2.
+	TileProperties map[uint32]properties `json:"tileproperties" xml:"-"`
+}
+
+type rawTile struct {
+	ID         uint32     `json:"id" xml:"id,attr"`
+	Type       string     `json:"type" xml:"type,attr"`
+	Class      string     `json:"class" xml:"class,attr"`
+	Properties properties `json:"properties" xml:"properties"`
+	Shapes     struct {
+		Objects []rawObject `json:"objects" xml:"object"`
+	} `json:"objectgroup" xml:"objectgroup"`
+}
+
+// tileList also reads the object, keyed by tile id, that Tiled wrote before version 1.2.
+type tileList []rawTile
+
+func (l *tileList) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return unplaced("a tileset's tiles", json.Unmarshal(data, (*[]rawTile)(l)))
+	}
+	var byID map[uint32]rawTile
+	err := json.Unmarshal(data, &byID)
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		tile := byID[id]
+		tile.ID = id
+		*l = append(*l, tile)
+	}
+	return unplaced("a tileset's tiles", err)
+}
+
+// unplaced drops the offset from an error of a nested decoder, which counts from its own start.
+func unplaced(what string, err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s: %q cannot be the %s here", what, wrong.Field, wrong.Value)
+	}
+	return err
+}
+
+// properties have lower-case keys. Every value is kept as text.
+type properties map[string]string
+
+func (p *properties) UnmarshalJSON(data []byte) error {
+	var list []struct {
+		Name  string
+		Value json.RawMessage
+	}
+	var byName map[string]json.RawMessage // before Tiled 1.2
+	if json.Unmarshal(data, &list) != nil && json.Unmarshal(data, &byName) != nil {
+		return errors.New("properties must be a list of names and values")
+	}
+	*p = properties{}
+	set := func(name string, value json.RawMessage) {
+		text := string(value)
+		_ = json.Unmarshal(value, &text) // anything but a string stays as written
+		(*p)[strings.ToLower(name)] = text
+	}
+	for _, property := range list {
+		set(property.Name, property.Value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		set(name, byName[name])
+	}
+	return nil
+}
+
+func (p *properties) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
+	var element struct {
+		List []struct {
+			Name  string `xml:"name,attr"`
+			Value string `xml:"value,attr"`
+			Text  string `xml:",chardata"`
+		} `xml:"property"`
+	}
+	err := d.DecodeElement(&element, &start)
+	*p = properties{}
+	for _, property := range element.List {
+		(*p)[strings.ToLower(property.Name)] = cmp.Or(property.Value, strings.TrimSpace(property.Text))
+	}
+	return err
+}
+
+// on reports whether the property is set to anything but a "no".
+func (p properties) on(name string) bool {
+	value, given := p[name]
+	return given && !slices.Contains([]string{"false", "0", "no", "off", "none", "null"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
+// present is a JSON value other than false or null, or an XML element that is there.
+type present bool
+
+func (p *present) UnmarshalJSON(data []byte) error {
+	*p = string(data) != "false" && string(data) != "null"
+	return nil
+}
+
+func (p *present) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	*p = true
+	return d.Skip()
+}
+
+// points are pixels from an object's position.
+type points []grid.Vec
+
+func (p *points) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
+	var element struct {
+		Points string `xml:"points,attr"`
+	}
+	if err := d.DecodeElement(&element, &start); err != nil {
+		return err
+	}
+	for pair := range strings.FieldsSeq(element.Points) {
+		first, second, _ := strings.Cut(pair, ",")
+		x, errX := strconv.ParseFloat(first, 64)
+		y, errY := strconv.ParseFloat(second, 64)
+		if errX != nil || errY != nil {
+			return fmt.Errorf("%s is not a point such as 16,32", textfile.Quote(pair))
+		}
+		*p = append(*p, grid.Vec{X: x, Y: y})
+	}
+	return nil
+}
+
+// decodeTiled fills target from a file of Tiled's in either container.
+func decodeTiled(file textfile.File, target any) error {
+	if isJSONObject(file.Text) {
+		return decodeJSON(file, target)
+	}
+	if err := checkXMLLimits(file); err != nil {
+		return err
+	}
+	decoder := xml.NewDecoder(strings.NewReader(file.Text))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	err := decoder.Decode(target)
+	if err == nil {
+		return nil
+	}
+	at := textfile.PosAt(file.Path, file.Text, int(decoder.InputOffset())-1)
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return at.Errorf("this is not valid XML: %s", syntax.Msg)
+	}
+	if number, ok := errors.AsType[*strconv.NumError](err); ok {
+		return at.Errorf("%s is not a value that this element can have", textfile.Quote(number.Num))
+	}
+	if errors.Is(err, io.EOF) {
+		return at.Errorf("the file holds neither XML nor JSON")
+	}
+	return at.Errorf("%w", err)
+}
+
+// checkXMLLimits counts elements and their nesting before the decoder allocates for them.
+func checkXMLLimits(file textfile.File) error {
+	elements, depth, inData := 0, 0, false
+	for offset := 0; ; offset++ {
+		next := strings.IndexByte(file.Text[offset:], '<')
+		if next < 0 {
+			return nil
+		}
+		offset += next
+		tag := file.Text[offset+1:]
+		end := strings.IndexAny(tag, "<>")
+		switch {
+		case end <= 0 || tag[0] == '?' || tag[0] == '!':
+		case tag[0] == '/':
+			depth, inData = max(depth-1, 0), false
+		case tag[end-1] != '/':
+			depth, elements, inData = depth+1, elements+1, strings.HasPrefix(tag, "data") || strings.HasPrefix(tag, "chunk")
+		case !inData || !strings.HasPrefix(tag, "tile"):
+			elements++
+		}
+		if err := checkSize(file, offset, elements, depth); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package mapfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/textfile"
+)
+
+// maxCellsPerTile bounds the square cells along one side of a tile that is not square.
+const maxCellsPerTile = 8
+
+// painter turns a Tiled map's tiles and objects into cells.
+type painter struct {
+	*tiledReader
+	canvas
+	out     *Map
+	area    image.Rectangle // in tiles
+	perTile image.Point     // cells along each side of a tile
+}
+
+func (t *tiledReader) newPainter(objects []placedObject) (*painter, error) {
+	area := t.extent(objects)
+	if area.Empty() {
+		return nil, errors.New("the infinite map has no tiles")
+	}
+	perTile := image.Pt(t.file.TileWidth, t.file.TileHeight).Div(commonDivisor(t.file.TileWidth, t.file.TileHeight))
+	if max(perTile.X, perTile.Y) > maxCellsPerTile {
+		return nil, fmt.Errorf("tiles of %d by %d pixels cannot be cut into at most %d square cells a side",
+			t.file.TileWidth, t.file.TileHeight, maxCellsPerTile)
+	}
+	perTile = perTile.Mul(cmp.Or(t.told.Subdivide, 1))
+	cellSize := cmp.Or(t.told.CellSize, 1) / float64(perTile.X)
+	terrain, err := grid.New(area.Dx()*perTile.X, area.Dy()*perTile.Y, cellSize)
+	corner := grid.Vec{X: float64(area.Min.X * perTile.X), Y: float64(area.Min.Y * perTile.Y)}.Scale(cellSize)
+	out := &Map{Terrain: terrain, Origin: t.told.Origin.vec().Add(corner)}
+	return &painter{tiledReader: t, canvas: canvas{terrain: terrain}, out: out, area: area, perTile: perTile}, err
+}
+
+func commonDivisor(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// toCells converts a point from Tiled's pixels.
+func (p *painter) toCells(pixels grid.Vec) grid.Vec {
+	return grid.Vec{
+		X: (pixels.X/p.tile.X - float64(p.area.Min.X)) * float64(p.perTile.X),
+		Y: (pixels.Y/p.tile.Y - float64(p.area.Min.Y)) * float64(p.perTile.Y),
+	}
+}
+
+func (p *painter) paint(walls wallRule, listed map[uint32]*meaning, objects []placedObject) error {
+	for _, l := range p.layers {
+		if err := p.paintTiles(l, walls, listed); err != nil {
+			return err
+		}
+	}
+	if p.told.BlockEmpty {
+		p.blockEmpty()
+	}
+	outside := 0
+	for _, o := range objects {
+		lo, hi := bounds(o.points)
+		switch pos := p.toCells(lo.Add(hi).Scale(0.5)).Scale(p.terrain.CellSize()); {
+		case o.entity.Name == "":
+			if err := p.paintShape(o.shape); err != nil {
+				return o.at.Errorf("%w", err)
+			}
+		case !p.terrain.Contains(p.terrain.CellAt(pos)):
+			outside++
+		default:
+			if err := p.out.add(o.entity, pos, o.at); err != nil {
+				return err
+			}
+		}
+	}
+	if outside > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("objects left out because they are outside the map: %d", outside))
+	}
+	return nil
+}
+
+func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*meaning) error {
+	all, looks := walls.takesAll(l), walls.looksAt(l)
+	if !all && len(listed) == 0 && (!looks || walls.property == "" && !walls.tileShapes) {
+		return nil
+	}
+	marked := map[uint32]bool{}
+	for value, info := range p.tileInfo {
+		if looks && walls.property != "" && info.properties.on(walls.property) {
+			marked[value] = true
+		}
+	}
+	for at, value := range l.tiles() {
+		var err error
+		switch means := listed[value&gidMask]; {
+		case !at.In(p.area):
+		case means != nil:
+			err = p.paintListed(l, at, means)
+		case all || marked[value&gidMask]:
+			p.fillTile(at, grid.Solid)
+		case looks && walls.tileShapes:
+			err = p.paintTileShapes(l, at, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *painter) placeOfTile(l *layer, at image.Point) textfile.Pos {
+	return textfile.Pos{File: fmt.Sprintf("%s: %s, tile %d, %d", p.at.File, l, at.X, at.Y)}
+}
+
+func (p *painter) paintListed(l *layer, at image.Point, means *meaning) error {
+	p.fillTile(at, means.terrain)
+	centre := p.toCells(grid.Vec{X: (float64(at.X) + 0.5) * p.tile.X, Y: (float64(at.Y) + 0.5) * p.tile.Y})
+	for _, o := range means.objects {
+		if err := p.out.add(o, centre.Scale(p.terrain.CellSize()), p.placeOfTile(l, at)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fillTile sets a tile's cells, unless another layer made them something that stops more.
+func (p *painter) fillTile(at image.Point, terrain grid.Terrain) {
+	at = at.Sub(p.area.Min)
+	for y := range p.perTile.Y {
+		for x := range p.perTile.X {
+			cell := grid.Cell{X: at.X*p.perTile.X + x, Y: at.Y*p.perTile.Y + y}
+			if slices.Index(terrains, terrain) > slices.Index(terrains, p.terrain.At(cell)) {
+				p.terrain.Set(cell, terrain)
+			}
+		}
+	}
+}
+
+func (p *painter) paintTileShapes(l *layer, at image.Point, value uint32) error {
+	info := p.tileInfo[value&gidMask]
+	bottomLeft := grid.Vec{X: float64(at.X) * p.tile.X, Y: float64(at.Y+1) * p.tile.Y}
+	for i := range info.shapes {
+		if err := p.paintShape(p.outline(&info.shapes[i]).flipped(value, info.size).moved(bottomLeft)); err != nil {
+			return p.placeOfTile(l, at).Errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func (p *painter) paintShape(s shape) error {
+	const setUp = 8 // what a shape costs apart from its cells
+	if err := p.spend(setUp); err != nil || len(s.points) == 1 {
+		return err
+	}
+	if s = s.mapped(p.toCells); s.open {
+		return p.polyline(s.points, grid.Solid)
+	}
+	return p.polygon(s.points, grid.Solid)
+}
+
+// blockEmpty makes solid the places where no layer has a tile.
+func (p *painter) blockEmpty() {
+	hasTile := make([]bool, p.area.Dx()*p.area.Dy())
+	for _, l := range p.layers {
+		for at := range l.tiles() {
+			if at.In(p.area) {
+				hasTile[(at.Y-p.area.Min.Y)*p.area.Dx()+at.X-p.area.Min.X] = true
+			}
+		}
+	}
+	for i, has := range hasTile {
+		if !has {
+			p.fillTile(p.area.Min.Add(image.Pt(i%p.area.Dx(), i/p.area.Dx())), grid.Solid)
+		}
+	}
+}
