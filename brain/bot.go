@@ -1,0 +1,95 @@
+package brain
+
+import (
+	"math/rand/v2"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/influence"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Bot is a mind as its conditions, actions and schemes see it: what it knows,
+// and the means to move, turn, act and speak.
+//
+// Those means only state a wish for this tick. The mind makes the command from
+// them at the end: the last move and the last turn count, and the first act.
+// So of actions that run side by side, a later one overrules the legs or the
+// eyes of an earlier one, and they never pull in turns.
+type Bot struct {
+	def     *Definition
+	decider *decider
+	skill   Skill
+	random  *rand.Rand
+	onNote  func(Note)
+
+	seat    seat
+	tick    int64
+	alive   bool
+	playing bool
+	roster  []protocol.Player
+
+	world     *perception.World
+	field     *influence.Field
+	sourcesAt float64 // when the influence sources are next updated
+
+	body    body
+	speech  []protocol.Say // waiting, oldest first
+	order   Order
+	pairing pairing
+}
+
+// seat tells a return to the same body from a new world.
+type seat struct {
+	id      protocol.ID
+	room    string
+	terrain *grid.Map
+}
+
+// World returns what the bot senses and remembers.
+func (b *Bot) World() *perception.World { return b.world }
+
+// Self returns the bot's body as the server last described it.
+func (b *Bot) Self() *protocol.Self { return b.world.Self() }
+
+// Rules returns the game's rules.
+func (b *Bot) Rules() *protocol.Rules { return b.world.Rules() }
+
+// Influence returns the bot's influence layers, which the mind keeps up to date.
+func (b *Bot) Influence() *influence.Field { return b.field }
+
+// Now returns the game time in seconds. It need not start at 0.
+func (b *Bot) Now() float64 { return b.world.Now() }
+
+// Playing reports whether a round is on. In a lobby or between rounds, bots do not fight.
+func (b *Bot) Playing() bool { return b.playing }
+
+// Roster returns the room's players. The caller must not change it.
+func (b *Bot) Roster() []protocol.Player { return b.roster }
+
+// Skill returns the bot's skill.
+func (b *Bot) Skill() Skill { return b.skill }
+
+// Rand returns the bot's own seeded source of chance.
+func (b *Bot) Rand() *rand.Rand { return b.random }
+
+// sense brings the world, the body and the influence layers up to date.
+func (b *Bot) sense(batch *protocol.Batch) {
+	p := &batch.Perception
+	if batch.Roster != nil {
+		b.roster = batch.Roster.Players
+	}
+	b.tick, b.playing = p.Tick, p.Phase != protocol.PhaseWait
+	b.world.Update(p)
+	if warning := b.world.Warning(); warning != "" {
+		b.note(NoteWarning, "senses", warning)
+	}
+	b.body.observe(b.world, p, !b.playing)
+	b.updateInfluence()
+}
+
+func (b *Bot) command() protocol.Command {
+	command := b.body.command(b.skill)
+	command.Tick, command.Say, command.Pair = b.tick, b.nextSay(), b.pairing.announce(b)
+	return command
+}

@@ -1,0 +1,37 @@
+package brain
+
+import "github.com/squadmate/squadmate/grid"
+
+// NoteKind says what a [Note] is about.
+type NoteKind string
+
+// The kinds of note. More may be added.
+const (
+	NoteGoal    NoteKind = "goal"    // a planner took up another goal
+	NoteAction  NoteKind = "action"  // an action started, failed or was stopped
+	NoteState   NoteKind = "state"   // a machine entered another state
+	NoteNoPlan  NoteKind = "no-plan" // a goal is out of reach
+	NoteOrder   NoteKind = "order"   // an order was accepted, refused or ended
+	NotePair    NoteKind = "pair"    // a pairing began or ended
+	NotePath    NoteKind = "path"    // a trip was given up
+	NoteStuck   NoteKind = "stuck"   // moves have no effect
+	NoteDeath   NoteKind = "death"   // the bot died
+	NoteWarning NoteKind = "warning" // something that an operator should hear of
+	NotePanic   NoteKind = "panic"   // a condition, action or scheme panicked
+)
+
+// Note is a decision or a mishap, with its reason. Subject and Reason may
+// repeat a server's words.
+type Note struct {
+	Tick    int64
+	Kind    NoteKind
+	Subject string
+	Reason  string
+	Pos     grid.Vec // where the bot was
+}
+
+func (b *Bot) note(kind NoteKind, subject, reason string) {
+	if b.onNote != nil {
+		b.onNote(Note{b.tick, kind, subject, reason, b.world.Self().Pos})
+	}
+}

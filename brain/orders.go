@@ -1,0 +1,108 @@
+package brain
+
+import (
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Order is an order as the bot was given it.
+type Order struct {
+	Word   protocol.OrderWord // empty for no order
+	From   protocol.ID        // 0 is the game itself
+	Pos    protocol.Optional[grid.Vec]
+	Target protocol.ID
+	Data   protocol.Data
+}
+
+// Order returns the order that the bot is carrying out. Follow, guard and
+// dismiss change its [Bot.Partner] and leave it with none. An order outlasts death.
+func (b *Bot) Order() Order { return b.order }
+
+// FinishOrder ends the current order as done, and goes on with next, which may
+// be the zero Order.
+func (b *Bot) FinishOrder(next Order) {
+	b.note(NoteOrder, string(b.order.Word), "done")
+	b.order = next
+}
+
+// AbandonOrder ends the current order, and tells its sender with the brain
+// file's phrase for the key why.
+func (b *Bot) AbandonOrder(why string) {
+	if b.order.Word == "" {
+		return
+	}
+	b.note(NoteOrder, string(b.order.Word), "abandoned: "+why)
+	b.answer(b.order.From, protocol.IntentNotice, why)
+	b.order = Order{}
+}
+
+// receive answers an order, and takes it up if it may and can.
+func (b *Bot) receive(event *protocol.Event) {
+	order := Order{event.Order, event.From, event.Pos, event.Target, event.Data}
+	if why := b.refusal(order); why != "" {
+		b.note(NoteOrder, string(order.Word), "refused: "+why)
+		b.answer(order.From, protocol.IntentRefuse, why)
+		return
+	}
+	b.note(NoteOrder, string(order.Word), "accepted")
+	b.answer(order.From, protocol.IntentAccept, "accept_"+string(order.Word))
+	b.decider.interrupt("a new order")
+	b.body.navigator.Reset()
+	b.order = Order{}
+	switch order.Word {
+	case protocol.OrderFollow, protocol.OrderGuard:
+		b.pairing.obey(b, b.toFollow(order))
+	case protocol.OrderDismiss:
+		b.pairing.dismiss(b)
+	default:
+		b.order = order
+	}
+}
+
+// refusal returns the key of the phrase to refuse an order with, or "".
+func (b *Bot) refusal(order Order) (why string) {
+	pairs := order.Word == protocol.OrderFollow || order.Word == protocol.OrderGuard
+	sender := b.humanMate(order.From)
+	switch {
+	case order.From != 0 && sender == nil:
+		return "not_my_team"
+	case order.From != 0 && b.pairing.partner != "" && sender.Name != b.pairing.partner:
+		return "already_paired"
+	case !slices.Contains(b.def.orders, order.Word):
+		return "unknown_order"
+	case order.Word == protocol.OrderGoto && !order.Pos.Present:
+		return "no_place"
+	case pairs && b.toFollow(order) == nil:
+		return "no_target"
+	}
+	notify(b, func(h OrderHandler) {
+		if why == "" {
+			why = h.OnOrder(b, order)
+		}
+	})
+	return why
+}
+
+// toFollow returns the sender of an order to follow, or for the game its target.
+func (b *Bot) toFollow(order Order) *protocol.Player {
+	if order.From == 0 {
+		return b.humanMate(order.Target)
+	}
+	return b.humanMate(order.From)
+}
+
+// humanMate returns the roster's entry for id if that is a human of the bot's team.
+func (b *Bot) humanMate(id protocol.ID) *protocol.Player {
+	for i := range b.roster {
+		if p := &b.roster[i]; p.ID == id && b.isHumanMate(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (b *Bot) isHumanMate(p *protocol.Player) bool {
+	return p.Kind == protocol.RoleHuman && p.Team != "" && p.Team == b.world.Team()
+}

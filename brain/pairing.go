@@ -1,0 +1,186 @@
+package brain
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/protocol"
+)
+
+const (
+	// maxDismissals is how many humans a bot remembers being dismissed by.
+	maxDismissals = 64
+	// reannounceAfter is how many seconds a bot waits for the roster to show
+	// its pairing before it sends it again.
+	reannounceAfter = 2
+)
+
+// pairing is a bot's bond with a human. It goes by name, since ids need not
+// outlast a rejoin, and is settled between processes through the roster alone.
+type pairing struct {
+	auto   bool   // claim any human who has no companion
+	wanted string // or wait for this one
+
+	partner     string      // empty for nobody
+	id          protocol.ID // the partner's; 0 while they are away
+	awaySince   protocol.Optional[float64]
+	yieldsUntil float64 // until when the claim gives way to a lower id
+	dismissedBy []string
+
+	humans      []human // team-mates, for an auto claim
+	announced   protocol.ID
+	announcedAt float64
+}
+
+// human is what a bot without a partner keeps track of about a team-mate.
+type human struct {
+	name      string
+	companion string  // the name of the last one
+	freeSince float64 // when the roster last showed one
+}
+
+func newPairing(def *Definition, mode string) pairing {
+	switch {
+	case mode == "" || strings.EqualFold(mode, "off") || !slices.Contains(def.orders, protocol.OrderFollow):
+		return pairing{}
+	case strings.EqualFold(mode, "auto"):
+		return pairing{auto: true}
+	}
+	return pairing{wanted: mode}
+}
+
+// inherit carries a pairing, as settled, into a new world.
+func (p *pairing) inherit(old *pairing) {
+	p.partner, p.dismissedBy, p.yieldsUntil = old.partner, old.dismissedBy, math.Inf(-1)
+}
+
+// Partner returns the id of the human whom the bot accompanies, or 0 if there
+// is none or they are away.
+func (b *Bot) Partner() protocol.ID { return b.pairing.id }
+
+// update follows the roster: it keeps, yields, releases or makes a claim.
+func (p *pairing) update(b *Bot) {
+	if p.partner != "" {
+		p.keep(b)
+	}
+	switch {
+	case p.partner != "":
+	case p.wanted != "":
+		p.claimWanted(b)
+	case p.auto:
+		p.claimAny(b)
+	}
+}
+
+func (p *pairing) keep(b *Bot) {
+	now := b.Now()
+	i := slices.IndexFunc(b.roster, func(o protocol.Player) bool { return o.Name == p.partner && b.isHumanMate(&o) })
+	if i < 0 {
+		p.id, p.awaySince = 0, protocol.Some(p.awaySince.Or(now))
+		if now-p.awaySince.Value >= b.def.tuning.Pairing.ReleaseAfter {
+			p.release(b, "they left or changed sides")
+		}
+		return
+	}
+	p.id, p.awaySince = b.roster[i].ID, protocol.Optional[float64]{}
+	outranks := func(o protocol.Player) bool { return o.Partner == p.id && o.ID < b.Self().ID }
+	if now <= p.yieldsUntil && slices.ContainsFunc(b.roster, outranks) {
+		p.release(b, "a bot with a lower id claimed them too")
+	}
+}
+
+func (p *pairing) claimWanted(b *Bot) {
+	for i := range b.roster {
+		o := &b.roster[i]
+		if b.isHumanMate(o) && strings.EqualFold(o.Name, p.wanted) && !slices.Contains(p.dismissedBy, o.Name) {
+			p.begin(b, o, "they are the player to wait for")
+			return
+		}
+	}
+}
+
+// claimAny claims one of the humans who are free, by chance, so that bots
+// which start together mostly claim different ones.
+func (p *pairing) claimAny(b *Bot) {
+	p.humans = slices.DeleteFunc(p.humans, func(h human) bool { return !b.lists(h.name) })
+	var chosen *protocol.Player
+	free := 0
+	for i := range b.roster {
+		if o := &b.roster[i]; b.isHumanMate(o) && p.isFree(b, o) {
+			if free++; b.random.IntN(free) == 0 {
+				chosen = o
+			}
+		}
+	}
+	if chosen != nil {
+		p.begin(b, chosen, "they have no companion")
+		p.yieldsUntil = b.Now() + b.def.tuning.Pairing.SettleAfter + 2*b.Delay()
+	}
+}
+
+// isFree reports whether o has been without a companion for long enough that
+// none is about to come back, after a rejoin of either.
+func (p *pairing) isFree(b *Bot, o *protocol.Player) bool {
+	i := slices.IndexFunc(p.humans, func(h human) bool { return h.name == o.Name })
+	if i < 0 {
+		i, p.humans = len(p.humans), append(p.humans, human{name: o.Name, freeSince: b.Now()})
+	}
+	h, wait := &p.humans[i], b.def.tuning.Pairing.ClaimAfter
+	if j := slices.IndexFunc(b.roster, func(c protocol.Player) bool { return c.Partner == o.ID }); j >= 0 {
+		h.companion, h.freeSince = b.roster[j].Name, b.Now()
+		return false
+	}
+	if h.companion != "" && !b.lists(h.companion) {
+		wait = b.def.tuning.Pairing.ReleaseAfter
+	}
+	return b.Now()-h.freeSince >= wait && !slices.Contains(p.dismissedBy, o.Name)
+}
+
+func (b *Bot) lists(name string) bool {
+	return slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return o.Name == name })
+}
+
+// obey pairs by order, which also ends the effect of an earlier dismissal.
+func (p *pairing) obey(b *Bot, with *protocol.Player) {
+	p.dismissedBy = slices.DeleteFunc(p.dismissedBy, func(name string) bool { return name == with.Name })
+	p.begin(b, with, "an order")
+}
+
+func (p *pairing) dismiss(b *Bot) {
+	if p.partner == "" {
+		return
+	}
+	if len(p.dismissedBy) == maxDismissals {
+		p.dismissedBy = slices.Delete(p.dismissedBy, 0, 1)
+	}
+	p.dismissedBy = append(p.dismissedBy, p.partner)
+	p.release(b, "dismissed")
+}
+
+func (p *pairing) begin(b *Bot, with *protocol.Player, reason string) {
+	p.partner, p.id, p.yieldsUntil = with.Name, with.ID, math.Inf(-1)
+	p.awaySince, p.humans = protocol.Optional[float64]{}, p.humans[:0]
+	b.note(NotePair, with.Name, "paired: "+reason)
+}
+
+func (p *pairing) release(b *Bot, reason string) {
+	b.note(NotePair, p.partner, "released: "+reason)
+	p.partner, p.id = "", 0
+}
+
+// announce returns a command's `pair`: the partner when it has changed, and
+// again now and then while the roster disagrees.
+func (p *pairing) announce(b *Bot) protocol.Optional[protocol.ID] {
+	if p.id == p.announced {
+		if b.Now() < p.announcedAt+reannounceAfter {
+			return protocol.Optional[protocol.ID]{}
+		}
+		p.announcedAt = b.Now()
+		if !slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return o.ID == b.Self().ID && o.Partner != p.id }) {
+			return protocol.Optional[protocol.ID]{}
+		}
+	}
+	p.announced, p.announcedAt = p.id, b.Now()
+	return protocol.Some(p.id)
+}

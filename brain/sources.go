@@ -1,0 +1,112 @@
+package brain
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/influence"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+const (
+	// weightSteps rounds a source's weight, so that a fading memory is stamped
+	// a few times and not in every update.
+	weightSteps = 4
+	// lethalHarm is the strength of the harm remembered for losing a whole life.
+	lethalHarm = 2
+	// assumedHealth stands in where a game states no max_hp.
+	assumedHealth = 100
+)
+
+// updateInfluence turns what the bot believes into influence. Whatever moves
+// and fights is friendly or hostile; enemy turrets and hazards are hazard.
+func (b *Bot) updateInfluence() {
+	now, field := b.Now(), b.field
+	for _, clue := range b.world.Clues() {
+		if clue.Type == protocol.EventHit && clue.Time == now {
+			field.Hurt(clue.Origin, lethalHarm*clue.Damage/fullHealth(&b.Self().Entity))
+		}
+	}
+	if now >= b.sourcesAt {
+		b.sourcesAt = now + b.def.tuning.Sources.Interval
+		for _, m := range b.world.Memories() {
+			if layer, profile := b.source(m); layer != nil {
+				layer.Set(int64(m.ID), m.Pos, profile)
+			}
+		}
+		field.Friendly.Sweep()
+		field.Hostile.Sweep()
+		field.Hazard.Sweep()
+	}
+	field.Update(now, b.world.Changed())
+}
+
+// source returns the layer in which m is felt, or nil, and how.
+func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile) {
+	sources := &b.def.tuning.Sources
+	margin := sources.Margin + b.Rules().Radius
+	if len(sources.Classes) > 0 {
+		if own := sources.Classes.For(string(m.Kind), m.Class); own.Strength > 0 {
+			return b.layerOf(m), weighted(own, m)
+		}
+	}
+	var profile influence.Profile
+	switch {
+	case m.Kind == protocol.KindHazard:
+		profile = sources.Hazard
+		profile.Radius += m.Radius + margin
+		profile.Range = profile.Radius // as the crow flies, which walking distance overstates
+	case m.Kind == protocol.KindTurret && m.Hostile:
+		profile = sources.Turret
+		if m.Range > 0 {
+			profile.Range = m.Range + margin
+		}
+	case m.Kind == protocol.KindPlayer && m.Friendly:
+		profile = sources.Friend
+	case m.Kind == protocol.KindPlayer:
+		profile = sources.Player
+		profile.Range = min(profile.Range, b.Rules().Weapon.Range)
+	case m.Kind == protocol.KindMonster:
+		profile = sources.Monster
+	default:
+		return nil, profile
+	}
+	return b.layerOf(m), weighted(profile, m)
+}
+
+func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
+	switch {
+	case !m.Alive() || m.Neutral || m.Checked:
+		return nil
+	case m.Friendly:
+		return b.field.Friendly
+	case m.Hostile && !m.Fixed():
+		return b.field.Hostile
+	}
+	return b.field.Hazard
+}
+
+// weighted weakens a moving source as it is wounded and as its memory fades.
+func weighted(profile influence.Profile, m *perception.Memory) influence.Profile {
+	if !m.Fixed() {
+		full := fullHealth(&m.Entity)
+		vigour := (1 + min(m.HP.Or(full)/full, 1)) / 2
+		profile.Strength *= math.Round(m.Confidence*vigour*weightSteps) / weightSteps
+	}
+	return profile
+}
+
+func fullHealth(e *protocol.Entity) float64 {
+	if e.MaxHP > 0 {
+		return e.MaxHP
+	}
+	return assumedHealth
+}
+
+// pathDanger is a field as a path search pays for it.
+type pathDanger influence.Field
+
+func (d *pathDanger) Danger(c grid.Cell) float64 {
+	return float64((*influence.Field)(d).Danger(c)) / influence.Unit
+}

@@ -1,0 +1,54 @@
+package brain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxWaitingSays bounds the lines that wait for a command to carry them, one
+// each. Beyond it the oldest is dropped.
+const maxWaitingSays = 32
+
+// Phrase returns one of the brain file's phrases for the first of keys that
+// has any, or "" if none has.
+func (b *Bot) Phrase(keys ...string) string {
+	for _, key := range keys {
+		if phrases := b.def.phrases[key]; len(phrases) > 0 {
+			return phrases[b.random.IntN(len(phrases))]
+		}
+	}
+	return ""
+}
+
+// Say queues a line of speech; each command carries one. An empty line is not
+// said, and a long one is cut to [protocol.MaxText] bytes.
+func (b *Bot) Say(say protocol.Say) {
+	if say.Text = strings.ToValidUTF8(say.Text[:min(len(say.Text), protocol.MaxText)], ""); say.Text == "" {
+		return
+	}
+	if len(b.speech) == maxWaitingSays {
+		b.nextSay()
+	}
+	b.speech = append(b.speech, say)
+}
+
+// answer tells a player how an order stands. A brain with no phrase for the
+// key falls back on one for the intent, and then on the key's own words.
+func (b *Bot) answer(to protocol.ID, intent protocol.Intent, key string) {
+	text := b.Phrase(key, string(intent))
+	if text == "" {
+		text = strings.ReplaceAll(key, "_", " ")
+	}
+	b.Say(protocol.Say{Text: text, To: to, Intent: intent})
+}
+
+func (b *Bot) nextSay() protocol.Say {
+	if len(b.speech) == 0 {
+		return protocol.Say{}
+	}
+	next := b.speech[0]
+	b.speech = slices.Delete(b.speech, 0, 1)
+	return next
+}

@@ -1,0 +1,54 @@
+package brain
+
+import (
+	"github.com/squadmate/squadmate/influence"
+	"github.com/squadmate/squadmate/nav"
+	"github.com/squadmate/squadmate/perception"
+)
+
+// tuning is the `tuning` section of a brain file: the numbers of the parts
+// that every bot has.
+type tuning struct {
+	Caution    float64            `yaml:"caution" help:"Extra metres that a path may take to avoid a metre at a danger of 1; 0 takes the shortest" min:"0" max:"100"`
+	PathBudget int                `yaml:"path_budget" help:"Nodes that a path search may expand in a tick" min:"1" max:"10000000"`
+	Senses     perception.Options `yaml:"senses"`
+	Influence  influence.Options  `yaml:"influence"`
+	Sources    sourceTuning       `yaml:"sources"`
+	Pairing    pairingTuning      `yaml:"pairing"`
+}
+
+type sourceTuning struct {
+	Interval float64            `yaml:"interval" help:"Seconds between updates of the influence sources" min:"0" max:"10"`
+	Margin   float64            `yaml:"margin" help:"Metres to keep from the edge of a hazard or of a turret's range" min:"0" max:"100"`
+	Friend   influence.Profile  `yaml:"friend"`
+	Player   influence.Profile  `yaml:"player"`
+	Monster  influence.Profile  `yaml:"monster"`
+	Turret   influence.Profile  `yaml:"turret"`
+	Hazard   influence.Profile  `yaml:"hazard"`
+	Classes  influence.Profiles `yaml:"classes" help:"Whole profiles for a game's own kinds, or for classes such as player/tank"`
+}
+
+type pairingTuning struct {
+	ClaimAfter   float64 `yaml:"claim_after" help:"Seconds that a human must be without a companion before a bot claims them" min:"0" max:"3600"`
+	SettleAfter  float64 `yaml:"settle_after" help:"Seconds for which a claim yields to that of a bot with a lower id" min:"0" max:"3600"`
+	ReleaseAfter float64 `yaml:"release_after" help:"Seconds that a pairing outlasts the other side's leaving" min:"0" max:"86400"`
+}
+
+func defaultTuning() tuning {
+	return tuning{
+		Caution:    2,
+		PathBudget: nav.DefaultBudget,
+		Senses:     perception.DefaultOptions(),
+		Influence:  influence.DefaultOptions(),
+		Sources: sourceTuning{
+			Interval: 0.2,
+			Margin:   0.5,
+			Friend:   influence.Profile{Strength: 1, Radius: 16, Falloff: influence.Plateau, Flat: 6},
+			Player:   influence.Profile{Strength: 1, Radius: 16, Falloff: influence.Plateau, Flat: 6, Range: 15, RangeShare: 0.7},
+			Monster:  influence.Profile{Strength: 0.7, Radius: 6, Falloff: influence.Quadratic},
+			Turret:   influence.Profile{Strength: 4, Range: 10},
+			Hazard:   influence.Profile{Strength: 12, Falloff: influence.Constant},
+		},
+		Pairing: pairingTuning{ClaimAfter: 1, SettleAfter: 2, ReleaseAfter: 10},
+	}
+}
