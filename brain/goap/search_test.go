@@ -1,0 +1,217 @@
+package goap_test
+
+import (
+	"container/heap"
+	"encoding/json"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/sharedtest"
+)
+
+type reached struct {
+	world uint64
+	cost  float64
+}
+
+type cheapestFirst []reached
+
+func (q cheapestFirst) Len() int           { return len(q) }
+func (q cheapestFirst) Less(i, j int) bool { return q[i].cost < q[j].cost }
+func (q cheapestFirst) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *cheapestFirst) Push(r any)        { *q = append(*q, r.(reached)) }
+func (q *cheapestFirst) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
+// forwardCost is the reference: it tries every reachable world, cheapest first.
+func forwardCost(p goap.Problem) (float64, bool) {
+	best := map[uint64]float64{p.Start: 0}
+	for queue := (cheapestFirst{{p.Start, 0}}); len(queue) > 0; {
+		at := heap.Pop(&queue).(reached)
+		if at.cost > best[at.world] {
+			continue
+		}
+		if p.Goal.HoldsIn(at.world) {
+			return at.cost, true
+		}
+		for i, op := range p.Operators {
+			if p.Skip>>i&1 != 0 || !op.Needs.HoldsIn(at.world) {
+				continue
+			}
+			next := reached{op.Gives.Apply(at.world), at.cost + op.Cost}
+			if cost, seen := best[next.world]; !seen || next.cost < cost {
+				best[next.world] = next.cost
+				heap.Push(&queue, next)
+			}
+		}
+	}
+	return 0, false
+}
+
+func checkPlan(t *testing.T, p goap.Problem, result goap.Result, wantCost float64) {
+	t.Helper()
+	world, cost := p.Start, 0.0
+	for _, i := range result.Plan {
+		if p.Skip>>i&1 != 0 || !p.Operators[i].Needs.HoldsIn(world) {
+			t.Fatalf("%+v: step %d of plan %v is not possible", p, i, result.Plan)
+		}
+		world, cost = p.Operators[i].Gives.Apply(world), cost+p.Operators[i].Cost
+	}
+	if result.Outcome != goap.Found || !p.Goal.HoldsIn(world) || cost != wantCost || result.Cost != wantCost {
+		t.Fatalf("%+v: got %+v, which costs %v and ends in %b; want cost %v", p, result, cost, world, wantCost)
+	}
+}
+
+func randomProblem(r *rand.Rand) goap.Problem {
+	conditions := r.Perm(goap.MaxConditions)[:2+r.IntN(8)]
+	state := func(facts int) (s goap.State) {
+		for range facts {
+			if bit := uint64(1) << conditions[r.IntN(len(conditions))]; r.IntN(2) == 0 {
+				s = goap.State{True: s.True | bit, False: s.False &^ bit}
+			} else {
+				s = goap.State{True: s.True &^ bit, False: s.False | bit}
+			}
+		}
+		return s
+	}
+	p := goap.Problem{Start: r.Uint64(), Goal: state(1 + r.IntN(5)), Skip: r.Uint64() & r.Uint64() & r.Uint64()}
+	for range 1 + r.IntN(1+r.IntN(goap.MaxActions)) {
+		p.Operators = append(p.Operators, goap.Operator{Needs: state(r.IntN(4)), Gives: state(1 + r.IntN(3)), Cost: float64(1+r.IntN(20)) / 4})
+	}
+	return p
+}
+
+func TestRandomProblemsAgreeWithExhaustiveSearch(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	long, unreachable := 0, 0
+	for range 20000 {
+		p := randomProblem(r)
+		p.MaxNodes = 1 << 20
+		result := goap.Search(p, nil)
+		if cost, reachable := forwardCost(p); reachable {
+			checkPlan(t, p, result, cost)
+		} else if unreachable++; result.Outcome != goap.Unreachable {
+			t.Fatalf("%+v: got %+v for a goal out of reach", p, result)
+		}
+		if len(result.Plan) > 3 {
+			long++
+		}
+	}
+	if long < 300 || unreachable < 300 {
+		t.Errorf("the problems are too easy: %d long plans, %d out of reach", long, unreachable)
+	}
+}
+
+// switches is a problem whose n independent steps can come in any order.
+func switches(n int) goap.Problem {
+	p := goap.Problem{Goal: goap.State{True: 1<<n - 1}}
+	for i := range n {
+		p.Operators = append(p.Operators, goap.Operator{Gives: goap.State{True: 1 << i}, Cost: 1})
+	}
+	return p
+}
+
+func TestSearchStopsAtItsNodeLimit(t *testing.T) {
+	for limit, want := range map[int]int{0: goap.DefaultMaxNodes, 1: 1, 100: 100} {
+		p := switches(40)
+		p.MaxNodes = limit
+		if got := goap.Search(p, nil); got.Outcome != goap.OverLimit || got.Nodes != want || len(got.Plan) > 0 {
+			t.Errorf("limit %d: got %+v, want to be over it with %d nodes", limit, got, want)
+		}
+	}
+	checkPlan(t, switches(12), goap.Search(switches(12), nil), 12)
+}
+
+func TestSearchRefusesTooManyOperators(t *testing.T) {
+	p := switches(1)
+	p.Operators = slices.Repeat(p.Operators, goap.MaxActions+1)
+	if got := goap.Search(p, nil); got.Outcome != goap.OverLimit {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func sharedProblems(t testing.TB) (problems []goap.Problem, costs []float64) {
+	t.Helper()
+	text, err := os.ReadFile(sharedtest.Path(t, "data", "goap", "thirty-actions.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file struct {
+		Actions []struct {
+			Cost        float64
+			Pre, Effect map[string]bool
+		}
+		Problems []struct {
+			Start []string `json:"true_at_start"`
+			Goal  map[string]bool
+			Cost  float64 `json:"optimal_cost"`
+		}
+	}
+	if err := json.Unmarshal(text, &file); err != nil {
+		t.Fatal(err)
+	}
+	bits := map[string]uint64{}
+	state := func(facts map[string]bool) (s goap.State) {
+		for name, value := range facts {
+			if bits[name] == 0 {
+				bits[name] = 1 << len(bits)
+			}
+			if value {
+				s.True |= bits[name]
+			} else {
+				s.False |= bits[name]
+			}
+		}
+		return s
+	}
+	var operators []goap.Operator
+	for _, a := range file.Actions {
+		operators = append(operators, goap.Operator{Needs: state(a.Pre), Gives: state(a.Effect), Cost: a.Cost})
+	}
+	for _, given := range file.Problems {
+		p := goap.Problem{Goal: state(given.Goal), Operators: operators}
+		for _, name := range given.Start {
+			p.Start |= bits[name]
+		}
+		problems, costs = append(problems, p), append(costs, given.Cost)
+	}
+	return problems, costs
+}
+
+func TestThirtyActionProblemsAtTheirStatedCost(t *testing.T) {
+	problems, costs := sharedProblems(t)
+	if len(problems) != 500 {
+		t.Fatalf("got %d problems", len(problems))
+	}
+	for i, p := range problems {
+		checkPlan(t, p, goap.Search(p, nil), costs[i])
+	}
+}
+
+func BenchmarkThirtyActionProblems(b *testing.B) {
+	problems, _ := sharedProblems(b)
+	buffer := make([]int, 32)
+	for _, search := range []struct {
+		name  string
+		solve func(goap.Problem)
+	}{
+		{"Search", func(p goap.Problem) { goap.Search(p, buffer) }},
+		{"PlainForward", func(p goap.Problem) { forwardCost(p) }},
+	} {
+		b.Run(search.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, p := range problems {
+					search.solve(p)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(problems)), "µs/plan")
+		})
+	}
+}
