@@ -17,6 +17,9 @@ type Goal struct {
 	Priority float64  // the highest goes first; among equals, the first listed
 	When     []string // facts that make the goal relevant
 	Want     []string // facts to bring about; while all hold, the goal is passed over
+	// While is one more fact that must hold, such as a feature being switched
+	// on. It is asked first, and is not given as a reason for the choice.
+	While string
 }
 
 // Action is something that an agent can do.
@@ -163,7 +166,11 @@ func (d *Definition[C]) addGoal(g Goal) error {
 	if len(g.Want) == 0 {
 		return errors.New("it wants nothing")
 	}
-	when, whenErr := d.conditions.facts(g.When)
+	required := g.When
+	if g.While != "" {
+		required = slices.Concat([]string{g.While}, g.When)
+	}
+	when, whenErr := d.conditions.facts(required)
 	state, stateErr := d.state(g.Want)
 	if err := cmp.Or(whenErr, stateErr); err != nil {
 		return err

@@ -1,0 +1,133 @@
+package brain
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/squadmate/squadmate/internal/suggest"
+	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// compiler turns a brain file into a Definition. It first checks every name,
+// collecting the faults with their places, and builds only if there is none.
+type compiler struct {
+	*Definition
+	errs    yamlfile.Errors
+	actions map[string]*boundAction
+	makers  map[string]maker // of every action, planner and machine
+}
+
+func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
+	file := &brainFile{Pair: "off", Tuning: defaultTuning()}
+	if err := yamlfile.Decode(root, file); err != nil {
+		return nil, err
+	}
+	c := compiler{
+		Definition: &Definition{file: file, registry: *r, tuning: file.Tuning, pair: file.Pair},
+		actions:    map[string]*boundAction{}, makers: map[string]maker{},
+	}
+	for _, stage := range [][]func(){
+		{c.readOrders, c.readPhrases, c.nameConditions, c.bindActions, c.readSchemes, c.checkConditions, c.checkPlanners, c.checkMachines, c.checkStart},
+		{c.checkNesting, c.buildConditions},
+		{c.buildPlanners, c.buildMachines},
+	} {
+		for _, step := range stage {
+			step()
+		}
+		if err := c.errs.Err(); err != nil {
+			return nil, err
+		}
+	}
+	c.start = c.together(file.Start)
+	return c.Definition, nil
+}
+
+// unknown records that w is none of valid.
+func (c *compiler) unknown(what string, w word, valid []string) {
+	hint := suggest.Hint(w.text, valid)
+	if strings.Contains(w.text, ",") || strings.Contains(w.text, " and ") {
+		hint = "; write several as a list, as in [a, b]"
+	}
+	c.errs.Addf(w.pos, "unknown %s %s%s", what, textfile.Quote(w.text), hint)
+}
+
+var standardOrders = []protocol.OrderWord{
+	protocol.OrderFollow, protocol.OrderGuard, protocol.OrderDismiss, protocol.OrderHold, protocol.OrderGoto,
+	protocol.OrderAttack, protocol.OrderCamp, protocol.OrderPatrol, protocol.OrderGather, protocol.OrderBuild,
+}
+
+func (c *compiler) readOrders() {
+	for _, w := range c.file.Orders {
+		order := protocol.OrderWord(w.text)
+		if !slices.Contains(standardOrders, order) && !strings.HasPrefix(w.text, "x-") {
+			c.unknown("order", w, mapped(standardOrders, func(o protocol.OrderWord) string { return string(o) }))
+		}
+		c.orders = append(c.orders, order)
+	}
+}
+
+func (c *compiler) readPhrases() {
+	c.phrases = map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(c.file.Phrases)) {
+		for _, phrase := range c.file.Phrases[key] {
+			if len(phrase.text) > protocol.MaxText {
+				c.errs.Addf(phrase.pos, "this phrase has %d bytes; the limit is %d", len(phrase.text), protocol.MaxText)
+			}
+			c.phrases[key] = append(c.phrases[key], phrase.text)
+		}
+	}
+}
+
+func (c *compiler) readSchemes() {
+	c.schemes = make([]schemeUse, len(c.registry.schemes))
+	var steps []string
+	for _, planner := range c.file.Planners {
+		for _, step := range planner.value.Actions {
+			steps = append(steps, c.namesOfStep(step)...)
+		}
+	}
+	for _, entry := range c.file.Schemes {
+		c.checkFacts(entry.value.Common)
+		for _, required := range entry.value.Requires {
+			if !slices.Contains(steps, required.name.text) && c.actions[required.name.text] == nil {
+				c.unknown("action", required.name, steps)
+			}
+			c.checkFacts(required.value)
+		}
+		i := c.checkScheme(entry.name)
+		if i == noScheme {
+			continue
+		}
+		var defaults any
+		if newStorage := c.registry.schemes[i].New; newStorage != nil {
+			defaults = newStorage()
+		}
+		settings, err := decodeParameters("scheme "+entry.name.text, defaults, []string{"on", "common", "requires"}, entry.value.Settings)
+		c.errs.Add(err)
+		c.schemes[i] = schemeUse{listed: true, on: entry.value.On == nil || *entry.value.On, settings: settings}
+	}
+}
+
+// checkScheme returns the index of the scheme that w names, or noScheme.
+func (c *compiler) checkScheme(w word) int {
+	i := c.registry.schemeIndex(w.text)
+	if i == noScheme && w.given() {
+		c.unknown("scheme", w, c.registry.schemeNames())
+	}
+	return i
+}
+
+func (c *compiler) checkStart() {
+	switch {
+	case len(c.file.Start) > 0:
+		c.checkTasks(c.file.Start)
+	case c.makers["main"] == nil:
+		c.errs.Addf(c.file.Pos, `the brain has nowhere to start: name a planner or machine "main", or give "start"%s`,
+			suggest.Hint("main", slices.Concat(c.file.Planners.names(), c.file.Machines.names())))
+	default:
+		c.file.Start = []word{{"main", c.file.Pos}}
+	}
+}

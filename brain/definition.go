@@ -1,0 +1,43 @@
+package brain
+
+import (
+	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Definition is a loaded brain. It is immutable, so all bots can share one.
+type Definition struct {
+	name, source string
+	file         *brainFile
+	registry     Registry // as it was at load
+
+	tuning  tuning
+	phrases map[string][]string
+	orders  []protocol.OrderWord
+	pair    string
+
+	schemes        []schemeUse // one for each registered scheme
+	conditions     *goap.Conditions[*Bot]
+	conditionNames []string // those that users can name
+	start          maker
+}
+
+// maker makes one bot's own task for one place in its brain.
+type maker = func(*Bot) Task
+
+// schemeUse is what a brain says about a registered scheme.
+type schemeUse struct {
+	listed, on bool
+	settings   parameters
+	conditions []string // those that change when the scheme is switched
+}
+
+// Name returns the name of the brain's file, without folder or extension.
+func (d *Definition) Name() string { return d.name }
+
+// About returns the brain's description of itself.
+func (d *Definition) About() string { return d.file.About }
+
+// Source returns the brain as one YAML text that needs no other file.
+// [Registry.Parse] reads it back as the same brain.
+func (d *Definition) Source() []byte { return []byte(d.source) }

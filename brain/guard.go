@@ -1,0 +1,134 @@
+package brain
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"runtime"
+	"strings"
+
+	"github.com/squadmate/squadmate/brain/task"
+)
+
+// Every call into a registered part goes through this file, which gives the
+// part's scheme its say and turns a panic into a note.
+
+// faultPause is how many seconds pass before the same part's fault is noted again.
+const faultPause = 30
+
+// guardedAction is one bot's task for one use of an action.
+type guardedAction struct {
+	*boundAction
+	task    Task // made on first use, and again after a panic
+	started bool
+	sound   bool // no call of this run has panicked
+}
+
+func (a *guardedAction) Start(b *Bot) {
+	if a.sound = false; !b.decider.isOn(a.scheme) {
+		return
+	}
+	defer b.decider.catch("action", a.name)
+	if a.task == nil {
+		made := a.part.New()
+		a.parameters.copyTo(made)
+		a.task = made
+	}
+	a.started = true
+	a.task.Start(b)
+	a.sound = true
+}
+
+func (a *guardedAction) Step(b *Bot) (status task.Status) {
+	status = task.Failed
+	if !a.sound || !b.decider.isOn(a.scheme) {
+		return status
+	}
+	defer b.decider.catch("action", a.name)
+	a.sound = false
+	status = min(a.task.Step(b), task.Failed)
+	a.sound = true
+	return status
+}
+
+func (a *guardedAction) Stop(b *Bot) {
+	if !a.started {
+		return
+	}
+	defer b.decider.catch("action", a.name)
+	stopping := a.task
+	a.started, a.task = false, nil
+	stopping.Stop(b)
+	if a.sound {
+		a.task = stopping
+	}
+}
+
+// guardTest returns test, but false while the scheme is off or if it panics.
+func guardTest(name string, scheme int, test func(*Bot) bool) func(*Bot) bool {
+	return func(b *Bot) bool {
+		defer b.decider.catch("condition", name)
+		return b.decider.isOn(scheme) && test(b)
+	}
+}
+
+// measure returns the value of a registered measure in this tick. It is NaN
+// while the measure's scheme is off, or if it panics.
+func (d *decider) measure(i int) float64 {
+	if !d.isOn(d.def.registry.conditions[i].scheme) {
+		return math.NaN()
+	}
+	if !d.measures[i].taken {
+		d.takeMeasure(i)
+	}
+	return d.measures[i].value
+}
+
+func (d *decider) takeMeasure(i int) {
+	condition := &d.def.registry.conditions[i].part
+	defer d.catch("condition", condition.Name)
+	d.measures[i] = measurement{math.NaN(), true}
+	d.measures[i].value = condition.Measure(d.bot)
+}
+
+func (d *decider) visitScheme(i int, visit func(storage any)) {
+	defer d.catch("scheme", d.def.registry.schemes[i].Name)
+	visit(d.storage[i])
+}
+
+// catch, when deferred, ends a panic and notes it.
+func (d *decider) catch(kind, name string) {
+	if cause := recover(); cause != nil && d.firstFaultInAWhile(kind+" "+name) {
+		d.bot.note(NotePanic, name, fmt.Sprintf("the %s panicked%s: %v", kind, panicPlace(), cause))
+	}
+}
+
+// firstFaultInAWhile keeps a part that fails on every tick from flooding the log.
+func (d *decider) firstFaultInAWhile(part string) bool {
+	const mostRemembered = 256
+	now := d.bot.Now()
+	if last, known := d.faults[part]; known && now >= last && now-last < faultPause {
+		return false
+	}
+	if d.faults == nil || len(d.faults) == mostRemembered {
+		d.faults = map[string]float64{}
+	}
+	d.faults[part] = now
+	return true
+}
+
+// panicPlace returns " at file.go:12" for the panic under way.
+func panicPlace() string {
+	var callers [16]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for panicking := false; ; {
+		frame, more := frames.Next()
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/")
+		if panicking && !inRuntime {
+			return fmt.Sprintf(" at %s:%d", path.Base(frame.File), frame.Line)
+		}
+		if panicking = panicking || frame.Function == "runtime.gopanic"; !more {
+			return ""
+		}
+	}
+}
