@@ -142,6 +142,9 @@ func (c *compiler) checkThreshold(name word, e conditionEntry) {
 	case c.isMeasure(measure.text):
 	case c.registry.conditionIndex(measure.text) >= 0:
 		c.errs.Addf(measure.pos, "%s is true or false, not a number, so it takes no threshold", measure.text)
+	case !e.Use.given():
+		c.errs.Addf(name.pos, `condition %s has a threshold but no "use"%s`, name.text, c.file.Conditions.hintAt(name))
+		return
 	default:
 		measures := mapped(c.registry.conditions, func(r owned[Condition]) string { return r.part.Name })
 		c.unknown("measure", measure, slices.DeleteFunc(measures, func(name string) bool { return !c.isMeasure(name) }))

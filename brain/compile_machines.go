@@ -107,7 +107,7 @@ func (c *compiler) buildMachines() {
 		}
 		for _, state := range def.Unreachable() {
 			c.errs.Addf(machine.value.States.find(state).name.pos,
-				"state %s cannot be reached: no transition of machine %s that can fire leads to it", state, name)
+				"state %s cannot be reached: no transition of machine %s that can fire leads to it%s", state, name, machine.value.States.hintAt(word{text: state}))
 		}
 		c.makers[name] = func(b *Bot) Task {
 			made := def.NewMachine()

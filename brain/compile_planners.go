@@ -28,7 +28,8 @@ func (c *compiler) checkPlanners() {
 		p := planner.value
 		switch {
 		case len(p.Goals) == 0 && len(p.Fallback) == 0:
-			c.errs.Addf(planner.name.pos, "planner %s has neither goals nor a fallback", planner.name.text)
+			c.errs.Addf(planner.name.pos, "planner %s has neither goals nor a fallback%s", planner.name.text, c.file.Planners.hintAt(planner.name))
+			continue
 		case len(p.Goals) > maxGoals:
 			c.errs.Addf(p.Goals[maxGoals].name.pos, "planner %s has more than the limit of %d goals", planner.name.text, maxGoals)
 			continue
@@ -38,7 +39,7 @@ func (c *compiler) checkPlanners() {
 		}
 		faults := len(c.errs)
 		for _, step := range p.Actions {
-			c.checkStep(step)
+			c.checkStep(step, p.Actions)
 		}
 		for _, goal := range p.Goals {
 			c.checkFacts(goal.value.When)
@@ -55,14 +56,15 @@ func (c *compiler) checkPlanners() {
 	}
 }
 
-func (c *compiler) checkStep(step named[stepEntry]) {
+func (c *compiler) checkStep(step named[stepEntry], siblings section[stepEntry]) {
+	if len(step.value.Gives) == 0 {
+		c.errs.Addf(step.name.pos, `action %s has no "gives", so no plan would ever use it%s`, step.name.text, siblings.hintAt(step.name))
+		return
+	}
 	c.checkTasks(tasksOfStep(step))
 	c.checkFacts(step.value.Needs)
 	c.checkFacts(step.value.Gives)
 	c.checkScheme(step.value.Scheme)
-	if len(step.value.Gives) == 0 {
-		c.errs.Addf(step.name.pos, `action %s has no "gives", so no plan would ever use it`, step.name.text)
-	}
 }
 
 // checkReach checks that a goal can be pursued: that it can be relevant while
@@ -70,7 +72,7 @@ func (c *compiler) checkStep(step named[stepEntry]) {
 func (c *compiler) checkReach(planner named[plannerEntry], goal named[goalEntry]) {
 	when, wants := factsOf(goal.value.When), factsOf(goal.value.Want)
 	if len(wants) == 0 {
-		c.errs.Addf(goal.name.pos, `goal %s has no "want"`, goal.name.text)
+		c.errs.Addf(goal.name.pos, `goal %s has no "want"%s`, goal.name.text, planner.value.Goals.hintAt(goal.name))
 		return
 	}
 	if !slices.ContainsFunc(wants, func(want string) bool { return !slices.Contains(when, want) }) {

@@ -51,7 +51,11 @@ func (c *compiler) bindAction(name word, e actionEntry) {
 	use := cmp.Or(e.Use, name)
 	i := c.registry.actionIndex(use.text)
 	if i < 0 {
-		c.unknown("registered action", use, c.registry.actionNames())
+		valid := c.registry.actionNames()
+		if !e.Use.given() { // it may have meant to change a variant
+			valid = slices.DeleteFunc(append(valid, c.file.Actions.names()...), func(other string) bool { return other == name.text })
+		}
+		c.unknown("action", use, valid)
 		return
 	}
 	var inherited *yamlfile.Node

@@ -1,7 +1,13 @@
 package brain
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/textfile"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -35,8 +41,36 @@ type schemeUse struct {
 // Name returns the name of the brain's file, without folder or extension.
 func (d *Definition) Name() string { return d.name }
 
-// About returns the brain's description of itself.
-func (d *Definition) About() string { return d.file.About }
+// Summary says what was read, for a person to check. Every line ends in a line feed.
+func (d *Definition) Summary() string {
+	var out strings.Builder
+	line := func(label string, items ...string) {
+		if text := strings.Join(strings.Fields(strings.Join(items, ", ")), " "); text != "" {
+			fmt.Fprintf(&out, "%-10s %s\n", label+":", textfile.Printable(text))
+		}
+	}
+	line("about", d.file.About)
+	line("start", textsOf(d.file.Start)...)
+	unused := slices.Concat(d.file.Planners.names(), d.file.Machines.names())
+	for _, graph := range d.Diagram() {
+		unused = slices.DeleteFunc(unused, func(name string) bool { return name == graph.Name })
+		if !graph.Machine {
+			line("planner", graph.Name+" with the goals "+cmp.Or(strings.Join(graph.namesOf(GraphGoal), ", "), "(none)"))
+		} else {
+			line("machine", graph.Name+" with the states "+strings.Join(graph.namesOf(GraphState), ", "))
+		}
+	}
+	line("never run", unused...)
+	line("schemes", mapped(d.file.Schemes, func(s named[schemeEntry]) string {
+		if d.schemes[d.registry.schemeIndex(s.name.text)].on {
+			return s.name.text
+		}
+		return s.name.text + " (off)"
+	})...)
+	line("orders", textsOf(d.file.Orders)...)
+	line("pair", d.pair)
+	return out.String()
+}
 
 // Source returns the brain as one YAML text that needs no other file.
 // [Registry.Parse] reads it back as the same brain.

@@ -17,6 +17,15 @@ type Graph struct {
 	Edges   []GraphEdge
 }
 
+func (g Graph) namesOf(kind GraphNodeKind) (names []string) {
+	for _, node := range g.Nodes {
+		if node.Kind == kind {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}
+
 // GraphNodeKind says what a [GraphNode] stands for.
 type GraphNodeKind string
 

@@ -167,6 +167,15 @@ func (s section[T]) find(name string) *named[T] {
 	return nil
 }
 
+// hintAt suggests the entry that name was meant to change, if one is near.
+func (s section[T]) hintAt(name word) string {
+	others := slices.DeleteFunc(s.names(), func(other string) bool { return other == name.text })
+	if nearest, ok := suggest.Nearest(name.text, others); ok {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
 func (s section[T]) names() []string {
 	return mapped(s, func(n named[T]) string { return n.name.text })
 }

@@ -53,7 +53,7 @@ var faultyBrains = []struct{ source, want string }{
 	{"schemes: {camp: {radius: ^0}}", "above 0"},
 	{"schemes: {camp: {common: ^not clam}}", `did you mean "calm"?`},
 	{"schemes: {camp: {requires: {^sitt: calm}}}", `did you mean "sit"?`},
-	{"start: roam\nactions: {^stroll: {speed: 1}}", "unknown registered action"},
+	{"start: roam\nactions: {^stroll: {speed: 1}}", `unknown action "stroll"`},
 	{"start: roam\nactions: {roam: {^steps: 1}}", `no setting "steps"`},
 	{"start: roam\nactions: {roam: {speed: ^2}}", "from 0 to 1"},
 	{"start: roam\nactions: {^my walk: {use: roam}}", "one word"},
@@ -168,6 +168,35 @@ func TestFaultsAcrossFiles(t *testing.T) {
 		if got := strings.ReplaceAll(fmt.Sprint(err), dir, ""); got != want {
 			t.Errorf("%s:\n got: %s\nwant: %s", file, got, want)
 		}
+	}
+}
+
+func TestAMistypedNameInAnExtensionGetsTheInheritedOne(t *testing.T) {
+	for change, want := range map[string]string{
+		"conditions: {hrut: {below: 0.5}}":                 "hurt",
+		"actions: {peak: {speed: 0.5}}":                    "peek",
+		"planners: {main: {goals: {kil: {priority: 1}}}}":  "kill",
+		"planners: {main: {actions: {fihgt: {cost: 2}}}}":  "fight",
+		"planners: {mian: {actions: {fight: {cost: 2}}}}":  "main",
+		"machines: {duel: {states: {fier: {do: [wait]}}}}": "fire",
+	} {
+		dir := writeBrains(t, map[string]string{"base.yaml": stagedSoldier, "top.yaml": "extends: base.yaml\n" + change})
+		_, err := stageRegistry(t).Load(dir + "top.yaml")
+		if got := fmt.Sprint(err); !strings.HasPrefix(got, dir+"top.yaml:2:") || !strings.HasSuffix(got, `did you mean "`+want+`"?`) {
+			t.Errorf("%s: got %s", change, got)
+		}
+	}
+}
+
+func TestSummaryNamesWhatNeverRuns(t *testing.T) {
+	const want = `start:     duel
+machine:   duel with the states aim, fire
+never run: main
+schemes:   combat, camp (off)
+pair:      off
+`
+	if got := parseStaged(t, stagedSoldier+"start: duel").Summary(); got != want {
+		t.Errorf("got\n%s", got)
 	}
 }
 
