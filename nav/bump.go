@@ -35,16 +35,24 @@ func (t *Tracker) review(before Observation) {
 		d.failures = 0
 		return
 	}
-	latest := stretch{before.Tick, t.last.Tick, made, t.late.byAcks}
-	t.weighLags(latest)
+	latest := stretch{from: before.Tick, to: t.last.Tick, made: made, byAcks: t.late.byAcks}
 	asked, due := t.movesDue(latest, t.late.lag)
+	atBody, atWall := t.nearBody(before.Pos, due), !t.graph.mayStep(before.Pos, before.Pos.Add(due))
+	latest.hindered = atBody || atWall
+	if t.weighLags(latest) {
+		d.failures = 0
+		return
+	}
 	t.gait.learn(asked.Scale(1/ticks), made.Scale(1/ticks/t.stride))
 	switch {
-	case due.Len() <= t.stride/50 || t.nearBody(before.Pos, due):
+	case due.Len() <= t.stride/50 || atBody:
 		d.failures = 0
-	case !t.graph.mayStep(before.Pos, before.Pos.Add(due)):
+	case atWall:
 		d.failures = 0
-		t.gait.slides.note(made.Len() > t.stride/50)
+		t.learnFromWall(before.Pos, due, made)
+	case made.Dist(due) > due.Len()/10 && !t.graph.mayStep(before.Pos, before.Pos.Add(nearestOfEight(due).Scale(due.Len()))):
+		t.gait.eightWay.note(true) // rounding the direction would have led into a wall
+		t.noteShortfall(due, made, float64(before.Tick)/t.motion.TickRate)
 	case made.Dot(due.Unit()) < -1.5*ticks*t.stride:
 		t.noteSetback(before.Pos, due)
 	default:

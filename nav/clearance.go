@@ -28,19 +28,27 @@ func (g *Graph) fits(p grid.Vec) bool { return g.sweep(p, p, g.radius) }
 
 // room returns the distance from p to the nearest wall, at most the radius.
 func (g *Graph) room(p grid.Vec) float64 {
+	_, room := g.nearestWall(p)
+	return room
+}
+
+// nearestWall returns the nearest point of a wall, if there is one within the
+// radius, and the room at p.
+func (g *Graph) nearestWall(p grid.Vec) (wall grid.Vec, room float64) {
 	m, room := g.terrain, g.radius
 	if !m.Contains(m.CellAt(p)) {
-		return 0
+		return p, 0
 	}
 	lo, hi := g.cellsAround(p, g.radius)
 	for y := lo.Y; y <= hi.Y; y++ {
 		for x := lo.X; x <= hi.X; x++ {
-			if c := (grid.Cell{X: x, Y: y}); m.At(c).StopsBodies() {
-				room = min(room, p.Dist(m.NearestIn(c, p)))
+			if c := (grid.Cell{X: x, Y: y}); m.At(c).StopsBodies() && p.Dist(m.NearestIn(c, p)) < room {
+				wall = m.NearestIn(c, p)
+				room = p.Dist(wall)
 			}
 		}
 	}
-	return room
+	return wall, room
 }
 
 // cellsAround returns the corners of the cells within reach of p along both

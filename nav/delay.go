@@ -46,11 +46,11 @@ func (t *Tracker) longestLag() int64 { return int64(min(maxLag*t.motion.TickRate
 
 // weighLags counts which lags explain the last two stretches, and takes up one
 // that keeps doing so when the present one does not. The very first step that
-// the body makes is evidence enough.
-func (t *Tracker) weighLags(latest stretch) {
+// the body makes is evidence enough. It reports whether the lag changed.
+func (t *Tracker) weighLags(latest stretch) (changed bool) {
 	l, earlier := &t.late, t.late.earlier
 	if l.earlier = latest; latest.made.Len() < t.stride/5 {
-		return // a long lag would explain a wall
+		return false // a long lag would explain a wall
 	}
 	explains := func(lag int64) bool {
 		_, first := t.movesDue(earlier, lag)
@@ -59,18 +59,19 @@ func (t *Tracker) weighLags(latest stretch) {
 	}
 	explained, firstStep := explains(l.lag), !t.hasMoved
 	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c command) bool { return c.move.Dot(latest.made) > 0 })
-	if explained && l.votes == [len(l.votes)]int8{} {
-		return
+	if explained && l.votes == [len(l.votes)]int8{} || latest.hindered && !firstStep {
+		return false
 	}
 	for lag := range t.longestLag() + 1 {
 		switch better := explains(lag); {
 		case better && !explained:
 			if l.votes[lag]++; firstStep || l.votes[lag] >= lagVotes {
 				l.lag, l.votes = lag, [len(l.votes)]int8{}
-				return
+				return true
 			}
 		case !better && explained:
 			l.votes[lag] = max(l.votes[lag]-1, 0)
 		}
 	}
+	return false
 }

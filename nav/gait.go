@@ -27,7 +27,8 @@ func (b *belief) holds() bool { return *b >= believed }
 type gait struct {
 	eightWay  belief // it rounds directions to a multiple of 45°
 	fullSpeed belief // it ignores a move's length
-	slides    belief // a blocked step goes on along the wall
+	slides    belief // a blocked step goes on along an axis
+	pushesOut belief // a blocked step is made, and the body pushed out of the wall
 	agedAt    float64
 }
 
@@ -71,6 +72,19 @@ func (g *gait) learn(asked, made grid.Vec) {
 	}
 	if asked.Len() < 0.85 {
 		g.fullSpeed.note(made.Len() > 0.95)
+	}
+}
+
+// learnFromWall compares a step from p into a known wall with the way that the
+// body went.
+func (t *Tracker) learnFromWall(p, step, made grid.Vec) {
+	end, tolerance := p.Add(made), t.stride/20
+	slid, pushed := t.graph.slide(p, step), t.graph.pushOut(p.Add(step))
+	if slid.Dist(p) > tolerance {
+		t.gait.slides.note(made.Len() > tolerance)
+	}
+	if pushed.Dist(slid) > tolerance && pushed.Dist(p) > tolerance {
+		t.gait.pushesOut.note(end.Dist(pushed) < min(end.Dist(slid), end.Dist(p)))
 	}
 }
 

@@ -66,7 +66,7 @@ func (n *Navigator) startDetour(points []grid.Vec, reason Reason, wait float64) 
 func (n *Navigator) followDetour() (Step, bool) {
 	d, t, now := &n.detour, n.tracker, n.tracker.now()
 	inWay, moving := n.traffic()
-	aim, onRoute := n.aimAlong(&d.route)
+	aim, onRoute := d.route.aim(t, n.stepLength())
 	step, _, _ := t.avoid(t.stepTowards(aim, n.stepLength()), aim.Dist(t.pos), &n.side)
 	if rest := d.route.remaining(t.pos); rest < contactTolerance || t.gait.fullSpeed.holds() && rest <= t.precision() {
 		step = grid.Vec{}

@@ -222,13 +222,7 @@ func (n *Navigator) aim() (grid.Vec, bool) {
 	if !n.route.exists() {
 		return t.pos, false
 	}
-	return n.aimAlong(&n.route)
-}
-
-func (n *Navigator) aimAlong(r *route) (grid.Vec, bool) {
-	t := n.tracker
-	r.catchUp(n.graph, t.pos, t.precision())
-	return r.aim(n.graph, t.pos, n.stepLength(), !t.gait.eightWay.holds())
+	return n.route.aim(t, n.stepLength())
 }
 
 // walk steps towards aim, and watches that the body gets on.

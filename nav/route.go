@@ -79,14 +79,15 @@ func (r *route) leadsOutOfWall(g *Graph, p grid.Vec) bool {
 	return r.next == 1 && !g.fits(p) && !g.fits(r.points[0]) && g.fits(r.points[1])
 }
 
-// catchUp passes the turns that a body at p has reached or left behind.
-func (r *route) catchUp(g *Graph, p grid.Vec, precision float64) {
+// catchUp passes the turns that the body has reached or left behind.
+func (r *route) catchUp(t *Tracker) {
+	p := t.pos
 	for !r.onLastLeg() {
 		previous, turn, following := r.points[r.next-1], r.points[r.next], r.points[r.next+1]
 		onNext := p.NearestOn(turn, following)
 		if p.Dist(turn) > contactTolerance {
-			passed := p.Dist(turn) <= precision || onNext != turn && p.Dist(onNext) <= p.Dist(p.NearestOn(previous, turn))
-			if !passed || !g.Clear(p, onNext.Add(following.Sub(onNext).Limit(g.radius))) {
+			passed := p.Dist(turn) <= t.precision() || onNext != turn && p.Dist(onNext) <= p.Dist(p.NearestOn(previous, turn))
+			if !passed || !t.mayHeadFor(onNext.Add(following.Sub(onNext).Limit(t.graph.radius))) {
 				return
 			}
 		}
@@ -94,11 +95,12 @@ func (r *route) catchUp(g *Graph, p grid.Vec, precision float64) {
 	}
 }
 
-// aim returns the point to which a body at p should walk straight, given the
+// aim returns the point to which the body should walk straight, given the
 // length of its step. It returns false if the body has lost the route.
-func (r *route) aim(g *Graph, p grid.Vec, step float64, cutCorners bool) (grid.Vec, bool) {
-	turn := r.points[r.next]
-	if cutCorners && p.Dist(turn) < step && !r.onLastLeg() {
+func (r *route) aim(t *Tracker, step float64) (grid.Vec, bool) {
+	r.catchUp(t)
+	g, p, turn := t.graph, t.pos, r.points[r.next]
+	if !t.gait.eightWay.holds() && p.Dist(turn) < step && !r.onLastLeg() {
 		if round := r.pointAfter(p, step); g.Clear(p, round) {
 			return round, true
 		}
@@ -107,14 +109,18 @@ func (r *route) aim(g *Graph, p grid.Vec, step float64, cutCorners bool) (grid.V
 	if p.Dist(foot) > 5*g.radius+2*step {
 		return p, false
 	}
+	furthest := 8*g.radius + 2*step
+	if t.gait.fullSpeed.holds() {
+		furthest = 3 * step
+	}
 	// Aiming only a little way ahead leads back to the line that was planned,
 	// and keeps this check short.
-	for _, lead := range [...]float64{8*g.radius + 2*step, 2 * step, step / 2} {
-		if aim := foot.Add(turn.Sub(foot).Limit(lead)); g.Clear(p, aim) {
+	for _, lead := range [...]float64{furthest, 2 * step, step / 2} {
+		if aim := foot.Add(turn.Sub(foot).Limit(lead)); t.mayHeadFor(aim) {
 			return aim, true
 		}
 	}
-	if p.Dist(foot) > step/100 && g.Clear(p, foot) {
+	if p.Dist(foot) > contactTolerance/2 && g.Clear(p, foot) {
 		return foot, true
 	}
 	return turn, r.leadsOutOfWall(g, p)

@@ -46,8 +46,7 @@ func (t *Tracker) swerve(wish grid.Vec, favoured float64, most int, free func(wa
 	}
 	for swerves := stride; swerves <= most; swerves += stride {
 		for _, side := range [...]float64{favoured, -favoured} {
-			turn := grid.Heading(side * swerveAngle * float64(swerves))
-			if way := wish.Scale(turn.X).Add(wish.Right().Scale(turn.Y)); free(way) {
+			if way := turned(wish, side*swerveAngle*float64(swerves)); free(way) {
 				return way, side, true
 			}
 		}
@@ -88,48 +87,6 @@ func (t *Tracker) whereNext(b Body) grid.Vec {
 		return b.Pos
 	}
 	return b.Pos.Add(travel)
-}
-
-// stepTowards returns a step of at most length towards aim that the game can
-// carry out as it stands. The straight way to aim is clear.
-func (t *Tracker) stepTowards(aim grid.Vec, length float64) grid.Vec {
-	rest := aim.Sub(t.pos)
-	if !t.gait.eightWay.holds() {
-		if t.gait.fullSpeed.holds() {
-			return rest.Unit().Scale(length)
-		}
-		return rest.Limit(length)
-	}
-	// The way is a diagonal leg and a straight one. The shorter goes first,
-	// which puts the body back on the line of the path.
-	shorter := min(math.Abs(rest.X), math.Abs(rest.Y))
-	diagonal := grid.Vec{X: math.Copysign(shorter, rest.X), Y: math.Copysign(shorter, rest.Y)}
-	legs := [...]grid.Vec{diagonal, rest.Sub(diagonal)}
-	negligible := length / 1000
-	if t.gait.fullSpeed.holds() {
-		negligible = length * 0.6
-	}
-	if first, second := legs[0].Len(), legs[1].Len(); (second < first) != (min(first, second) < negligible) {
-		legs[0], legs[1] = legs[1], legs[0]
-	}
-	for _, leg := range legs {
-		step := leg.Limit(length)
-		if t.gait.fullSpeed.holds() {
-			step = leg.Unit().Scale(length)
-		}
-		if leg.Len() > contactTolerance/2 && t.graph.mayStep(t.pos, t.pos.Add(step)) {
-			return step
-		}
-	}
-	return legs[0].Limit(length) // the server may slide
-}
-
-// precision returns how near to a point the body can be sure to stop.
-func (t *Tracker) precision() float64 {
-	if t.gait.fullSpeed.holds() {
-		return 0.75 * t.reach()
-	}
-	return t.stride / 10
 }
 
 // avoid bends a step round the bodies that the next metres would run into. It

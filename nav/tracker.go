@@ -53,6 +53,7 @@ type command struct {
 type stretch struct {
 	from, to int64
 	made     grid.Vec
+	hindered bool  // by a known wall or a body
 	byAcks   int64 // the delay that the ack at its end showed
 }
 
@@ -208,49 +209,4 @@ func (t *Tracker) forget() {
 		old++
 	}
 	t.commands = slices.Delete(t.commands, 0, old)
-}
-
-// predict plays the commands that are under way.
-func (t *Tracker) predict() {
-	t.pos, t.facing, t.wallsAdded = t.last.Pos, t.last.Facing, t.graph.wallsAdded
-	for ahead := range t.late.ticks() {
-		c := t.inForce(t.last.Tick+ahead, t.late.ticks())
-		if c.faces {
-			t.facing = grid.TurnTowards(t.facing, c.face, t.motion.TurnRate/t.motion.TickRate)
-		}
-		if !t.last.Immobile && c.move != (grid.Vec{}) {
-			t.pos = t.play(t.pos, t.gait.apply(c.move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
-		}
-	}
-}
-
-// play returns where a step from p ends, some seconds from now. A step that is
-// blocked slides along an axis if the server has been seen to slide.
-func (t *Tracker) play(p, step grid.Vec, seconds float64) grid.Vec {
-	tries := [...]grid.Vec{step, {X: step.X}, {Y: step.Y}}
-	if math.Abs(step.Y) > math.Abs(step.X) {
-		tries[1], tries[2] = tries[2], tries[1]
-	}
-	for _, try := range tries {
-		if next := p.Add(try); t.graph.mayStep(p, next) && !t.entersBody(p, next, seconds) {
-			return next
-		}
-		if !t.gait.slides.holds() {
-			break
-		}
-	}
-	return p
-}
-
-// entersBody reports whether a step goes into a body, or deeper into one, that
-// is there both now and some seconds from now.
-func (t *Tracker) entersBody(from, to grid.Vec, seconds float64) bool {
-	for _, b := range t.last.Bodies {
-		contact := t.graph.radius + b.Radius - contactTolerance
-		enters := func(centre grid.Vec) bool { return to.Dist(centre) < min(contact, from.Dist(centre)) }
-		if enters(b.Pos) && enters(b.Pos.Add(b.Vel.Scale(seconds))) {
-			return true
-		}
-	}
-	return false
 }
