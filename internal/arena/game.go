@@ -1,0 +1,119 @@
+package arena
+
+import (
+	"cmp"
+	"math/rand/v2"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Options sets up a game. The zero value is a game with the usual rules.
+type Options struct {
+	Seed         uint64
+	Room         string  // for welcomes
+	Seats        int     // for rosters; the game itself turns nobody away
+	HideMap      bool    // bots get rays in place of the map
+	KillLimit    int     // the score that ends a round; 15 if 0
+	RoundSeconds float64 // 120 if 0
+}
+
+// Game is one room's world. Between two calls of [Game.Step], players join,
+// leave and send commands; after each, [Game.Perceive] tells them what came of
+// it. It is not safe for concurrent use.
+type Game struct {
+	level   *Level
+	terrain *grid.Map
+	options Options
+	random  *rand.Rand
+	tick    int64
+	lastID  protocol.ID
+
+	players  []*player // in order of joining
+	turns    []*player // the same, shuffled every tick so that nobody is always first
+	fixtures []fixture
+	shots    []shot
+
+	round      Round
+	phaseEnds  int64 // tick
+	scoresOwed bool
+
+	roster  *protocol.Roster // nil after a change
+	news    []news           // of the last step
+	pending []news           // for the next
+}
+
+// New returns a game with no players, at the start of its first round.
+func New(level *Level, options Options) *Game {
+	options.KillLimit = cmp.Or(options.KillLimit, defaultKillLimit)
+	options.RoundSeconds = cmp.Or(options.RoundSeconds, defaultRoundSeconds)
+	g := &Game{
+		level: level, terrain: level.terrain, options: options,
+		random:   rand.New(rand.NewPCG(options.Seed, 0)),
+		fixtures: make([]fixture, len(level.things)),
+		lastID:   protocol.ID(len(level.things)),
+	}
+	g.startRound()
+	return g
+}
+
+// Tick returns the number of steps taken.
+func (g *Game) Tick() int64 { return g.tick }
+
+// Step plays one tick.
+func (g *Game) Step() {
+	g.tick++
+	g.news, g.pending = g.pending, g.news[:0]
+	g.random.Shuffle(len(g.turns), func(i, j int) { g.turns[i], g.turns[j] = g.turns[j], g.turns[i] })
+
+	for _, p := range g.turns {
+		g.move(p)
+	}
+	g.flyShots()
+	g.runFixtures()
+	for _, p := range g.turns {
+		g.act(p)
+		g.collect(p)
+	}
+	g.runRound()
+	for _, p := range g.turns {
+		if !p.Alive() && g.tick >= p.respawnAt {
+			g.spawn(p)
+		}
+		p.showEffects(g.tick)
+	}
+	g.publishScores()
+}
+
+// Welcome returns the welcome of a player, or of a spectator if id is nobody's.
+func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
+	welcome := &protocol.Welcome{
+		Version: protocol.Version, Room: g.options.Room, TickRate: TickRate, Rules: Rules(),
+		Map: protocol.WorldMap{
+			Width: g.terrain.Width(), Height: g.terrain.Height(), Cell: g.terrain.CellSize(),
+			Terrain: g.terrain,
+		},
+	}
+	if p := g.player(id); p != nil {
+		welcome.ID, welcome.Team = p.ID, p.Team
+		if g.feelsItsWay(p) {
+			welcome.Map.Terrain = nil
+		}
+	}
+	for i := range g.fixtures {
+		if f := &g.fixtures[i]; f.Kind != protocol.KindPickup {
+			welcome.Map.Landmarks = append(welcome.Map.Landmarks, f.Entity)
+		}
+	}
+	return welcome
+}
+
+func (g *Game) newID() protocol.ID {
+	g.lastID++
+	return g.lastID
+}
+
+func within(a, b grid.Vec, distance float64) bool {
+	gap := a.Sub(b)
+	return gap.Dot(gap) <= distance*distance
+}

@@ -1,0 +1,113 @@
+package arena
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/grid/mapfile"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxObjects is the most spawns and things that a map may define.
+const maxObjects = 1024
+
+// Maps names the maps that ship, for [LoadLevel].
+var Maps = []string{"crossing", "foundry", "grove"}
+
+// Level is a map made ready to play on. It never changes, so any number of
+// games may share one.
+type Level struct {
+	terrain          *grid.Map
+	spawns           [2][]grid.Vec
+	things           []protocol.Entity // the id of each is its index plus one
+	pickups, turrets []int             // indices into things
+}
+
+// LoadLevel reads one of [Maps], or a map file, and makes a level of it.
+func LoadLevel(nameOrPath string, seed uint64) (*Level, error) {
+	m, err := mapfile.Load(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return NewLevel(m, seed)
+}
+
+// NewLevel turns a map's objects into spawns and entities. The seed places
+// whatever a game needs and the map lacks.
+func NewLevel(m *mapfile.Map, seed uint64) (*Level, error) {
+	level, err := readLevel(m)
+	if err != nil {
+		return nil, err
+	}
+	if err := level.furnish(seed); err != nil {
+		return nil, fmt.Errorf("%s: %w", m.Name, err)
+	}
+	level.index()
+	return level, nil
+}
+
+// readLevel returns a level with nothing but the map's own objects.
+func readLevel(m *mapfile.Map) (*Level, error) {
+	level := &Level{terrain: m.Terrain}
+	var teamless []grid.Vec
+	count := 0
+	for _, object := range m.Objects {
+		thing, err := entityOf(m.Terrain, object)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s: %w", object.Source, object.Name, err)
+		}
+		if thing.Kind == "" {
+			continue
+		}
+		if count++; count > maxObjects {
+			return nil, fmt.Errorf("%s: the limit is %d spawns, pickups and other things", object.Source, maxObjects)
+		}
+		switch side := slices.Index(Teams[:], thing.Team); {
+		case thing.Kind != kindSpawn:
+			level.things = append(level.things, thing)
+		case side >= 0:
+			level.spawns[side] = append(level.spawns[side], thing.Pos)
+		default:
+			teamless = append(teamless, thing.Pos)
+		}
+	}
+	level.shareOut(teamless)
+	return level, nil
+}
+
+// index gives the things their ids, once all are there.
+func (l *Level) index() {
+	for i := range l.things {
+		l.things[i].ID = protocol.ID(i + 1)
+		switch l.things[i].Kind {
+		case protocol.KindPickup:
+			l.pickups = append(l.pickups, i)
+		case protocol.KindTurret:
+			l.turrets = append(l.turrets, i)
+		}
+	}
+}
+
+// shareOut gives spawns of no team to the one team that has none, or else
+// half to each, split across the direction in which they are most spread.
+func (l *Level) shareOut(spawns []grid.Vec) {
+	if len(spawns) == 0 {
+		return
+	}
+	for side := range Teams {
+		if len(l.spawns[side]) == 0 && len(l.spawns[1-side]) > 0 {
+			l.spawns[side] = spawns
+			return
+		}
+	}
+	furthest := func(from grid.Vec) grid.Vec {
+		return slices.MaxFunc(spawns, func(a, b grid.Vec) int { return cmp.Compare(a.Dist(from), b.Dist(from)) })
+	}
+	end := furthest(spawns[0])
+	axis := end.Sub(furthest(end))
+	slices.SortStableFunc(spawns, func(a, b grid.Vec) int { return cmp.Compare(a.Dot(axis), b.Dot(axis)) })
+	half := (len(spawns) + 1) / 2
+	l.spawns[0], l.spawns[1] = append(l.spawns[0], spawns[:half]...), append(l.spawns[1], spawns[half:]...)
+}

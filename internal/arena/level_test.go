@@ -1,0 +1,226 @@
+package arena
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/squadmate/squadmate/configs"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/grid/mapfile"
+	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+func TestTheMapsThatShipAreCompleteAndSymmetric(t *testing.T) {
+	for _, name := range Maps {
+		t.Run(name, func(t *testing.T) {
+			want(t, "is embedded", slices.Contains(configs.Maps.Names(), name), true)
+			m, err := mapfile.Load(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			level, err := NewLevel(m, 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want(t, "objects, with none added", len(level.things)+len(level.spawns[0])+len(level.spawns[1]), len(m.Objects))
+			want(t, "regions", len(m.Regions()), 1)
+
+			cells := []byte(strings.Join(m.Terrain.Rows(), ""))
+			turned := slices.Clone(cells)
+			slices.Reverse(turned)
+			want(t, "the terrain is symmetric", string(turned) == string(cells), true)
+			for _, letter := range "#~," {
+				want(t, "has "+string(letter), slices.Contains(cells, byte(letter)), true)
+			}
+			checkTwins(t, level)
+			checkSpawnsAreSafe(t, level)
+		})
+	}
+}
+
+func checkTwins(t *testing.T, level *Level) {
+	corner := at(float64(level.terrain.Width()), float64(level.terrain.Height()))
+	opposite := map[string]string{Blue: Red, Red: Blue}
+	for _, thing := range level.things {
+		if !slices.ContainsFunc(level.things, func(twin protocol.Entity) bool {
+			twin.ID, twin.Pos, twin.Team = thing.ID, corner.Sub(twin.Pos), opposite[twin.Team]
+			return reflect.DeepEqual(twin, thing)
+		}) {
+			t.Errorf("the %s at %v has no twin", thing.Kind, thing.Pos)
+		}
+	}
+	for _, spawn := range level.spawns[0] {
+		want(t, fmt.Sprint("the spawn at ", spawn, " has a twin"), slices.Contains(level.spawns[1], corner.Sub(spawn)), true)
+	}
+}
+
+func checkSpawnsAreSafe(t *testing.T, level *Level) {
+	for _, spawn := range level.spawns[0] {
+		for _, thing := range level.things {
+			hostile := thing.Kind == protocol.KindHazard || thing.HostileTo(Blue)
+			if hostile && spawn.Dist(thing.Pos) < max(thing.Range, thing.Radius)+2 {
+				t.Errorf("the spawn at %v is by a %s", spawn, thing.Kind)
+			}
+		}
+	}
+}
+
+// cave returns a bare map of scattered rocks, with a sealed pocket in one corner.
+func cave(t *testing.T, side int, cellSize float64, seed uint64) *mapfile.Map {
+	terrain, err := grid.New(side, side, cellSize)
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(seed, 0))
+	for range int(float64(side*side) * cellSize * cellSize / 10) {
+		terrain.Set(grid.Cell{X: random.IntN(side), Y: random.IntN(side)}, grid.Solid)
+	}
+	for i := range 6 {
+		terrain.Set(grid.Cell{X: 5, Y: i}, grid.Solid)
+		terrain.Set(grid.Cell{X: i, Y: 5}, grid.Solid)
+	}
+	return &mapfile.Map{Name: "cave", Terrain: terrain}
+}
+
+func TestABareMapIsFurnishedFairly(t *testing.T) {
+	for _, c := range []struct {
+		side int
+		cell float64
+	}{{30, 1}, {160, 1}, {80, 0.5}, {30, 2}} {
+		for seed := range uint64(3) {
+			t.Run(fmt.Sprint(c, seed), func(t *testing.T) { checkFurnishing(t, cave(t, c.side, c.cell, seed), seed) })
+		}
+	}
+}
+
+func TestAMovingAIMapIsFurnishedFairly(t *testing.T) {
+	m, err := mapfile.Load(sharedtest.Path(t, "data", "movingai", "dao", "den312d.map"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := range uint64(10) {
+		checkFurnishing(t, m, seed)
+	}
+}
+
+func checkFurnishing(t *testing.T, m *mapfile.Map, seed uint64) {
+	level, err := NewLevel(m, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, _ := NewLevel(m, seed)
+	other, _ := NewLevel(m, seed+100)
+	want(t, "the same seed agrees", reflect.DeepEqual(level.things, again.things), true)
+	want(t, "another seed agrees", reflect.DeepEqual(level.things, other.things), false)
+
+	ground := newGround(m.Terrain)
+	var walks [2]walk
+	for side := range Teams {
+		walks[side] = ground.walkFrom(ground.nearest(level.spawns[side][0]), math.Inf(1))
+		want(t, "cells that the base reaches", len(walks[side].cells), len(ground.largestRegion()))
+		if len(level.spawns[side]) < 4 {
+			t.Errorf("only %d spawns", len(level.spawns[side]))
+		}
+	}
+	if apart := walks[0].metres(walks[1].cells[0]); apart < 20 || apart > baseDistance {
+		t.Errorf("the bases are %.1f m apart", apart)
+	}
+	for _, wanted := range furnishings {
+		nearest := [2]float64{math.Inf(1), math.Inf(1)}
+		for _, thing := range level.things {
+			for side := range Teams {
+				if thing.Kind == wanted.kind && thing.Item == wanted.item && m.Terrain.Fits(thing.Pos, bodyRadius) {
+					nearest[side] = min(nearest[side], walks[side].metres(ground.nearest(thing.Pos)))
+				}
+			}
+		}
+		if wanted.kind == protocol.KindPickup && !(math.Abs(nearest[0]-nearest[1]) <= 3) || math.IsInf(nearest[0]+nearest[1], 0) {
+			t.Errorf("seed %d: the nearest %s %s is %.1f m from the bases", seed, wanted.item, wanted.kind, nearest)
+		}
+	}
+}
+
+func TestWalkingDistancesAgreeWithRelaxation(t *testing.T) {
+	ground := newGround(cave(t, 24, 1, 7).Terrain)
+	start := ground.nearest(at(12, 12))
+	slow := make([]int32, len(ground.open))
+	slow[start] = 1
+	for range 100 {
+		for cell, cost := range slow {
+			ground.steps(cell, func(next int, step int32) {
+				if cost > 0 && (slow[next] == 0 || cost+step < slow[next]) {
+					slow[next] = cost + step
+				}
+			})
+		}
+	}
+	want(t, "agree", slices.Equal(ground.walkFrom(start, math.Inf(1)).costs, slow), true)
+}
+
+func TestAMapKeepsItsOwnObjects(t *testing.T) {
+	rows := open(40, 9)
+	rows[4] = ".s.s..............a.................s.s."
+	level, err := NewLevel(parse(t, rows...), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNear(t, "one team's own spawns are together", level.spawns[0][0].Dist(level.spawns[0][1]), 2)
+	wantNear(t, "and so are the other's", level.spawns[1][0].Dist(level.spawns[1][1]), 2)
+	counts := map[string]int{}
+	for _, thing := range level.things {
+		counts[thing.Item]++
+	}
+	want(t, "ammunition", counts[protocol.ItemAmmo], 1)
+	want(t, "medkits", counts[protocol.ItemMedkit], 2)
+}
+
+func TestOddMapsStillPlay(t *testing.T) {
+	for _, rows := range [][]string{{"."}, {"s"}, {"R..."}, {"B.#.R"}, {"B....s"}, {"#.#", "#.#"}} {
+		level, err := NewLevel(parse(t, rows...), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := New(level, Options{})
+		for range 4 {
+			want(t, fmt.Sprint(rows, " has room"), level.terrain.Fits(g.player(g.Join(Entrant{})).Pos, bodyRadius), true)
+		}
+		g.Step()
+	}
+}
+
+func TestAnObjectInAWallIsMovedOut(t *testing.T) {
+	m := parse(t, "#....")
+	m.Objects = []mapfile.Object{{Name: "medkit", Pos: at(0.9, 0.5)}, {Name: "lamp", Pos: at(99, 99)}}
+	level, err := readLevel(m)
+	if err != nil || len(level.things) != 1 || level.things[0].Pos != at(1.5, 0.5) || level.things[0].Item != protocol.ItemMedkit {
+		t.Errorf("got %+v, %v", level, err)
+	}
+}
+
+func TestBadMapsAreRefusedByPlaceAndCause(t *testing.T) {
+	for object, cause := range map[string]string{
+		"spawn team=green x=1 y=1":   `spawn: its team is "green"; use blue, red or none`,
+		"pickup item=cake x=1 y=1":   `its item is "cake"; use one of ammo, health, medkit, power`,
+		"resource item=ammo x=1 y=1": "must be a material",
+		"turret range=far x=1 y=1":   `its range is "far"`,
+		"hazard radius=NaN x=1 y=1":  `its radius is "NaN"`,
+		"campfire x=7.5 y=1":         "no open ground within 2 m",
+	} {
+		m, err := mapfile.Parse("bad.txt", "version: 1\nobjects:\n  - "+object+"\nmap:\n...######\n...######\n")
+		if err == nil {
+			_, err = NewLevel(m, 1)
+		}
+		if err == nil || !strings.Contains(err.Error(), "bad.txt:3") || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v", object, err)
+		}
+	}
+	if _, err := NewLevel(parse(t, "~~~", "~~~"), 1); err == nil || !strings.Contains(err.Error(), "no cell with room") {
+		t.Errorf("a map of water: got %v", err)
+	}
+}

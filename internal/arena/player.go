@@ -1,0 +1,144 @@
+package arena
+
+import (
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// effectSit marks a body that sat in this tick.
+const effectSit = "sit"
+
+// Entrant is someone who joins a game.
+type Entrant struct {
+	Name string
+	Kind protocol.Role // a bot unless it is RoleHuman
+	Team string        // the smaller team unless it is Blue or Red
+	Kit  *Kit          // DefaultKit if nil
+}
+
+// Stats is what a player has done in this round.
+type Stats struct {
+	Kills, Deaths int
+	Shots, Hits   int // a hit is a shot that hurt a player or a turret
+}
+
+type player struct {
+	protocol.Entity
+	name    string
+	role    protocol.Role
+	side    int // index into Teams
+	kit     Kit
+	partner protocol.ID
+	stats   Stats
+	input   input
+
+	before        grid.Vec // where the last step found it
+	ammo, medkits int
+	cargo         protocol.Quantities
+
+	readyAt, poweredUntil, respawnAt, satAt int64 // ticks
+}
+
+// Join puts a new player at one of its team's spawns and returns its id.
+func (g *Game) Join(entrant Entrant) protocol.ID {
+	p := &player{name: entrant.Name, role: protocol.RoleBot, side: g.sideFor(entrant.Team), kit: DefaultKit(), satAt: -1}
+	if entrant.Kind == protocol.RoleHuman {
+		p.role = protocol.RoleHuman
+	}
+	if entrant.Kit != nil {
+		p.kit = *entrant.Kit
+	}
+	p.Entity = protocol.Entity{
+		ID: g.newID(), Kind: protocol.KindPlayer, Team: Teams[p.side],
+		MaxHP: fullHealth, Radius: bodyRadius,
+	}
+	g.spawn(p)
+	g.players, g.turns = append(g.players, p), append(g.turns, p)
+	g.roster, g.scoresOwed = nil, true
+	return p.ID
+}
+
+func (g *Game) sideFor(team string) int {
+	if side := slices.Index(Teams[:], team); side >= 0 {
+		return side
+	}
+	var sizes [2]int
+	for _, p := range g.players {
+		sizes[p.side]++
+	}
+	switch {
+	case sizes[0] < sizes[1]:
+		return 0
+	case sizes[1] < sizes[0]:
+		return 1
+	}
+	return g.random.IntN(len(Teams))
+}
+
+// Leave removes a player. Like every method, it ignores an id that is nobody's.
+func (g *Game) Leave(id protocol.ID) {
+	leaves := func(p *player) bool { return p.ID == id }
+	g.players, g.turns = slices.DeleteFunc(g.players, leaves), slices.DeleteFunc(g.turns, leaves)
+	for _, p := range g.players {
+		if p.partner == id {
+			p.partner = 0
+		}
+	}
+	g.roster, g.scoresOwed = nil, true
+}
+
+// Reconnect readies a player's body for a new connection: it stops, its ack
+// starts over, and the next step repeats the scores. For a new spectator id is 0.
+func (g *Game) Reconnect(id protocol.ID) {
+	if p := g.player(id); p != nil {
+		p.input = input{}
+	}
+	g.scoresOwed = true
+}
+
+// Roster returns the list of players. It is the same pointer until the list changes.
+func (g *Game) Roster() *protocol.Roster {
+	if g.roster == nil {
+		g.roster = &protocol.Roster{Seats: g.options.Seats, Players: make([]protocol.Player, len(g.players))}
+		for i, p := range g.players {
+			g.roster.Players[i] = protocol.Player{ID: p.ID, Name: p.name, Kind: p.role, Team: p.Team, Partner: p.partner}
+		}
+	}
+	return g.roster
+}
+
+// Stats returns what a player has done in this round.
+func (g *Game) Stats(id protocol.ID) Stats {
+	if p := g.player(id); p != nil {
+		return p.stats
+	}
+	return Stats{}
+}
+
+func (g *Game) player(id protocol.ID) *player {
+	for _, p := range g.players {
+		if p.ID == id {
+			return p
+		}
+	}
+	return nil
+}
+
+func (p *player) showEffects(tick int64) {
+	p.Effects = p.Effects[:0]
+	if tick < p.poweredUntil {
+		p.Effects = append(p.Effects, protocol.Quantity{Name: protocol.ItemPower, Value: seconds(p.poweredUntil - tick)})
+	}
+	if tick == p.satAt {
+		p.Effects = append(p.Effects, protocol.Quantity{Name: effectSit, Value: seconds(1)})
+	}
+}
+
+func (p *player) load() (units float64) {
+	for _, held := range p.cargo {
+		units += held.Value
+	}
+	return units
+}

@@ -1,0 +1,72 @@
+package arena
+
+import "github.com/squadmate/squadmate/protocol"
+
+// Round is the state of play. In the break after a round its phase is
+// PhaseWait, and the scores and every player's [Stats] are final.
+type Round struct {
+	Number int // from 1
+	Phase  protocol.Phase
+	Scores [2]int // in the order of Teams
+	Winner string // empty during play and after a draw
+}
+
+// Over reports whether the round has ended.
+func (r Round) Over() bool { return r.Phase == protocol.PhaseWait }
+
+// Round returns the state of play.
+func (g *Game) Round() Round { return g.round }
+
+func (g *Game) runRound() {
+	scores := g.round.Scores
+	switch {
+	case g.round.Over() && g.tick >= g.phaseEnds:
+		g.startRound()
+	case g.round.Over():
+	case g.tick >= g.phaseEnds || max(scores[0], scores[1]) >= g.options.KillLimit:
+		g.endRound()
+	}
+}
+
+func (g *Game) startRound() {
+	g.round = Round{Number: g.round.Number + 1, Phase: protocol.PhasePlay}
+	g.phaseEnds, g.scoresOwed = g.tick+int64(g.options.RoundSeconds*TickRate), true
+	for i, thing := range g.level.things {
+		g.fixtures[i] = fixture{Entity: thing}
+	}
+	for _, p := range g.turns {
+		p.HP.Value = 0 // where it stood must not count against a spawn
+	}
+	for _, p := range g.turns {
+		p.stats = Stats{}
+		g.spawn(p)
+	}
+}
+
+func (g *Game) endRound() {
+	g.round.Phase = protocol.PhaseWait
+	for side, team := range Teams {
+		if g.round.Scores[side] > g.round.Scores[1-side] {
+			g.round.Winner = team
+		}
+	}
+	g.phaseEnds, g.scoresOwed, g.shots = g.tick+breakTicks, true, g.shots[:0]
+}
+
+// publishScores tells everyone of the round, and people of each player's
+// kills and deaths, if any of that changed.
+func (g *Game) publishScores() {
+	if !g.scoresOwed {
+		return
+	}
+	g.scoresOwed = false
+	g.tell(news{audience: everyone, event: protocol.Event{Type: eventRound, Data: protocol.Data{
+		"number": float64(g.round.Number), "ends": float64(g.phaseEnds), "limit": float64(g.options.KillLimit),
+		Blue: float64(g.round.Scores[0]), Red: float64(g.round.Scores[1]), "winner": g.round.Winner,
+	}}})
+	rows := make([]any, len(g.players))
+	for i, p := range g.players {
+		rows[i] = []any{float64(p.ID), float64(p.stats.Kills), float64(p.stats.Deaths)}
+	}
+	g.tell(news{audience: people, event: protocol.Event{Type: eventTally, Data: protocol.Data{"players": rows}}})
+}
