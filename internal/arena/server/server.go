@@ -1,0 +1,132 @@
+// Package server puts the arena on the network: rooms of the game behind a
+// WebSocket at /ws, and the page to watch or play at /.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/squadmate/squadmate/internal/arena"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Seats in a room.
+const (
+	DefaultSeats = 16
+	MaxSeats     = 64
+)
+
+// DefaultMaxConnections is the default of [Options.MaxConnections].
+const DefaultMaxConnections = 4096
+
+// Options sets up a server. The zero value is an open arena with no spectators.
+type Options struct {
+	Map        string // a name or a file; if empty, rooms take the three maps in turn
+	Seats      int    // in each room, DefaultSeats if 0; see BotSeats
+	Token      string // that every client must present, if set
+	Spectators bool
+	HideMap    bool // bots get rays in place of the map
+	Seed       uint64
+
+	// Hosts lists domain names by which browsers may come, besides addresses
+	// and local names. With a Token any name will do.
+	Hosts []string
+
+	// MaxConnections bounds the open sockets; one address may hold half of them.
+	MaxConnections int
+
+	// InspectorURL is a link for the page to show, if set.
+	InspectorURL string
+
+	// OnPerson hears of each person who takes a seat. The context ends when
+	// they give it up, or the server stops. It must not block or call the server.
+	OnPerson func(seated context.Context, person Person)
+
+	Logger *slog.Logger // silent if nil
+}
+
+// Person is a human player.
+type Person struct{ Name, Team, Room string }
+
+// BotSeats returns how many of a room's seats bots may take. The other quarter is kept for people.
+func BotSeats(seats int) int { return seats - (seats+2)/4 }
+
+// Server is an arena. It serves once.
+type Server struct {
+	options Options
+	log     *slog.Logger
+	lobby   *lobby
+	gate    *gate
+}
+
+// New loads the maps. An error is a fault of the options or of a map file.
+func New(options Options) (*Server, error) {
+	options.Seats = cmp.Or(options.Seats, DefaultSeats)
+	options.MaxConnections = cmp.Or(options.MaxConnections, DefaultMaxConnections)
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Seats < 1 || options.Seats > MaxSeats {
+		return nil, fmt.Errorf("a room has 1 to %d seats, not %d", MaxSeats, options.Seats)
+	}
+	names := arena.Maps
+	if options.Map != "" {
+		names = []string{options.Map}
+	}
+	levels := make([]*arena.Level, len(names))
+	for i, name := range names {
+		var err error
+		if levels[i], err = arena.LoadLevel(name, options.Seed); err != nil {
+			return nil, err
+		}
+	}
+	return &Server{
+		options: options, log: options.Logger,
+		lobby: newLobby(options, levels), gate: newGate(options.MaxConnections),
+	}, nil
+}
+
+// Serve answers on listener until ctx ends, then tells every client that it is
+// shutting down. It closes the listener, and leaves nothing running.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	web := &http.Server{
+		Handler:           s.routes(),
+		ConnState:         s.gate.watchHTTP,
+		ReadHeaderTimeout: helloTimeout, ReadTimeout: writeTimeout, WriteTimeout: writeTimeout,
+		IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	var closer sync.WaitGroup
+	closer.Go(func() {
+		<-ctx.Done()
+		web.Close()
+	})
+	err := web.Serve(listener)
+	stop()
+	closer.Wait()
+	s.gate.shut(&protocol.Error{Code: protocol.CodeShutdown, Message: "the arena is shutting down"})
+	s.lobby.shut()
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
+}
+
+// RoomStatus describes an open room.
+type RoomStatus struct {
+	Name       string
+	Players    []protocol.Player
+	Spectators int
+	Tick       int64
+	Round      arena.Round
+}
+
+// Rooms describes the open rooms, oldest first.
+func (s *Server) Rooms() []RoomStatus { return s.lobby.status() }

@@ -1,0 +1,150 @@
+package server
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/squadmate/squadmate/internal/arena"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxOrderBytes keeps a person's orders from swamping the bot that gets them.
+const maxOrderBytes = 1024
+
+var upgrader = websocket.Upgrader{
+	HandshakeTimeout: helloTimeout,
+	ReadBufferSize:   512,
+	WriteBufferSize:  4096,
+	WriteBufferPool:  new(sync.Pool),
+	CheckOrigin:      func(*http.Request) bool { return true }, // serveSocket has
+}
+
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	if refusal := s.checkOrigin(r); refusal != "" {
+		http.Error(w, refusal, http.StatusForbidden)
+		return
+	}
+	address := addressOf(r.RemoteAddr)
+	if refusal := s.gate.admit(address); refusal != "" {
+		w.Header().Set("Retry-After", "1")
+		http.Error(w, refusal, http.StatusServiceUnavailable)
+		return
+	}
+	socket, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		s.gate.release(address, nil)
+		return
+	}
+	c := newConn(socket)
+	s.gate.track(c)
+	go func() { // returning frees the request's buffers
+		defer s.gate.release(address, c)
+		s.host(c)
+	}()
+}
+
+// host sees a connection through from its hello to its close.
+func (s *Server) host(c *conn) {
+	var writer sync.WaitGroup
+	writer.Go(c.write)
+
+	place, err := s.greet(c)
+	for err == nil {
+		err = relay(c, place)
+	}
+	var refusal *protocol.Error
+	errors.As(err, &refusal)
+	if place != nil {
+		polite := websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived)
+		s.lobby.depart(place, c, polite || refusal != nil)
+	}
+	c.end(refusal)
+	writer.Wait()
+	c.drain()
+	s.log.Debug("connection ended", "from", c.socket.RemoteAddr(), "too_slow", c.close(), "reason", err)
+}
+
+func (s *Server) greet(c *conn) (*seat, error) {
+	var message protocol.Message
+	for message == nil {
+		var err error
+		if message, err = c.receive(); err != nil {
+			return nil, err
+		}
+	}
+	hello, ok := message.(*protocol.Hello)
+	if !ok {
+		return nil, badRequest("the first message must be a hello")
+	}
+	hello.Name, hello.Room = strings.TrimSpace(hello.Name), strings.TrimSpace(hello.Room)
+	hello.Team = strings.ToLower(strings.TrimSpace(hello.Team))
+	if err := s.vet(hello); err != nil {
+		return nil, err
+	}
+	return s.lobby.admit(c, hello)
+}
+
+func (s *Server) vet(hello *protocol.Hello) error {
+	spectator := hello.Kind == protocol.RoleSpectator
+	switch {
+	case hello.Version != protocol.Version:
+		return &protocol.Error{Code: protocol.CodeBadVersion, Message: fmt.Sprintf("this arena speaks version %d", protocol.Version)}
+	case s.options.Token != "" && !sameSecret(hello.Token, s.options.Token):
+		return &protocol.Error{Code: protocol.CodeBadToken, Message: "this arena needs its token"}
+	case spectator && !s.options.Spectators:
+		return badRequest("this arena takes no spectators; ARENA_SPECTATORS=on lets them in")
+	case !spectator && hello.Kind != protocol.RoleBot && hello.Kind != protocol.RoleHuman:
+		return badRequest("the kind must be bot, human or spectator")
+	case !spectator && hello.Name == "":
+		return badRequest("a player needs a name")
+	case strings.ContainsFunc(hello.Name+hello.Room, misleading):
+		return badRequest("the name of a player or room cannot hold control characters")
+	case hello.Team != "" && !slices.Contains(arena.Teams[:], hello.Team):
+		return badRequest("there is no team %q; the teams are %s and %s", hello.Team, arena.Blue, arena.Red)
+	}
+	return nil
+}
+
+func misleading(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+func sameSecret(a, b string) bool {
+	x, y := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
+	return subtle.ConstantTimeCompare(x[:], y[:]) == 1
+}
+
+// relay passes a client's next message to its room.
+func relay(c *conn, place *seat) error {
+	message, err := c.receive()
+	if err != nil || place.spectator() {
+		return err
+	}
+	if order, ok := message.(*protocol.Order); ok && !deliverable(order) {
+		return badRequest("an order with its data must fit a perception, in at most %d bytes", maxOrderBytes)
+	}
+	place.room.take(place, c, message)
+	return nil
+}
+
+// deliverable reports whether an order can travel as an event, where its data is nested deeper.
+func deliverable(order *protocol.Order) bool {
+	var encoder protocol.Encoder
+	frame, err := encoder.Append(nil, protocol.MessagePack, &protocol.Perception{Events: []protocol.Event{
+		{Type: protocol.EventOrder, Order: order.Order, Pos: order.Pos, Target: order.Target, Data: order.Data},
+	}})
+	return err == nil && len(frame) <= maxOrderBytes
+}
+
+func badRequest(format string, args ...any) *protocol.Error {
+	message := fmt.Sprintf(format, args...)
+	message = strings.ToValidUTF8(message[:min(len(message), protocol.MaxText)], "")
+	return &protocol.Error{Code: protocol.CodeBadRequest, Message: message}
+}

@@ -1,0 +1,94 @@
+// Names, health bars and speech, drawn in CSS pixels so that they stay legible at any zoom.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Entity, Point } from "./protocol.js" */
+/** @import { Pen } from "./paint.js" */
+/** @import { World } from "./world.js" */
+import { FONT, GOLD, GREEN, OUTLINE, WHITE, box, caption, teamColours } from "./paint.js";
+import { alive } from "./protocol.js";
+
+const NAME_LETTERS = 18;
+const BUBBLE_WIDTH = 210;
+const BUBBLE_LINES = 4;
+const LINE_HEIGHT = 16;
+
+/** @type {Record<string, string>} */
+const INTENT_COLOURS = { accept: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
+
+/** @param {Pen} pen @param {Camera} camera @param {World} world @param {Entity} entity */
+export function drawLabel(pen, camera, world, entity) {
+  if (!alive(entity) || !entity.max_hp) return;
+  const [x, y] = camera.toScreen([entity.pos[0], entity.pos[1] - 0.7]);
+  const share = (entity.hp ?? 0) / entity.max_hp;
+  if (entity.kind !== "player" && share === 1) return;
+  const width = Math.max(24, camera.scale * 1.1);
+  box(pen, [x - width / 2 - 1, y - 6, width + 2, 6], 3, "#0a0e14d0");
+  box(pen, [x - width / 2, y - 5, width * share, 4], 2, share > 0.5 ? GREEN : share > 0.25 ? GOLD : "#ff5d4d");
+  if (entity.kind !== "player") return;
+
+  const letters = [...world.nameOf(entity.id)];
+  const name = letters.length > NAME_LETTERS ? letters.slice(0, NAME_LETTERS - 1).join("") + "…" : letters.join("");
+  pen.font = `600 ${camera.scale < 22 ? 11 : 12}px ${FONT}`;
+  caption(pen, name, x, y - 10, entity.id === world.welcome.id ? WHITE : teamColours(entity.team).light);
+}
+
+/** The newest thing that each player said, for as long as it takes to read. */
+export class Speech {
+  /** @type {Map<number, {text: string, colour: string, until: number, lines?: string[]}>} */
+  bubbles = new Map();
+
+  /** @param {number} id @param {string} text @param {string} [intent] */
+  add(id, text, intent = "") {
+    const until = performance.now() + Math.min(9000, 2800 + 55 * text.length);
+    this.bubbles.set(id, { text, colour: INTENT_COLOURS[intent] ?? WHITE, until });
+  }
+
+  /** @param {Pen} pen @param {Camera} camera @param {Entity[]} entities Those on the screen. */
+  draw(pen, camera, entities) {
+    pen.font = `13px ${FONT}`;
+    pen.textAlign = "center";
+    for (const [id, bubble] of this.bubbles) {
+      const left = bubble.until - performance.now();
+      const speaker = entities.find((entity) => entity.id === id);
+      if (left <= 0) this.bubbles.delete(id);
+      if (left <= 0 || !speaker) continue;
+      bubble.lines ??= wrap(pen, bubble.text);
+      pen.globalAlpha = Math.min(1, left / 300);
+      drawBubble(pen, camera, speaker.pos, bubble.lines, bubble.colour);
+    }
+    pen.globalAlpha = 1;
+  }
+}
+
+/** @param {Pen} pen @param {Camera} camera @param {Point} pos @param {string[]} lines @param {string} colour */
+function drawBubble(pen, camera, pos, lines, colour) {
+  const [tip, head] = camera.toScreen([pos[0], pos[1] - 0.7]);
+  const width = Math.max(12, ...lines.map((text) => pen.measureText(text).width)) + 18;
+  const height = lines.length * LINE_HEIGHT + 9;
+  const x = Math.min(Math.max(tip, width / 2 + 4), camera.width - width / 2 - 4);
+  const top = Math.max(4, head - 31 - height);
+  box(pen, [x - width / 2, top, width, height], 9, colour);
+  pen.beginPath();
+  pen.moveTo(tip - 6, top + height - 1);
+  pen.lineTo(tip, top + height + 7);
+  pen.lineTo(tip + 6, top + height - 1);
+  pen.fill();
+  pen.fillStyle = OUTLINE;
+  lines.forEach((text, i) => pen.fillText(text, x, top + (i + 1) * LINE_HEIGHT + 1));
+}
+
+/** Breaks text at spaces, or anywhere in a word that has none. @param {Pen} pen @param {string} text */
+function wrap(pen, text) {
+  const lines = [];
+  let current = "";
+  for (const letter of text.replace(/\s+/g, " ")) {
+    if (pen.measureText(current + letter).width > BUBBLE_WIDTH) {
+      if (lines.length === BUBBLE_LINES - 1) return [...lines, current + "…"];
+      const end = current.lastIndexOf(" ") + 1 || current.length;
+      lines.push(current.slice(0, end).trimEnd());
+      current = current.slice(end);
+    }
+    current += letter;
+  }
+  return [...lines, current];
+}

@@ -1,0 +1,52 @@
+/** @import { Entity } from "./protocol.js" */
+/** @import { World } from "./world.js" */
+import { typed } from "./dom.js";
+import { NIGHT, WHITE, disc, newCanvas, penOf, teamColours } from "./paint.js";
+import { alive } from "./protocol.js";
+
+const [WIDTH, HEIGHT] = [336, 240]; // twice the size on the page
+
+/** @type {Record<string, string>} */
+const COLOURS = { ".": "#31482f", "#": "#79848f", "~": "#2d7498", ",": "#1c5a30" };
+
+/** The whole map in a corner, with the players that are known. */
+export class Minimap {
+  #pen = penOf(Object.assign(typed("minimap", HTMLCanvasElement), { width: WIDTH, height: HEIGHT }));
+  #terrain = newCanvas(WIDTH, HEIGHT);
+  #world;
+  #scale;
+
+  /** @param {World} world */
+  constructor(world) {
+    this.#world = world;
+    this.#scale = Math.min(WIDTH / world.width, HEIGHT / world.height);
+    const pen = penOf(this.#terrain);
+    pen.fillStyle = NIGHT;
+    pen.fillRect(0, 0, WIDTH, HEIGHT);
+    const { width, height } = world.welcome.map;
+    const step = Math.ceil(1 / (this.#scale * world.cell)); // cells a pixel, on a big map
+    for (let row = 0; row < height; row += step) {
+      for (let column = 0; column < width; column += step) {
+        const [x, y] = this.#place(column * world.cell, row * world.cell);
+        const side = Math.ceil(step * world.cell * this.#scale);
+        pen.fillStyle = COLOURS[world.letter(column, row)] ?? NIGHT;
+        pen.fillRect(Math.floor(x), Math.floor(y), side, side);
+      }
+    }
+  }
+
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  #place(x, y) {
+    return [WIDTH / 2 + (x - this.#world.width / 2) * this.#scale, HEIGHT / 2 + (y - this.#world.height / 2) * this.#scale];
+  }
+
+  /** @param {Iterable<Entity>} entities */
+  draw(entities) {
+    this.#pen.drawImage(this.#terrain, 0, 0);
+    for (const entity of entities) {
+      if (entity.kind !== "player" || !alive(entity)) continue;
+      const own = entity.id === this.#world.welcome.id;
+      disc(this.#pen, ...this.#place(...entity.pos), own ? 7 : 5.5, own ? WHITE : teamColours(entity.team).main);
+    }
+  }
+}

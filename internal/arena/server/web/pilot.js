@@ -1,0 +1,74 @@
+/** @import { Camera } from "./camera.js" */
+/** @import { Input } from "./input.js" */
+/** @import { Act, Command, Entity } from "./protocol.js" */
+/** @import { World } from "./world.js" */
+import { alive, bearing, nearest } from "./protocol.js";
+
+const SITTING_RANGE = 3; // metres from a campfire
+
+/** Turns what the person holds down into commands for their body. */
+export class Pilot {
+  /** @type {Act | undefined} A tap, kept until the body is ready for it. */
+  #queued;
+  #world;
+  #camera;
+  #input;
+
+  /** @param {World} world @param {Camera} camera @param {Input} input */
+  constructor(world, camera, input) {
+    this.#world = world;
+    this.#camera = camera;
+    this.#input = input;
+  }
+
+  get facing() {
+    const { self } = this.#world;
+    const { pointer, aim } = this.#input;
+    return aim ?? (self && pointer && bearing(self.pos, this.#camera.toWorld(pointer)));
+  }
+
+  /** @param {Act | undefined} act */
+  tap(act) {
+    this.#queued = act;
+  }
+
+  /** What the use key would do now. @returns {{act: Act, label: string} | undefined} */
+  get use() {
+    const { self, entities, welcome } = this.#world;
+    if (!self || !alive(self)) return undefined;
+    const { medkit, ...rest } = self.items ?? {};
+    const laden = Object.keys(rest).some((item) => item !== "ammo");
+    /** @type {[verb: string, label: string, range: number, suits: (entity: Entity) => unknown][]} */
+    const uses = [
+      ["heal", "heal your team-mate", welcome.rules.reach, (e) => medkit && e !== self && e.kind === "player" && e.team === self.team && alive(e) && e.hp !== e.max_hp],
+      ["deliver", "deliver", welcome.rules.reach, (e) => e.kind === "depot" && laden],
+      ["gather", "gather", welcome.rules.reach, (e) => e.kind === "resource" && e.amount],
+      ["build", "build an aid post", welcome.rules.reach, (e) => e.kind === "site" && e.amount],
+      ["sit", "sit by the fire", SITTING_RANGE, (e) => e.kind === "campfire"],
+    ];
+    for (const [verb, label, range, suits] of uses) {
+      const target = nearest(entities.values(), self.pos, range, (entity) => Boolean(suits(entity)));
+      if (target) return { act: { do: verb, target: target.id }, label };
+    }
+    return undefined;
+  }
+
+  get hint() {
+    const { self } = this.#world;
+    const use = this.use;
+    if (use) return `Hold E to ${use.label}`;
+    return self && alive(self) && self.items?.ammo === 0 ? "Out of ammunition: find the yellow shells" : "";
+  }
+
+  /** @returns {Command} */
+  command() {
+    const input = this.#input;
+    const act = this.#queued ?? (input.firing ? { do: "attack" } : input.holds("KeyE") ? this.use?.act : undefined);
+    return { tick: this.#world.tick, move: input.move, face: this.facing, act };
+  }
+
+  /** Call it after answering a perception: a tap that the body was ready for is spent. */
+  answered() {
+    if (!this.#world.self?.cooldown) this.#queued = undefined;
+  }
+}

@@ -1,0 +1,93 @@
+// The messages of docs/protocol.md and docs/arena.md, as JSON has them.
+
+/** @typedef {[x: number, y: number]} Point In metres. */
+
+/**
+ * @typedef {object} Entity
+ * @property {number} id
+ * @property {string} kind
+ * @property {Point} pos
+ * @property {string} [class]
+ * @property {string} [team]
+ * @property {Point} [vel]
+ * @property {number} [facing]
+ * @property {number} [hp]
+ * @property {number} [max_hp]
+ * @property {number} [radius]
+ * @property {number} [range]
+ * @property {string} [item]
+ * @property {number} [amount]
+ * @property {Record<string, number>} [effects]
+ * @property {Record<string, number>} [items] Only on one's own body.
+ * @property {number} [cooldown] Only on one's own body.
+ */
+
+/**
+ * @typedef {object} Welcome
+ * @property {number} id
+ * @property {string} [team]
+ * @property {string} [room]
+ * @property {string} [resume]
+ * @property {number} tick_rate
+ * @property {{width: number, height: number, cell?: number, rows: string[], landmarks?: Entity[]}} map
+ * @property {{sight: number, reach: number}} rules
+ */
+
+/** @typedef {{number: number, ends: number, limit: number, blue: number, red: number, winner: string}} Round */
+
+/**
+ * @typedef {{type: "hit", damage: number, angle?: number}
+ *   | {type: "sound", pos: Point, team?: string}
+ *   | {type: "died", id: number, by?: number}
+ *   | {type: "said", from: number, text: string, intent?: string}
+ *   | {type: "x-round", data: Round}
+ *   | {type: "x-tally", data: {players: [id: number, kills: number, deaths: number][]}}
+ *   | {type: "x-impact", pos: Point, id?: number, from?: number, damage?: number}
+ *   | {type: "x-healed", pos: Point, id: number, from: number, damage: number}
+ *   | {type: "x-took", pos: Point, id: number, what: string}} GameEvent
+ */
+
+/** @typedef {{tick: number, self?: Entity, seen?: Entity[], events?: GameEvent[], phase?: string}} Perception */
+/** @typedef {{id: number, name: string, kind: string, team: string, partner?: number}} Player */
+/** @typedef {{code: string, message: string, retry_after?: number}} Refusal */
+
+/**
+ * @typedef {["welcome", Welcome] | ["roster", {players: Player[]}] | ["perception", Perception]
+ *   | ["error", Refusal]} ServerMessage
+ */
+
+/** @typedef {{name: string, kind: "human" | "spectator", team?: string, room?: string, token?: string, resume?: string}} Hello */
+/** @typedef {{do: string, target?: number}} Act */
+/** @typedef {{tick: number, move?: Point, face?: number, act?: Act, say?: {text: string}}} Command */
+/** @typedef {{to: number, order: string, pos?: Point, target?: number}} Order */
+
+export const VERSION = 1;
+
+/** @param {Entity} entity */
+export const alive = (entity) => (entity.hp ?? 1) > 0;
+
+/** @param {Point} a @param {Point} b */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** @param {Point} from @param {Point} to */
+export const bearing = (from, to) => Math.atan2(to[1] - from[1], to[0] - from[0]);
+
+/** @param {Point} from @param {number} angle @param {number} length @returns {Point} */
+export const ahead = (from, angle, length) => [from[0] + Math.cos(angle) * length, from[1] + Math.sin(angle) * length];
+
+/**
+ * @param {Iterable<Entity>} entities
+ * @param {Point} point
+ * @param {number} limit Metres.
+ * @param {(entity: Entity) => boolean} wanted
+ */
+export function nearest(entities, point, limit, wanted) {
+  let best;
+  for (const entity of entities) {
+    if (distance(entity.pos, point) <= limit && wanted(entity)) {
+      best = entity;
+      limit = distance(entity.pos, point);
+    }
+  }
+  return best;
+}

@@ -1,0 +1,137 @@
+// What the person sees and hears of each event.
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Entity, GameEvent, Perception, Point } from "./protocol.js" */
+/** @import { Hud } from "./hud.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { World } from "./world.js" */
+import { GOLD, GREEN, ITEM_COLOURS, WHITE, outline, teamColours } from "./paint.js";
+import { ahead, alive, bearing, distance, nearest } from "./protocol.js";
+import { playSound } from "./sound.js";
+
+const EARSHOT = 26; // metres
+const calm = matchMedia("(prefers-reduced-motion)");
+
+export class Reactions {
+  /** @type {Map<number, Entity>} The tick before, where the newly dead were last seen. */
+  #earlier = new Map();
+  #world;
+  #scene;
+  #camera;
+  #hud;
+
+  /** @param {World} world @param {Scene} scene @param {Camera} camera @param {Hud} hud */
+  constructor(world, scene, camera, hud) {
+    this.#world = world;
+    this.#scene = scene;
+    this.#camera = camera;
+    this.#hud = hud;
+  }
+
+  /** Call it once the world has taken the perception in. @param {Perception} perception */
+  to(perception) {
+    const { entities } = this.#world;
+    for (const entity of entities.values()) {
+      const before = this.#earlier.get(entity.id);
+      if (entity.kind === "projectile" && !before) this.#fired(entity);
+      if (before && !alive(before) && alive(entity)) this.#scene.effects.wave(entity.pos, teamColours(entity.team).light, 1.6, 0.6);
+    }
+    for (const event of perception.events ?? []) this.#happened(event);
+    this.#earlier = entities;
+  }
+
+  /** @param {GameEvent} event */
+  #happened(event) {
+    const { effects, speech } = this.#scene;
+    const own = this.#world.welcome.id;
+    switch (event.type) {
+      case "hit":
+        return this.#hurt(event.angle);
+      case "sound":
+        return this.#heard(event.pos, event.team);
+      case "died":
+        return this.#died(event.id, event.by ?? 0);
+      case "said":
+        speech.add(event.from, event.text, event.intent);
+        this.#hud.said(event.from, event.text);
+        return playSound("speech");
+      case "x-impact":
+        if (!event.id) return effects.sparks(event.pos, "#d8d2b8", 5, 0.5);
+        effects.sparks(event.pos, teamColours(this.#world.entities.get(event.id)?.team).main, 9, 0.9);
+        effects.flash(event.pos, WHITE, 0.7);
+        if (event.from !== own) return;
+        effects.float(event.pos, String(event.damage), GOLD);
+        return playSound("hit");
+      case "x-healed":
+        effects.wave(event.pos, GREEN, 1.2, 0.5);
+        effects.float(event.pos, `+${Math.round(event.damage)}`, GREEN);
+        if (event.id !== event.from && this.#world.players.has(event.from)) this.#hud.healed(event.id, event.from);
+        return playSound("pickup", Number(event.id === own));
+      case "x-took":
+        effects.wave(event.pos, ITEM_COLOURS[event.what] ?? WHITE, 1, 0.4);
+        if (event.id !== own || event.what === "health") return;
+        effects.float(event.pos, event.what, ITEM_COLOURS[event.what] ?? WHITE);
+        return playSound("pickup");
+    }
+  }
+
+  /** @param {Entity} shot */
+  #fired(shot) {
+    const gunner = nearest(this.#world.entities.values(), shot.pos, 0.01, (entity) => entity.kind === "player" || entity.kind === "turret");
+    if (!gunner) return; // it flew into view
+    // The picture runs a little behind, so the muzzle is where the gunner just was.
+    this.#scene.effects.flash(ahead((this.#earlier.get(gunner.id) ?? gunner).pos, gunner.facing ?? 0, 0.9), "#ffe9a8", 0.55);
+    if (gunner.id === this.#world.welcome.id) playSound("shot");
+  }
+
+  /** @param {Point} pos @param {string | undefined} team */
+  #heard(pos, team) {
+    const { self, entities } = this.#world;
+    playSound("shot", 0.6 * (1 - distance(pos, self?.pos ?? this.#camera.centre) / EARSHOT));
+    const seen = nearest(entities.values(), pos, this.#world.cell, (entity) => entity.kind === "player" || entity.kind === "turret");
+    if (!self || team === self.team) return;
+    if (!this.#camera.shows(pos, 0)) this.#pointOut(bearing(self.pos, pos), "#ffffff70", 0.15);
+    else if (!seen) this.#scene.effects.wave(pos, teamColours(team).main, 1.1, 0.7);
+  }
+
+  /** @param {number | undefined} angle */
+  #hurt(angle) {
+    playSound("hurt");
+    if (!calm.matches) this.#camera.shake = 12;
+    if (angle !== undefined) this.#pointOut(angle, "#ff4b3e", 0.4);
+    this.#scene.effects.add("screen", 0.35, (pen, age, { width, height }) => {
+      const edge = pen.createRadialGradient(width / 2, height / 2, Math.min(width, height) * 0.4, width / 2, height / 2, Math.hypot(width, height) / 2);
+      edge.addColorStop(0, "#e0201000");
+      edge.addColorStop(1, "#e0201070");
+      pen.globalAlpha = 1 - age;
+      pen.fillStyle = edge;
+      pen.fillRect(0, 0, width, height);
+    });
+  }
+
+  /** Shows a direction as an arc round one's own body. @param {number} angle @param {string} colour @param {number} halfWidth */
+  #pointOut(angle, colour, halfWidth) {
+    this.#scene.effects.add("air", 0.7, (pen, age) => {
+      const { self } = this.#world;
+      if (!self) return;
+      pen.globalAlpha = 1 - age;
+      pen.beginPath();
+      pen.arc(...self.pos, 1.9, angle - halfWidth, angle + halfWidth);
+      outline(pen, colour, 0.16);
+    });
+  }
+
+  /** @param {number} id @param {number} by */
+  #died(id, by) {
+    this.#hud.died(id, by);
+    const victim = this.#earlier.get(id);
+    if (!victim) return;
+    const { effects } = this.#scene;
+    const colours = teamColours(victim.team);
+    effects.stain(victim.pos, colours.dark);
+    effects.flash(victim.pos, colours.light, 1.8);
+    effects.sparks(victim.pos, colours.main, 30, 2.3);
+    effects.wave(victim.pos, colours.light, 2, 0.45);
+    playSound("death", 1 - distance(victim.pos, this.#camera.centre) / EARSHOT);
+  }
+}
