@@ -1,0 +1,87 @@
+// Command bench measures Squadmate beside its Go peers, checks that their
+// answers agree, and prints the results as a Markdown table.
+//
+//	go -C bench run . [-rounds N] [GROUP...]
+//
+// A group of rows lives in a file of its own, and registers itself.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// group is some rows of the table that are measured together.
+type group struct {
+	name    string // for the command line
+	order   int    // in the table
+	measure func(s settings) (section, error)
+}
+
+// settings are what every group is told.
+type settings struct {
+	shared string // the folder of public data; empty if there is none
+	rounds int    // of each measurement, of which the quickest counts
+	brief  bool   // do little work, to check answers and not to measure
+}
+
+var groups []group
+
+func register(g group) {
+	groups = append(groups, g)
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.order, b.order) })
+}
+
+func main() {
+	s := settings{shared: os.Getenv("SQUADMATE_SHARED")}
+	flag.IntVar(&s.rounds, "rounds", 3, "how often to repeat each measurement; the quickest counts")
+	flag.Parse()
+	chosen, err := choose(flag.Args())
+	if err == nil && s.rounds < 1 {
+		err = fmt.Errorf("-rounds is %d; it must be 1 or more", s.rounds)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if err := run(os.Stdout, chosen, s); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// choose returns the named groups, or all if none is named.
+func choose(names []string) ([]group, error) {
+	var known []string
+	for _, g := range groups {
+		known = append(known, g.name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("there is no group %q; the groups are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(groups), func(g group) bool {
+		return len(names) > 0 && !slices.Contains(names, g.name)
+	}), nil
+}
+
+func run(out io.Writer, chosen []group, s settings) error {
+	var all section
+	for _, g := range chosen {
+		measured, err := g.measure(s)
+		if err != nil {
+			return fmt.Errorf("%s: %w", g.name, err)
+		}
+		all.rows, all.notes = append(all.rows, measured.rows...), append(all.notes, measured.notes...)
+	}
+	all.notes = append(all.notes, fmt.Sprintf("Times are the process's CPU time, the least of %d rounds; %s on %s/%s.",
+		s.rounds, runtime.Version(), runtime.GOOS, runtime.GOARCH))
+	return all.write(out)
+}

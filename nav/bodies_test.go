@@ -1,0 +1,171 @@
+package nav_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/nav"
+)
+
+func TestItWalksRoundBodiesInTheOpen(t *testing.T) {
+	eachDelay(t, func(t *testing.T, s server) {
+		for name, c := range map[string]struct {
+			others  func(w *world)
+			seconds float64
+		}{
+			"standing": {func(w *world) { w.add(at(10.5, 10.5)) }, 4},
+			"oncoming": {func(w *world) { w.add(at(18.5, 10.5)).goTo(at(2.5, 10.5), 0.2) }, 4.3},
+			"crossing": {func(w *world) { w.add(at(10.5, 2.5)).goTo(at(10.5, 18.5), 0.2) }, 4.8},
+			"blind":    {func(w *world) { w.add(at(18.5, 10.5)).script = func() grid.Vec { return at(-1, 0) } }, 4.3},
+			"slow":     {func(w *world) { w.add(at(4.5, 10.5)).script = func() grid.Vec { return at(0.3, 0) } }, 4.3},
+			"a cup": {func(w *world) {
+				for i := -3.0; i <= 3; i++ {
+					w.add(at(8.5, 10.5).Add(grid.Heading(i * 0.45).Scale(2)))
+				}
+			}, 8},
+		} {
+			t.Run(name, func(t *testing.T) {
+				w := newWorld(field(21, 21), s)
+				w.add(at(2.5, 10.5)).goTo(at(18.5, 10.5), 0.2)
+				c.others(w)
+				w.mustArrive(t, c.seconds)
+			})
+		}
+	})
+}
+
+func TestABodyThatNeverYields(t *testing.T) {
+	eachDelay(t, func(t *testing.T, s server) {
+		t.Run("walks at it", func(t *testing.T) {
+			for _, text := range []string{
+				"############## #.B.........C# ###.########## ##############",
+				"############## #.B.........C# #####.######## ##############",
+			} {
+				m, p := drawn(t, 1, text)
+				w := newWorld(m, s)
+				w.add(p['B']).goTo(p['C'], 0.3)
+				w.add(p['C']).script = func() grid.Vec { return at(-0.8, 0) }
+				w.mustArrive(t, 12)
+			}
+		})
+		t.Run("stands in one of two doors", func(t *testing.T) {
+			m, p := drawn(t, 1, falseDoor)
+			w := newWorld(m, s)
+			w.add(p['B']).goTo(p['G'], 0.3)
+			w.add(p['D'])
+			w.mustArrive(t, 5)
+		})
+		t.Run("stands in the only door", func(t *testing.T) {
+			m, p := drawn(t, 1, "...#...... .B.D.....G ...#......")
+			w := newWorld(m, s)
+			b, other := w.add(p['B']).goTo(p['G'], 0.3), w.add(p['D'])
+			if !w.until(30, b.failed) || b.step.Reason != nav.ReasonBlocked || len(b.stuckAt) != 1 {
+				t.Fatalf("got %+v and stuck events at %v", b.step, b.stuckAt)
+			}
+			other.pos = at(5.5, 0.5)
+			w.mustArrive(t, 5)
+		})
+		t.Run("stands on the goal", func(t *testing.T) {
+			w := newWorld(field(12, 12), s)
+			b := w.add(at(1.5, 5.5)).goTo(at(8.5, 5.5), 0.3)
+			w.add(b.goal.Pos)
+			if !w.until(5, b.failed) || b.step.Reason != nav.ReasonOccupied || len(b.stuckAt) > 0 || b.pos.Dist(b.goal.Pos) > 2 {
+				t.Fatalf("got %+v at %v, and stuck events at %v", b.step, b.pos, b.stuckAt)
+			}
+		})
+	})
+}
+
+// crossing returns twelve bots in a ring, each bound for the opposite side.
+func crossing(s server, seed uint64) *world {
+	w := newWorld(field(20, 20), s)
+	for i := range 12 {
+		out := grid.Heading(float64(i)*math.Pi/6 + float64(seed)).Scale(7)
+		w.addKnowing(w.terrain.Fork(), at(10, 10).Add(out), nav.Options{Seed: seed}).goTo(at(10, 10).Sub(out), 0.5)
+	}
+	return w
+}
+
+func TestACrowdCrosses(t *testing.T) {
+	eachDelay(t, func(t *testing.T, s server) {
+		worst := 0.0
+		for seed := range uint64(sized(3, 100)) {
+			w := crossing(s, seed)
+			w.mustArrive(t, 15)
+			worst = max(worst, w.now())
+		}
+		t.Logf("the slowest crossing took %.1f s", worst)
+	})
+}
+
+func TestTwoTeamsPassThroughOneDoor(t *testing.T) {
+	m, _ := drawn(t, 1, `
+		.......#.......
+		.......#.......
+		.......#.......
+		...............
+		.......#.......
+		.......#.......
+		.......#.......`)
+	eachDelay(t, func(t *testing.T, s server) {
+		worst, sum, runs := 0.0, 0.0, sized(3, 100)
+		for seed := range uint64(runs) {
+			w := newWorld(m, s)
+			for i := range 8 {
+				from := at(0.5+14*float64(i%2), 0.5+float64(i/2*2))
+				w.addKnowing(m.Fork(), from, nav.Options{Seed: 8*seed + uint64(i)}).goTo(at(15-from.X, from.Y), 0.5)
+				w.run(0.2 * w.random.Float64() * float64(seed%3))
+			}
+			w.mustArrive(t, 60)
+			worst, sum = max(worst, w.now()), sum+w.now()
+		}
+		t.Logf("it took %.1f s on average, and at most %.1f s", sum/float64(runs), worst)
+	})
+}
+
+// TestEveryTripEndsInTraffic keeps some bots on the move in tight places.
+func TestEveryTripEndsInTraffic(t *testing.T) {
+	for name, m := range map[string]*grid.Map{
+		"rooms": navtest.Rooms(seeded(1), 25, 6), "noise": navtest.Noise(seeded(1), 20, 20, 1, 0.27), "cave": navtest.Cave(seeded(3), 32),
+	} {
+		for _, s := range []server{{}, {delay: 4, sticky: true}, {delay: 2, jitter: 2}, {radius: 0.5, delay: 1}, {eightWay: true, fullSpeed: true, delay: 2}} {
+			w, random := newWorld(m, s), seeded(1)
+			home, _, _ := randomTrip(random, w)
+			g := nav.NewGraph(m, w.radius)
+			somewhere := func() grid.Vec {
+				for {
+					if p := m.Centre(navtest.OpenCell(random, m)); g.Reachable(home, p, 0) && w.free(&bot{pos: at(-9, -9)}, p) {
+						return p
+					}
+				}
+			}
+			began, trips, failures, stuck, longest := map[*bot]float64{}, 0, 0, 0, 0.0
+			for seed := range uint64(8) {
+				w.addKnowing(m.Fork(), somewhere(), nav.Options{Seed: seed}).goTo(somewhere(), 1)
+			}
+			w.until(float64(sized(20, 600)), func() bool {
+				for _, b := range w.bots {
+					if longest = max(longest, w.now()-began[b]); b.failed() {
+						failures++
+					}
+					if b.arrived() || b.failed() {
+						trips, began[b] = trips+1, w.now()
+						b.goTo(somewhere(), 1)
+					}
+				}
+				return false
+			})
+			for _, b := range w.bots {
+				if stuck += len(b.stuckAt); len(b.bumps) > 0 {
+					t.Errorf("%s, %+v: bodies were taken for walls at %v", name, s, b.bumps)
+				}
+			}
+			t.Logf("%s, %+v: %d trips, %d failed, %d stuck events, the longest %.0f s", name, s, trips, failures, stuck, longest)
+			if failures > 1+trips/25 || longest > 60 || trips < 8 {
+				t.Fail()
+			}
+		}
+	}
+}
