@@ -110,7 +110,7 @@ func mapFields(whole yamlfile.Field, entries reflect.Value) []yamlfile.Field {
 }
 
 func allowed(f yamlfile.Field) string {
-	return strings.TrimSuffix(f.Type+", "+f.Limits.String(), ", ")
+	return strings.TrimSuffix(f.Type+", "+f.String(), ", ")
 }
 
 func code(text string) string {

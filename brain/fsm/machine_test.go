@@ -180,7 +180,7 @@ func TestListenersHearEachChangeAndItsReason(t *testing.T) {
 	a.machine.Stop(a)
 	a.machine.Start(a)
 	a.machine.Stop(a)
-	want := []fsm.Change{{"m", "a", "b", "not (x)"}, {"m", "b", "finish", "bored"}, {"m", "", "a", "start"}, {"m", "a", "", "stopped"}} //nolint:govet // a table
+	want := []fsm.Change{{"m", "a", "b", "not (x)"}, {"m", "b", "finish", "bored"}, {"m", "", "a", "start"}, {"m", "a", "", "stopped"}}
 	if diff := cmp.Diff(want, heard); diff != "" {
 		t.Error(diff)
 	}
