@@ -28,6 +28,7 @@ type body struct {
 
 	wish       wish
 	tripStatus nav.Status // of the last call to GoTo
+	travelling bool       // the last tick was a step of a trip
 
 	actTick        int64   // of the last act that starts a cooldown
 	readyAt        float64 // when that cooldown ends, by the bot's own count
@@ -40,6 +41,7 @@ type wish struct {
 	move      grid.Vec
 	face      protocol.Optional[float64]
 	act       protocol.Act
+	holdsFire bool
 	navigated bool // the navigator was asked
 	onRoute   bool // and move is its answer
 }
@@ -58,6 +60,7 @@ func newBody(world *perception.World, tickRate float64, options nav.Options) bod
 // sign of a wall.
 func (y *body) observe(world *perception.World, p *protocol.Perception, waiting bool) {
 	self := world.Self()
+	y.travelling = y.wish.navigated && (y.tripStatus == nav.Moving || y.tripStatus == nav.Searching)
 	y.wish = wish{}
 	y.actUnderWay = p.Ack < y.actTick
 	y.statesCooldown = y.statesCooldown || self.Cooldown > 0
@@ -163,6 +166,9 @@ func (b *Bot) GoTo(trip Trip) nav.Status {
 	return step.Status
 }
 
+// Travelling reports whether the bot was on its way somewhere in the last tick.
+func (b *Bot) Travelling() bool { return b.body.travelling }
+
 // Route returns the turns and the end of the path that the bot follows in this
 // tick, or nil. It is valid until the next call of [Bot.GoTo].
 func (b *Bot) Route() []grid.Vec {
@@ -205,10 +211,10 @@ func (b *Bot) Ready() bool {
 
 // Act tries an act after this tick's move and turn. It reports false if the
 // game lacks the verb, another act came first, the cooldown is not over, or it
-// is an attack and no round is on.
+// is an attack while no round is on or fire is held.
 func (b *Bot) Act(act protocol.Act) bool {
 	y := &b.body
-	if y.wish.act.Do != "" || !b.Rules().Allows(act.Do) || act.Do == protocol.DoAttack && !b.playing {
+	if y.wish.act.Do != "" || !b.Rules().Allows(act.Do) || act.Do == protocol.DoAttack && (!b.playing || y.wish.holdsFire) {
 		return false
 	}
 	switch act.Do {
@@ -221,6 +227,9 @@ func (b *Bot) Act(act protocol.Act) bool {
 	y.wish.act = act
 	return true
 }
+
+// HoldFire forbids an attack for the rest of this tick.
+func (b *Bot) HoldFire() { b.body.wish.holdsFire = true }
 
 func finite(numbers ...float64) bool {
 	for _, n := range numbers {

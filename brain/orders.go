@@ -34,7 +34,7 @@ func (b *Bot) AbandonOrder(why string) {
 		return
 	}
 	b.note(NoteOrder, string(b.order.Word), "abandoned: "+why)
-	b.answer(b.order.From, protocol.IntentNotice, why)
+	b.Notify(b.order.From, why)
 	b.order = Order{}
 }
 

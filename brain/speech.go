@@ -34,8 +34,11 @@ func (b *Bot) Say(say protocol.Say) {
 	b.speech = append(b.speech, say)
 }
 
-// answer tells a player how an order stands. A brain with no phrase for the
-// key falls back on one for the intent, and then on the key's own words.
+// Notify tells a player something, with the brain file's phrase for key.
+func (b *Bot) Notify(to protocol.ID, key string) { b.answer(to, protocol.IntentNotice, key) }
+
+// answer is never silent: a brain with no phrase for the key falls back on one
+// for the intent, and then on the key's own words.
 func (b *Bot) answer(to protocol.ID, intent protocol.Intent, key string) {
 	text := b.Phrase(key, string(intent))
 	if text == "" {

@@ -1,0 +1,173 @@
+package behavior
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/influence"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// combat is the storage of the scheme that picks a target and fights it.
+// A target's cost is its distance as a share of the weapon's range; the
+// settings take from that.
+type combat struct {
+	Wounded    float64 `help:"Preference for a target with no health over one with all" min:"0"`
+	Loyalty    float64 `help:"Preference for the present target" min:"0"`
+	ThreatSpan float64 `help:"Seconds that an enemy out of sight still counts as a threat" min:"0"`
+
+	target     *perception.Memory // valid for one tick
+	targetID   protocol.ID
+	lineOfFire bool       // nothing solid is between the bot and a visible target
+	threats    []grid.Vec // the target first
+}
+
+func combatScheme() brain.Scheme {
+	return brain.Scheme{
+		Name: "combat", Doc: "Picks a target, fights it and gets away from it.",
+		New: func() any { return &combat{Wounded: 0.5, Loyalty: 0.25, ThreatSpan: 3} },
+		Conditions: []brain.Condition{
+			{Name: "enemy_known", Doc: "There is a target, in sight or remembered.", Test: func(b *brain.Bot) bool { return target(b) != nil }},
+			{Name: "enemy_visible", Doc: "The target is in sight.", Test: func(b *brain.Bot) bool { return target(b) != nil && target(b).Visible }},
+			{Name: "enemy_has_power", Doc: "The target has the `power` effect, as far as the bot knows.", Test: enemyHasPower},
+			{Name: "enemy_distance", Doc: "Distance to the target as a share of the weapon's range; endless without a line of fire.", Measure: enemyDistance},
+			{Name: "threats", Doc: "Enemies seen in the last `threat_span` seconds, up to 8.", Measure: func(b *brain.Bot) float64 { return float64(len(threats(b))) }},
+			{Name: "odds", Doc: "Hostile influence here over friendly influence and the bot's own strength.", Measure: odds},
+			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
+		},
+		Actions: []brain.Action{
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Leaves the legs alone.", New: fresh(shoot{Lead: 1})},
+			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
+			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.35, Far: 0.6, Every: 0.8})},
+			{Name: "chase", Doc: "Follows the target along paths.", New: fresh(chase{Within: 1.2, Daring: 1})},
+			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: fresh(flank{Within: 16, Distance: 0.7})},
+			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: fresh(search{Foresight: 1})},
+			{Name: "hunt_as_ordered", Doc: "Looks for the target of an `attack` order, and ends the order when it is dead or lost.", New: fresh(huntAsOrdered{Patience: 45})},
+			{Name: "take_cover", Doc: "Gets out of the threats' line of fire and stays there. Fails if no cover is near.", New: fresh(takeCover{Within: 5})},
+			{Name: "fall_back", Doc: "Goes to the safest place and stays there.", New: fresh(fallBack{Within: 14})},
+		},
+	}
+}
+
+func target(b *brain.Bot) *perception.Memory { return brain.Storage[combat](b).target }
+
+func threats(b *brain.Bot) []grid.Vec { return brain.Storage[combat](b).threats }
+
+// OnTick picks the target and lists the threats.
+func (c *combat) OnTick(b *brain.Bot) {
+	c.target, c.lineOfFire, c.threats = nil, false, c.threats[:0]
+	if !b.Playing() {
+		return
+	}
+	least := math.Inf(1)
+	for _, m := range b.World().Memories() {
+		if !m.Hostile {
+			continue
+		}
+		lineOfFire := m.Visible && b.World().Map().ClearShot(b.Pos(), m.Pos)
+		cost := c.cost(b, m, lineOfFire)
+		if !m.Fixed() && b.Now()-m.LastSeen <= c.ThreatSpan && len(c.threats) < influence.MaxThreats {
+			if c.threats = append(c.threats, m.Pos); cost < least {
+				c.threats[0], c.threats[len(c.threats)-1] = m.Pos, c.threats[0]
+			}
+		}
+		if cost < least {
+			least, c.target, c.lineOfFire = cost, m, lineOfFire
+		}
+	}
+	if c.targetID = 0; c.target != nil {
+		c.targetID = c.target.ID
+	}
+	if order := b.Order(); order.Word == protocol.OrderAttack {
+		if m := b.World().Recall(order.Target); m != nil && !m.Alive() {
+			b.FinishOrder(brain.Order{})
+		}
+	}
+}
+
+// cost ranks a hostile as a target; it is endless for one not worth attacking.
+func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float64 {
+	const (
+		outOfReach = 1 // added with no shot at it now
+		outOfSight = 4 // added on top of that, and as much again as its memory fades
+		byOrder    = 1.5
+	)
+	ordered := b.Order().Word == protocol.OrderAttack && b.Order().Target == m.ID
+	distance := b.Pos().Dist(m.Pos)
+	turretAtPeace := m.Fixed() && (!m.HP.Present || !ordered && (!lineOfFire || distance > m.Range))
+	if m.Checked || turretAtPeace {
+		return math.Inf(1)
+	}
+	cost := distance/weaponRange(b) + c.Wounded*healthShare(&m.Entity)
+	if !lineOfFire || distance > weaponRange(b) {
+		cost += outOfReach
+	}
+	if !m.Visible {
+		cost += outOfSight * (2 - m.Confidence)
+	}
+	if m.ID == c.targetID {
+		cost -= c.Loyalty
+	}
+	if ordered {
+		cost -= byOrder
+	}
+	return cost
+}
+
+// OnEvent ends an order to attack when its target dies.
+func (c *combat) OnEvent(b *brain.Bot, event *protocol.Event) {
+	if order := b.Order(); event.Type == protocol.EventDied && order.Word == protocol.OrderAttack && order.Target == event.ID {
+		b.FinishOrder(brain.Order{})
+	}
+}
+
+// OnOrder refuses to attack what is no enemy or cannot be destroyed.
+func (c *combat) OnOrder(b *brain.Bot, order brain.Order) string {
+	if order.Word != protocol.OrderAttack {
+		return ""
+	}
+	known := b.World().Recall(order.Target)
+	switch {
+	case !b.Rules().Allows(protocol.DoAttack):
+		return "unknown_order"
+	case order.Target == 0 || order.Target == b.Self().ID:
+		return "no_target"
+	case known != nil && (!known.Hostile || known.Fixed() && !known.HP.Present):
+		return "not_an_enemy"
+	}
+	return ""
+}
+
+// weaponRange is never 0, so that it can divide.
+func weaponRange(b *brain.Bot) float64 { return max(b.Rules().Weapon.Range, 0.01) }
+
+func enemyDistance(b *brain.Bot) float64 {
+	c := brain.Storage[combat](b)
+	if !c.lineOfFire {
+		return math.Inf(1)
+	}
+	return b.Pos().Dist(c.target.Pos) / weaponRange(b)
+}
+
+func enemyHasPower(b *brain.Bot) bool {
+	enemy := target(b)
+	if enemy == nil {
+		return false
+	}
+	left, _ := enemy.Effects.Get(protocol.ItemPower)
+	return left > b.Now()-enemy.LastSeen
+}
+
+func odds(b *brain.Bot) float64 {
+	own := (1 + healthShare(&b.Self().Entity)) / 2 // as the mind weighs other fighters
+	return strengthAt(b, b.Influence().Hostile, b.Pos()) / (own + strengthAt(b, b.Influence().Friendly, b.Pos()))
+}
+
+func healthLead(b *brain.Bot) float64 {
+	if enemy := target(b); enemy != nil {
+		return healthShare(&b.Self().Entity) - healthShare(&enemy.Entity)
+	}
+	return 0
+}

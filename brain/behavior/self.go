@@ -1,0 +1,130 @@
+package behavior
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// selfParts are about the bot's own body, and belong to no scheme.
+func selfParts() brain.Parts {
+	return brain.Parts{
+		Conditions: []brain.Condition{
+			{Name: "playing", Doc: "A round is on.", Test: (*brain.Bot).Playing},
+			{Name: "health", Doc: "Own health, from 0 to 1.", Measure: func(b *brain.Bot) float64 { return healthShare(&b.Self().Entity) }},
+			{Name: "ammo", Doc: "Shots left; endless in a game that does not count them.", Measure: ammo},
+			{Name: "armed", Doc: "The game has `attack`, and there is a shot left.", Test: armed},
+			{Name: "medkits", Doc: "Medkits held; no number in a game without `heal`.", Measure: medkits},
+			{Name: "can_heal", Doc: "The game has `heal`, and the bot holds a medkit.", Test: canHeal},
+		},
+		Actions: []brain.Action{
+			{Name: "wait", Doc: "Stands still.", New: fresh(wait{Seconds: 1})},
+			{Name: "look_around", Doc: "Turns to look one way and then another, for ever.", New: fresh(lookAround{Pause: 1.5})},
+			{Name: "heal_self", Doc: "Uses a medkit.", New: fresh(healSelf{})},
+			{Name: "say", Doc: "Says one of the brain's phrases.", New: fresh(say{})},
+		},
+	}
+}
+
+func ammo(b *brain.Bot) float64 {
+	if count, counted := b.Self().Items.Get(protocol.ItemAmmo); counted {
+		return count
+	}
+	return math.Inf(1)
+}
+
+func armed(b *brain.Bot) bool { return b.Rules().Allows(protocol.DoAttack) && ammo(b) >= 1 }
+
+func medkits(b *brain.Bot) float64 {
+	if !b.Rules().Allows(protocol.DoHeal) {
+		return math.NaN()
+	}
+	return held(b, protocol.ItemMedkit)
+}
+
+func canHeal(b *brain.Bot) bool { return medkits(b) >= 1 }
+
+type wait struct {
+	noStop
+	Seconds float64 `help:"How long" min:"0"`
+	until   float64
+}
+
+func (w *wait) Start(b *brain.Bot) { w.until = b.Now() + w.Seconds }
+
+func (w *wait) Step(b *brain.Bot) task.Status {
+	if b.Now() >= w.until {
+		return task.Done
+	}
+	return task.Running
+}
+
+type lookAround struct {
+	noStop
+	Pause        float64 `help:"Seconds, on average, before it looks elsewhere" above:"0"`
+	angle, until float64
+}
+
+func (l *lookAround) Start(b *brain.Bot) { l.angle, l.until = b.Facing(), b.Now()+l.Pause }
+
+// Step sweeps one way round, so that nothing stays behind the bot for long.
+func (l *lookAround) Step(b *brain.Bot) task.Status {
+	if b.Now() >= l.until {
+		l.angle = b.Facing() + between(b, 0.5, 0.9)*min(b.World().Cone().Angle, math.Pi)
+		l.until = b.Now() + l.Pause*between(b, 0.6, 1.4)
+	}
+	b.Face(l.angle)
+	return task.Running
+}
+
+// healing is one use of a medkit, from the act to the server's answer.
+type healing struct {
+	before  float64 // medkits held at the start
+	triedAt protocol.Optional[float64]
+}
+
+func (h *healing) Start(b *brain.Bot) { *h = healing{before: medkits(b)} }
+
+// outcome is Running until the medkit is gone, or the server has plainly refused it.
+func (h *healing) outcome(b *brain.Bot) task.Status {
+	const patience = 0.3 // seconds beyond the delay
+	switch {
+	case medkits(b) < h.before:
+		return task.Done
+	case !canHeal(b), h.triedAt.Present && b.Now() > h.triedAt.Value+b.Delay()+patience:
+		return task.Failed
+	}
+	return task.Running
+}
+
+func (h *healing) try(b *brain.Bot, target protocol.ID) {
+	if !h.triedAt.Present && b.Act(protocol.Act{Do: protocol.DoHeal, Target: target}) {
+		h.triedAt = protocol.Some(b.Now())
+	}
+}
+
+type healSelf struct {
+	noStop
+	healing
+}
+
+func (h *healSelf) Step(b *brain.Bot) task.Status {
+	status := h.outcome(b)
+	if status == task.Running {
+		h.try(b, 0)
+	}
+	return status
+}
+
+type say struct {
+	noStart
+	noStop
+	Phrase string `help:"A key under phrases"`
+}
+
+func (s *say) Step(b *brain.Bot) task.Status {
+	b.Say(protocol.Say{Text: b.Phrase(s.Phrase)})
+	return task.Done
+}

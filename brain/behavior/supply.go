@@ -1,0 +1,171 @@
+package behavior
+
+import (
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+const (
+	// itemBonus stands for power and for every item of a game's own.
+	itemBonus = "bonus"
+	// maxCaches bounds the places remembered to have held a pickup.
+	maxCaches = 48
+	// surveyEvery is how many seconds pass between choices of the nearest pickups.
+	surveyEvery = 0.25
+)
+
+var supplyItems = [...]string{protocol.ItemAmmo, protocol.ItemMedkit, protocol.ItemHealth, itemBonus}
+
+// supply is the storage of the scheme that fetches pickups.
+type supply struct {
+	Regrowth     float64 `help:"Seconds after which a place seen empty is worth another look" min:"0"`
+	Doubt        float64 `help:"Metres added to the distance of such a place" min:"0"`
+	PartnerRange float64 `help:"Metres from a partner beyond which pickups are left" min:"0"`
+
+	caches   []cache
+	best     [len(supplyItems)]choice
+	surveyAt float64
+}
+
+// cache is a place where a pickup is, or has been and may be again.
+type cache struct {
+	item       int // index into supplyItems
+	pos        grid.Vec
+	stocked    bool
+	emptyAt    float64 // when it was last known to be empty
+	shunnedTil float64 // after a failure to fetch it
+}
+
+type choice struct {
+	cache    int
+	distance float64 // endless if there is none
+}
+
+func supplyScheme() brain.Scheme {
+	scheme := brain.Scheme{
+		Name: "supply", Doc: "Remembers pickups and where they come back, and fetches them.",
+		New: func() any { return &supply{Regrowth: 20, Doubt: 12, PartnerRange: 12} },
+		Actions: []brain.Action{
+			{Name: "fetch", Doc: "Walks over the nearest pickup of a sort. A bonus is power, or any item of the game's own.", New: fresh(fetch{Item: protocol.ItemAmmo})},
+		},
+	}
+	for i, item := range supplyItems {
+		scheme.Conditions = append(scheme.Conditions, brain.Condition{
+			Name: item + "_distance", Doc: "Metres to the nearest " + item + " pickup; endless if none is known.",
+			Measure: func(b *brain.Bot) float64 { return brain.Storage[supply](b).best[i].distance },
+		})
+	}
+	return scheme
+}
+
+func itemIndex(item string) int {
+	if i := slices.Index(supplyItems[:], item); i >= 0 {
+		return i
+	}
+	return len(supplyItems) - 1
+}
+
+// OnTick surveys the pickups now and then.
+func (s *supply) OnTick(b *brain.Bot) {
+	if b.Now() >= s.surveyAt {
+		s.survey(b)
+	}
+}
+
+func (s *supply) survey(b *brain.Bot) {
+	s.surveyAt = b.Now() + surveyEvery
+	for i := range s.caches {
+		if c := &s.caches[i]; c.stocked || b.Now() >= c.emptyAt+s.Regrowth && b.World().CanSee(c.pos) {
+			c.stocked, c.emptyAt = false, b.Now() // unless it is remembered, below
+		}
+	}
+	for _, m := range b.World().Memories() {
+		if m.Kind == protocol.KindPickup {
+			s.stock(b, itemIndex(m.Item), m.Pos)
+		}
+	}
+	s.choose(b)
+}
+
+// stock records a pickup. With no room left it takes that of the empty cache furthest off.
+func (s *supply) stock(b *brain.Bot, item int, pos grid.Vec) {
+	spare := -1
+	for i, c := range s.caches {
+		if c.item == item && c.pos.Dist(pos) < b.Rules().Radius {
+			s.caches[i].stocked = true
+			return
+		}
+		if !c.stocked && (spare < 0 || c.pos.Dist(b.Pos()) > s.caches[spare].pos.Dist(b.Pos())) {
+			spare = i
+		}
+	}
+	found := cache{item: item, pos: pos, stocked: true}
+	if len(s.caches) < maxCaches {
+		s.caches = append(s.caches, found)
+	} else if spare >= 0 {
+		s.caches[spare] = found
+	}
+}
+
+// choose finds the nearest cache of each item, with a liking for the last choice.
+func (s *supply) choose(b *brain.Bot) {
+	const loyalty = 0.7 // share of its distance at which the last choice competes
+	last, partner := s.best, livePartner(b)
+	var least [len(supplyItems)]float64
+	for item := range s.best {
+		s.best[item].distance, least[item] = math.Inf(1), math.Inf(1)
+	}
+	for i, c := range s.caches {
+		distance := c.pos.Dist(b.Pos())
+		if !c.stocked {
+			distance += s.Doubt
+		}
+		rank := distance
+		if last[c.item].cache == i {
+			rank *= loyalty
+		}
+		promising := b.Now() >= c.shunnedTil && (c.stocked || b.Now() >= c.emptyAt+s.Regrowth)
+		onLeash := partner == nil || c.pos.Dist(partner.Pos) <= s.PartnerRange
+		if rank < least[c.item] && promising && onLeash && !inHazard(b, c.pos) {
+			s.best[c.item], least[c.item] = choice{i, distance}, rank
+		}
+	}
+}
+
+type fetch struct {
+	noStop
+	Item   string  `help:"What to fetch" oneof:"ammo medkit health bonus"`
+	Daring float64 `help:"From 0, the safest path, to 1, the shortest" min:"0" max:"1"`
+
+	arrivedAt protocol.Optional[float64]
+}
+
+func (f *fetch) Start(*brain.Bot) { f.arrivedAt.Present = false }
+
+func (f *fetch) Step(b *brain.Bot) task.Status {
+	const patience = 2 * surveyEvery // seconds on the spot, by which a taken pickup is missed
+	s := brain.Storage[supply](b)
+	chosen := s.best[itemIndex(f.Item)]
+	if math.IsInf(chosen.distance, 1) {
+		return task.Failed
+	}
+	c := &s.caches[chosen.cache]
+	switch progress(b.GoTo(brain.Trip{To: c.pos, Within: b.Rules().Radius / 2, Daring: f.Daring})) {
+	case task.Running:
+		f.arrivedAt.Present = false
+		return task.Running
+	case task.Done:
+		if f.arrivedAt = protocol.Some(f.arrivedAt.Or(b.Now())); b.Now() < f.arrivedAt.Value+patience {
+			return task.Running
+		}
+	}
+	// It cannot be reached, or the game will not let this bot have it.
+	c.shunnedTil = b.Now() + s.Regrowth
+	s.choose(b)
+	return task.Failed
+}

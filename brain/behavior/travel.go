@@ -1,0 +1,152 @@
+package behavior
+
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// travel is the storage of the scheme that takes a bot about the map.
+type travel struct {
+	destination protocol.Optional[grid.Vec] // of `walk`, chosen by another action
+	waypoint    protocol.ID                 // the one that a patrol is heading for
+}
+
+func travelScheme() brain.Scheme {
+	return brain.Scheme{
+		Name: "travel", Doc: "Roaming, patrols and walking to a chosen place.",
+		New: func() any { return &travel{} },
+		Conditions: []brain.Condition{
+			{Name: "has_destination", Doc: "An action has chosen a place for `walk_to_destination`.", Test: func(b *brain.Bot) bool {
+				return brain.Storage[travel](b).destination.Present
+			}},
+		},
+		Actions: []brain.Action{
+			{Name: "roam", Doc: "Explores for ever, drawn to what it has not seen for long.", New: fresh(roam{Range: 25, Rethink: 6})},
+			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever, or roams if there are none.", New: fresh(patrol{elsewhere: roam{Range: 40, Rethink: 30}})},
+			{Name: "walk_to_destination", Doc: "Walks into reach of the chosen place.", New: stateless(walkToDestination)},
+		},
+	}
+}
+
+func walkToDestination(b *brain.Bot) task.Status {
+	destination := brain.Storage[travel](b).destination
+	if !destination.Present {
+		return task.Failed
+	}
+	return comeIntoReach(b, destination.Value, 0)
+}
+
+type roam struct {
+	noStop
+	Range    float64 `help:"Metres of distance that outweigh never having seen a place" above:"0"`
+	Rethink  float64 `help:"Seconds after which it chooses again, even if it has not arrived" above:"0"`
+	Cohesion float64 `help:"Worth of friendly influence at a place, where never having seen it is worth 1" min:"0"`
+
+	goal  protocol.Optional[grid.Vec]
+	until float64
+}
+
+func (r *roam) Start(*brain.Bot) { r.until = never }
+
+func (r *roam) Step(b *brain.Bot) task.Status {
+	const afterFailure = 0.5 // seconds, so that a walled-in bot does not choose in every tick
+	if b.Now() >= r.until {
+		r.choose(b)
+	}
+	if !r.goal.Present {
+		r.until = min(r.until, b.Now()+afterFailure)
+		return task.Running
+	}
+	switch progress(b.GoTo(brain.Trip{To: r.goal.Value, Within: 4 * b.Rules().Radius})) {
+	case task.Done:
+		r.goal.Present, r.until = false, never
+	case task.Failed:
+		r.goal.Present = false
+	}
+	return task.Running
+}
+
+func (r *roam) choose(b *brain.Bot) {
+	const whim = 0.35 // the most that chance adds to a place's worth
+	pos, ahead := b.Pos(), grid.Heading(b.Facing())
+	best := math.Inf(-1)
+	r.goal.Present, r.until = false, b.Now()+r.Rethink
+	for p, seenAt := range b.World().Areas() {
+		if p.Dist(pos) < 5*b.Rules().Radius {
+			continue
+		}
+		worth := r.worth(b, p, seenAt, ahead)
+		if worth+whim < best {
+			continue
+		}
+		if worth += whim * b.Rand().Float64(); worth > best && !nearHazard(b, p) && b.Graph().Reachable(pos, p, 2*b.Rules().Radius) {
+			best, r.goal = worth, protocol.Some(p)
+		}
+	}
+}
+
+// worth prefers places long unseen, near, among friends, and onward rather than back.
+func (r *roam) worth(b *brain.Bot, p grid.Vec, seenAt float64, ahead grid.Vec) float64 {
+	const (
+		staleAfter = 30   // seconds until a place is as good as never seen
+		momentum   = 0.15 // worth of being straight ahead
+	)
+	to := p.Sub(b.Pos())
+	distance := to.Len()
+	worth := min((b.Now()-seenAt)/staleAfter, 1) - math.Abs(distance-r.Range/2)/r.Range + momentum*ahead.Dot(to)/distance
+	if r.Cohesion > 0 {
+		worth += r.Cohesion * math.Sqrt(strengthAt(b, b.Influence().Friendly, p))
+	}
+	return worth
+}
+
+type patrol struct {
+	noStop
+	elsewhere roam
+	failures  int // waypoints in a row that it could not get to
+}
+
+func (p *patrol) Start(b *brain.Bot) {
+	p.elsewhere.Start(b)
+	p.failures = 0
+}
+
+func isWaypoint(m *perception.Memory) bool { return m.Kind == protocol.KindWaypoint }
+
+func (p *patrol) Step(b *brain.Bot) task.Status {
+	t := brain.Storage[travel](b)
+	current := b.World().Recall(t.waypoint)
+	if current == nil {
+		current = nearest(b, isWaypoint)
+	}
+	next, count := waypointAfter(b, current)
+	if count < 2 || p.failures >= count {
+		return p.elsewhere.Step(b)
+	}
+	t.waypoint = current.ID
+	switch progress(b.GoTo(brain.Trip{To: current.Pos, Within: 2.5 * b.Rules().Radius})) {
+	case task.Done:
+		t.waypoint, p.failures = next, 0
+	case task.Failed:
+		t.waypoint = next
+		p.failures++
+	}
+	return task.Running
+}
+
+// waypointAfter returns the next waypoint in order of id, and how many there are.
+func waypointAfter(b *brain.Bot, current *perception.Memory) (next protocol.ID, count int) {
+	for _, m := range b.World().Memories() {
+		if isWaypoint(m) {
+			if count++; count == 1 || m.ID > current.ID && next <= current.ID {
+				next = m.ID
+			}
+		}
+	}
+	return next, count
+}

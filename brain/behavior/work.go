@@ -1,0 +1,185 @@
+package behavior
+
+import (
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// work is the storage of the scheme that gathers, delivers and builds.
+type work struct {
+	Regrowth float64 `help:"Seconds after which a spent or unreachable place is worth another look" min:"0"`
+
+	item    string      // what it last gathered
+	chosen  protocol.ID // the place that it is working at or heading for
+	shunned shunList
+}
+
+// A job is one of the three sorts of work.
+type job struct {
+	verb  protocol.Verb
+	place func(*work, *brain.Bot) *perception.Memory
+	left  func(*work, *brain.Bot, *perception.Memory) float64 // falls to 0 as the job gets done
+}
+
+var (
+	gathering = job{protocol.DoGather, (*work).resource, func(w *work, b *brain.Bot, resource *perception.Memory) float64 {
+		w.item = resource.Item
+		return min(b.Rules().Carry-held(b, w.item), resource.Amount.Or(b.Rules().Carry))
+	}}
+	delivering = job{protocol.DoDeliver, (*work).depot, func(w *work, b *brain.Bot, _ *perception.Memory) float64 { return held(b, w.item) }}
+	building   = job{protocol.DoBuild, (*work).site, func(_ *work, _ *brain.Bot, site *perception.Memory) float64 { return site.Amount.Or(1) }}
+)
+
+func workScheme() brain.Scheme {
+	return brain.Scheme{
+		Name: "work", Doc: "Gathers resources, takes them to a depot, and builds.",
+		New: func() any { return &work{Regrowth: 30} },
+		Conditions: []brain.Condition{
+			{Name: "resource_known", Doc: "It knows of a resource that is not spent.", Test: func(b *brain.Bot) bool { return brain.Storage[work](b).resource(b) != nil }},
+			{Name: "loaded", Doc: "It carries a full load, or all that there was to gather.", Test: loaded},
+		},
+		Actions: []brain.Action{
+			{Name: "choose_resource", Doc: "Makes the order's resource, or the nearest, the destination.", New: stateless(gathering.choose)},
+			{Name: "choose_depot", Doc: "Makes the nearest depot that is not the enemy's the destination.", New: stateless(delivering.choose)},
+			{Name: "choose_site", Doc: "Makes the order's site, or the nearest unfinished one, the destination.", New: stateless(building.choose)},
+			{Name: "pass_over", Doc: "Leaves the chosen resource, depot or site alone for a while.", New: stateless(passOver)},
+			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: fresh(labour{job: &gathering})},
+			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: fresh(labour{job: &delivering})},
+			{Name: "build", Doc: "Comes into reach of a site and builds until it is finished.", New: fresh(labour{job: &building})},
+		},
+	}
+}
+
+// OnOrder refuses work that the game or the known map does not offer.
+func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
+	verb, sort, lack := protocol.DoGather, isResource, "nothing_to_gather"
+	if order.Word == protocol.OrderBuild {
+		verb, sort, lack = protocol.DoBuild, isUnfinished, "nothing_to_build"
+	} else if order.Word != protocol.OrderGather {
+		return ""
+	}
+	if !b.Rules().Allows(verb) {
+		return "unknown_order"
+	}
+	if namedOrNearest(b, order.Target, sort) == nil {
+		return lack
+	}
+	w.chosen, w.shunned = 0, shunList{}
+	return ""
+}
+
+// OnTick ends an order whose work is done or cannot be done.
+func (w *work) OnTick(b *brain.Bot) {
+	switch order := b.Order(); order.Word {
+	case protocol.OrderBuild:
+		if namedOrNearest(b, order.Target, isUnfinished) == nil {
+			b.FinishOrder(brain.Order{})
+		} else if w.site(b) == nil {
+			b.AbandonOrder("no_way")
+		}
+	case protocol.OrderGather:
+		if carrying := held(b, w.item) > 0; carrying && w.depot(b) == nil && loaded(b) {
+			b.AbandonOrder("no_depot")
+		} else if !carrying && w.resource(b) == nil {
+			b.AbandonOrder("nothing_to_gather")
+		}
+	}
+}
+
+func isResource(m *perception.Memory) bool { return m.Kind == protocol.KindResource }
+
+func isUnfinished(m *perception.Memory) bool {
+	return m.Kind == protocol.KindSite && m.Amount.Or(1) > 0
+}
+
+// pick returns a place of a sort that is neither the enemy's nor shunned: the
+// order's, else the one already chosen, else the nearest.
+func (w *work) pick(b *brain.Bot, sort func(*perception.Memory) bool) *perception.Memory {
+	usable := func(m *perception.Memory) bool {
+		return m != nil && sort(m) && (m.Team == "" || m.Friendly) && !w.shunned.has(m.ID, b.Now())
+	}
+	for _, id := range [...]protocol.ID{b.Order().Target, w.chosen} {
+		if m := b.World().Recall(id); usable(m) {
+			return m
+		}
+	}
+	return nearest(b, usable)
+}
+
+func (w *work) resource(b *brain.Bot) *perception.Memory {
+	return w.pick(b, func(m *perception.Memory) bool {
+		return isResource(m) && (m.Amount.Or(1) > 0 || b.Now()-m.LastSeen > w.Regrowth)
+	})
+}
+
+func (w *work) depot(b *brain.Bot) *perception.Memory {
+	return w.pick(b, func(m *perception.Memory) bool { return m.Kind == protocol.KindDepot })
+}
+
+func (w *work) site(b *brain.Bot) *perception.Memory {
+	named := b.Order().Target
+	return w.pick(b, func(m *perception.Memory) bool { return isUnfinished(m) && (named == 0 || m.ID == named) })
+}
+
+func loaded(b *brain.Bot) bool {
+	w := brain.Storage[work](b)
+	load := held(b, w.item)
+	return load > 0 && (load >= b.Rules().Carry || w.resource(b) == nil)
+}
+
+func (j *job) choose(b *brain.Bot) task.Status {
+	w, t := brain.Storage[work](b), brain.Storage[travel](b)
+	place := j.place(w, b)
+	if t.destination.Present = place != nil && b.Rules().Allows(j.verb); !t.destination.Present {
+		return task.Failed
+	}
+	w.chosen, t.destination.Value = place.ID, place.Pos
+	return task.Done
+}
+
+func passOver(b *brain.Bot) task.Status {
+	w := brain.Storage[work](b)
+	w.shunned.add(w.chosen, b.Now()+w.Regrowth)
+	return task.Done
+}
+
+// labour does a job at one place.
+type labour struct {
+	noStop
+	job        *job
+	left       float64
+	progressAt float64
+}
+
+func (l *labour) Start(b *brain.Bot) {
+	l.job.choose(b)
+	l.progressAt = b.Now()
+}
+
+func (l *labour) Step(b *brain.Bot) task.Status {
+	const patience = 2 // seconds beyond the cooldown
+	w := brain.Storage[work](b)
+	place := b.World().Recall(w.chosen)
+	if place == nil || !brain.Storage[travel](b).destination.Present {
+		return task.Failed
+	}
+	left := l.job.left(w, b, place)
+	if left <= 0 && (place.Visible || l.job != &gathering) {
+		return task.Done
+	}
+	approach := comeIntoReach(b, place.Pos, 0)
+	if left != l.left || approach == task.Running {
+		l.left, l.progressAt = left, b.Now()
+	}
+	if approach == task.Failed || b.Now() > l.progressAt+b.Rules().Weapon.Cooldown+patience {
+		passOver(b)
+		return task.Failed
+	}
+	if approach == task.Done {
+		faceTowards(b, place.Pos)
+		b.Act(protocol.Act{Do: l.job.verb, Target: place.ID})
+	}
+	return task.Running
+}

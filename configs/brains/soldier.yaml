@@ -1,0 +1,140 @@
+version: 1
+about: Roams, fights, falls back when losing, heals, restocks, and takes every order.
+
+orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build]
+schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}}
+
+# The planner decides. The three reflexes after it may overrule its eyes and legs.
+start: [main, glance, dodge, shoot]
+
+conditions:
+  done_for_good: {constant: false} # wanted by goals that never end
+  hurt: {use: health, below: 0.45, until: 0.6}
+  scratched: {use: health, below: 0.75}
+  short_of_ammo: {use: ammo, below: 15, until: 25}
+  out_of_ammo: {use: ammo, below: 1}
+  short_of_medkits: {use: medkits, below: 2}
+  ammo_known: {use: ammo_distance, below: 1000}
+  ammo_near: {use: ammo_distance, below: 20, until: 30}
+  medkit_near: {use: medkit_distance, below: 12, until: 20}
+  health_near: {use: health_distance, below: 20, until: 30}
+  bonus_near: {use: bonus_distance, below: 10, until: 16}
+
+  threatened: {use: threats, above: 0}
+  in_range: {use: enemy_distance, below: 0.85, until: 0.97}
+  outnumbered: {use: odds, above: 1.7, until: 1.2}
+  outgunned: {use: health_lead, below: -0.35, until: -0.1}
+  beaten: {all: [hurt, outgunned]}
+  at_a_loss: {any: [outnumbered, beaten, out_of_ammo]}
+  losing: {all: [threatened, at_a_loss]}
+
+  off_leash: {use: partner_distance, above: 20, until: 10}
+  tied_down: {any: [ordered_to_goto, ordered_to_hold]} # it then fights only by reflex
+  unattached: {all: [not ordered, not has_partner]}
+
+actions:
+  fetch_ammo: {use: fetch, item: ammo}
+  fetch_medkit: {use: fetch, item: medkit}
+  fetch_health: {use: fetch, item: health}
+  fetch_bonus: {use: fetch, item: bonus}
+  roam: {cohesion: 1}
+
+planners:
+  main:
+    goals:
+      save_partner: {priority: 100, when: partner_needs_me, want: not partner_needs_me}
+      get_clear: {priority: 95, when: in_hazard, want: not in_hazard}
+      patch_up: {priority: 90, when: [hurt, spare_medkit], want: not hurt}
+      come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
+      rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known], want: not out_of_ammo}
+      survive: {priority: 80, when: [losing, not tied_down], want: not losing}
+      fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
+      find_attacker: {priority: 60, when: [was_hit, armed, not tied_down], want: not was_hit}
+      obey: {priority: 50, when: ordered, want: not ordered}
+      recover: {priority: 45, when: [scratched, health_near], want: not scratched}
+      stock_ammo: {priority: 44, when: [short_of_ammo, ammo_near], want: not short_of_ammo}
+      stock_medkits: {priority: 43, when: [short_of_medkits, medkit_near], want: not short_of_medkits}
+      grab_bonus: {priority: 42, when: bonus_near, want: not bonus_near}
+      accompany: {priority: 40, when: has_partner, want: done_for_good}
+      find_noise: {priority: 30, when: [heard_noise, armed, unattached], want: not heard_noise}
+    actions:
+      heal_partner: {needs: can_heal, gives: not partner_needs_me, retry_after: 0.3}
+      heal_self: {needs: spare_medkit, gives: not hurt}
+      defend: {do: danger, gives: [not in_hazard, not was_hit, not heard_noise], retry_after: 0.5}
+      engage: {do: combat, needs: armed, gives: [not enemy_known]}
+      retreat: {do: escape, gives: not losing, retry_after: 2}
+      carry_out: {do: duty, gives: not ordered}
+      follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
+      fetch_ammo: {needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
+      fetch_medkit: {needs: medkit_near, gives: not short_of_medkits}
+      fetch_health: {needs: health_near, gives: not scratched}
+      fetch_bonus: {gives: not bonus_near}
+    fallback: roam
+
+  combat:
+    goals:
+      win: {want: not enemy_known}
+    actions:
+      strafe: {needs: in_range, gives: not enemy_known}
+      flank: {needs: threatened, gives: in_range, retry_after: 2}
+      search: {gives: in_range, cost: 2}
+
+  escape:
+    goals:
+      get_away: {want: not losing}
+    actions:
+      take_cover: {needs: not outnumbered, gives: not losing, retry_after: 2}
+      fall_back: {gives: not losing, cost: 2}
+
+  danger:
+    goals:
+      get_clear: {priority: 3, want: not in_hazard}
+      find_attacker: {priority: 2, want: not was_hit}
+      find_noise: {priority: 1, want: not heard_noise}
+    actions:
+      leave_hazard: {gives: not in_hazard}
+      investigate: {gives: [not was_hit, not heard_noise]}
+
+  duty:
+    goals:
+      obey: {want: done_for_good}
+    actions:
+      go_as_ordered: {needs: ordered_to_goto, gives: done_for_good}
+      hold: {needs: ordered_to_hold, gives: done_for_good}
+      hunt_as_ordered: {needs: ordered_to_attack, gives: done_for_good}
+      patrol: {needs: ordered_to_patrol, gives: done_for_good}
+      sit_by_fire: {needs: ordered_to_camp, gives: done_for_good}
+      build: {needs: ordered_to_build, gives: done_for_good}
+      gather: {needs: [ordered_to_gather, not loaded], gives: loaded}
+      deliver: {needs: [ordered_to_gather, loaded], gives: done_for_good}
+
+phrases:
+  accept: [On it., Understood., Will do.]
+  accept_follow: [Right behind you., Lead the way.]
+  accept_guard: [I have your back., Stay close and I will patch you up.]
+  accept_dismiss: [See you around.]
+  accept_hold: [Holding here., Not moving.]
+  accept_goto: [On my way., Moving.]
+  accept_attack: [Going after them., That one is mine.]
+  accept_camp: [I could use a rest.]
+  refuse: [I cannot do that.]
+  unknown_order: [I do not know how to do that.]
+  not_my_team: [I take no orders from you.]
+  already_paired: [I am with someone else.]
+  no_place: ["Go where?"]
+  no_target: ["Who do you mean?"]
+  not_an_enemy: [I cannot attack that.]
+  no_medkit: [I have no medkit to guard you with.]
+  no_campfire: [I know of no such campfire.]
+  nothing_to_gather: [I know of nothing to gather.]
+  nothing_to_build: [I know of nothing to build there.]
+  no_depot: [I have nowhere to take this.]
+  no_way: [I cannot find a way there.]
+  target_lost: [I have lost them.]
+  out_of_medkits: [I am out of medkits!]
+  story:
+    - I once held a bridge for a whole night. It was the wrong bridge.
+    - My first sergeant could hear a reload at fifty paces.
+    - They say there is a turret out there that has never missed. Nobody has checked twice.
+    - I walked round a lake to dodge one sniper, and met him on the other side.
+    - When this is over I am going to sit by a fire. Oh.
