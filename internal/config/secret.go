@@ -5,8 +5,8 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -50,11 +50,12 @@ func (b *Bots) Tokens() ([]string, error) {
 }
 
 func readTokens(path string) (tokens []string, err error) {
-	text, err := textfile.Read(path, maxTokenFileBytes)
-	if _, located := errors.AsType[*fs.PathError](err); located || errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); err != nil {
 		// The value may be the token itself, set here by mistake.
-		return nil, errors.New("there is no readable file of that name; a token itself belongs in BOT_TOKEN")
-	} else if err != nil {
+		return nil, fmt.Errorf("%w; a token itself belongs in BOT_TOKEN", errors.Unwrap(err))
+	}
+	text, err := textfile.Read(path, maxTokenFileBytes)
+	if err != nil {
 		return nil, err
 	}
 	for i, line := range strings.Split(text, "\n") {
