@@ -54,6 +54,7 @@ func (e Environment) Parse(groups ...any) error {
 }
 
 var parsers = map[reflect.Type]env.ParserFunc{
+	reflect.TypeFor[[]string]():      func(text string) (any, error) { return parseWords(text), nil },
 	reflect.TypeFor[int]():           func(text string) (any, error) { return parseInt(text) },
 	reflect.TypeFor[float64]():       func(text string) (any, error) { return parseRate(text) },
 	reflect.TypeFor[time.Duration](): func(text string) (any, error) { return parseDuration(text) },
@@ -121,6 +122,18 @@ func Blame(name string, err error) error {
 func (e Environment) Unknown() []string {
 	_, unknown := e.strangers()
 	return unknown
+}
+
+// Strict returns an error for each variable that is no setting and that Parse
+// lets pass, for an environment that should hold nothing else.
+func (e Environment) Strict() error {
+	var problems []error
+	for _, name := range slices.Sorted(maps.Keys(e)) {
+		if !strings.HasPrefix(name, "BOT_") || slices.Contains(e.Unknown(), name) {
+			problems = append(problems, fmt.Errorf("%s: there is no such setting", name))
+		}
+	}
+	return errors.Join(problems...)
 }
 
 // serviceLink matches the entries that Kubernetes adds for a service called bot or arena.

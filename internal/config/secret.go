@@ -83,7 +83,7 @@ func (b *Bots) Redactor(tokens []string) func(string) string {
 	if address := b.ServerURL.url; address != nil {
 		password, _ := address.User.Password()
 		login := address.User.Username() + ":" + password
-		secrets = append(secrets, address.RawQuery, cmp.Or(password, address.User.Username()))
+		secrets = append(secrets, strings.Trim(address.Path, "/"), address.RawQuery, cmp.Or(password, address.User.Username()))
 		if address.User != nil {
 			secrets = append(secrets, base64.StdEncoding.EncodeToString([]byte(login)))
 		}

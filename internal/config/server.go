@@ -1,42 +1,39 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/squadmate/squadmate/internal/socket"
 )
 
-// ServerURL is a game server's address. Printing it leaves out the user, the
-// password and the query, where secrets travel.
+// ServerURL is a game server's address. Printing it leaves out the parts where
+// secrets travel.
 type ServerURL struct{ url *url.URL }
 
-// UnmarshalText reads a URL or a bare host:port. It turns http into ws and
-// https into wss.
+var schemePrefix = regexp.MustCompile(`^([A-Za-z][\w+.-]*)://`)
+
+// UnmarshalText reads a URL or a bare host:port. It turns http into ws and https
+// into wss, and keeps any other scheme, which a program's own game may have.
 func (s *ServerURL) UnmarshalText(text []byte) error {
-	address := trailingComment.ReplaceAllString(string(text), "")
-	if scheme, _, found := strings.Cut(address, "://"); !found || strings.ContainsAny(scheme, "/?") {
-		address = "ws://" + address
+	address, scheme := trailingComment.ReplaceAllString(string(text), ""), ""
+	if found := schemePrefix.FindStringSubmatch(address); found != nil && !strings.HasPrefix(strings.ToLower(found[1]), "http") {
+		address, scheme = "ws://"+address[len(found[0]):], strings.ToLower(found[1])
 	}
-	parsed, err := url.Parse(address) // its errors quote the URL
-	if err != nil || parsed.Hostname() == "" || strings.HasSuffix(parsed.Host, ":") || strings.Contains(parsed.Path, "@") {
-		return errors.New("must be an address such as ws://host:8080/ws, https://host or host:8080")
+	parsed, err := socket.ParseURL(address)
+	if err != nil {
+		return err
 	}
-	if port, err := strconv.ParseUint(parsed.Port(), 10, 16); parsed.Port() != "" && (err != nil || port == 0) {
-		return errors.New("the port must be from 1 to 65535")
+	if parsed.Port() != "" && parsed.User == nil && strings.Contains(parsed.Path, "@") {
+		return errors.New("a / in a password must be written as %2F")
 	}
-	switch parsed.Scheme {
-	case "http":
-		parsed.Scheme = "ws"
-	case "https":
-		parsed.Scheme = "wss"
-	}
-	parsed.Fragment, parsed.RawFragment = "", ""
+	parsed.Scheme = cmp.Or(scheme, parsed.Scheme)
 	s.url = parsed
 	return nil
 }
@@ -49,12 +46,12 @@ func (s ServerURL) URL() *url.URL {
 	return new(*s.url)
 }
 
-// String returns the scheme, host and path.
+// String returns the scheme and host, and the path if it is a usual one.
 func (s ServerURL) String() string {
 	if s.url == nil {
 		return ""
 	}
-	return (&url.URL{Scheme: s.url.Scheme, Host: s.url.Host, Path: s.url.Path}).String()
+	return socket.Redacted(s.url)
 }
 
 // Headers are HTTP headers, whose values may be secrets.
@@ -69,8 +66,6 @@ var (
 		":": regexp.MustCompile(`[,;]\s*([\w-]+\s*:([^/]|/[^/]))`),
 		"=": regexp.MustCompile(`,\s*([\w-]+\s*=)`),
 	}
-
-	reservedHeaders = []string{"Connection", "Upgrade", "Sec-Websocket-Key", "Sec-Websocket-Version", "Sec-Websocket-Extensions"}
 )
 
 // UnmarshalText reads "Name: value" or "Name=value", parted by commas or line ends.
@@ -89,11 +84,10 @@ func (h *Headers) UnmarshalText(text []byte) error {
 		if start == nil || strings.ContainsFunc(trim(line[len(start[0]):]), unicode.IsControl) {
 			return fmt.Errorf("header %d must be written as Name: value", number)
 		}
-		name := http.CanonicalHeaderKey(start[1])
-		if slices.Contains(reservedHeaders, name) {
-			return fmt.Errorf("%s belongs to the WebSocket handshake and cannot be set", name)
-		}
-		header.Add(name, trim(line[len(start[0]):]))
+		header.Add(start[1], trim(line[len(start[0]):]))
+	}
+	if err := socket.CheckHeader(header); err != nil {
+		return err
 	}
 	h.header = header
 	return nil

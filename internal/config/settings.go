@@ -61,10 +61,13 @@ type Logging struct {
 // Arena are the settings of the bundled game server.
 type Arena struct {
 	Addr       Address `env:"ARENA_ADDR" envDefault:"127.0.0.1:8080" help:"Where the arena serves its page and, at /ws, its socket."`
-	Map        Path    `env:"ARENA_MAP" unset:"the built-in maps" help:"The map, by name or file."`
-	Seats      int     `env:"ARENA_SEATS" envDefault:"16" min:"2" max:"256" help:"Players in a room."`
+	Map        Path    `env:"ARENA_MAP" unset:"the built-in maps in turn" help:"The map, by name or file."`
+	Seats      int     `env:"ARENA_SEATS" envDefault:"16" min:"1" max:"64" help:"Players in a room. A quarter of the seats are kept for people."`
 	Token      Secret  `env:"ARENA_TOKEN" unset:"none" secret:"true" help:"The token that clients must give."`
 	Spectators Switch  `env:"ARENA_SPECTATORS" unset:"on only on loopback" help:"Whether spectators, who see everything, may join."`
 	SendMap    Switch  `env:"ARENA_SEND_MAP" envDefault:"on" help:"Whether bots are sent the map, or must learn it."`
 	Seed       Seed    `env:"ARENA_SEED" unset:"random, logged" help:"The seed of the arena's own dice."`
+
+	Hosts          []string `env:"ARENA_HOSTS" unset:"none" help:"Domain names by which browsers may come, parted by commas. Addresses and local names always work, and with a token any name does."`
+	MaxConnections int      `env:"ARENA_MAX_CONNECTIONS" envDefault:"4096" min:"2" max:"1000000" help:"Open sockets. One address may hold half of them."`
 }

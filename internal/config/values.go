@@ -19,6 +19,10 @@ func bare(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(trailingComment.ReplaceAllString(text, "")), ""))
 }
 
+func parseWords(text string) []string {
+	return strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(strings.ToLower(text)))
+}
+
 var thousands = regexp.MustCompile(`^[1-9]\d{0,2}([,_]\d{3})+$`)
 
 func parseInt(text string) (int, error) {

@@ -33,6 +33,7 @@ var figures = slices.Concat(
 		countFigure("disconnects", func(r *Report) int64 { return r.Disconnects.Total() }),
 		countFigure("ticks", func(r *Report) int64 { return r.Ticks }),
 		countFigure("missed_ticks", func(r *Report) int64 { return r.Missed }),
+		{"answered_share", unitShare, func(r *Report) (float64, bool) { return r.AnsweredShare(), r.Ticks > 0 }},
 		{"missed_share", unitShare, func(r *Report) (float64, bool) { return r.MissedShare(), r.Ticks > 0 }},
 		countFigure("slow_processes", (*Report).slowProcesses),
 		countFigure("bytes_in", func(r *Report) int64 { return r.BytesIn }),

@@ -4,6 +4,8 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -66,9 +68,21 @@ func (t *Tally) tooSlow() string {
 	return ""
 }
 
-// Add takes in the processes and figures of other. The sum needs judging again.
+// Thresholds returns the thresholds that were checked, each once, as they are written.
+func (v Verdict) Thresholds() string {
+	var texts []string
+	for _, check := range v.Checks {
+		if !slices.Contains(texts, check.Threshold) {
+			texts = append(texts, check.Threshold)
+		}
+	}
+	return strings.Join(texts, ",")
+}
+
+// Add takes in the processes, figures and thresholds of other. The sum needs
+// judging again.
 func (r *Report) Add(other *Report) {
-	r.Verdict = Verdict{}
+	r.Verdict = Verdict{Checks: append(r.Verdict.Checks, other.Verdict.Checks...)}
 	r.Processes = append(r.Processes, other.Processes...)
 	r.Tally.Add(&other.Tally)
 	r.Timeline.Add(&other.Timeline)

@@ -62,6 +62,9 @@ func (t *Tally) Latency() (latency *Histogram, isPing bool) {
 	return &t.Ack, false
 }
 
+// AnsweredShare returns the share of ticks that got a command.
+func (t *Tally) AnsweredShare() float64 { return float64(t.Commands) / float64(max(t.Ticks, 1)) }
+
 // MissedShare returns the share of ticks that the bots were too slow to answer.
 func (t *Tally) MissedShare() float64 { return float64(t.Missed) / float64(max(t.Ticks, 1)) }
 
