@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/launch"
 	"github.com/squadmate/squadmate/internal/textfile"
 )
 
@@ -23,6 +24,7 @@ type Process struct {
 	Args           []string // without the program's name
 	Environ        []string // NAME=value
 	Stdout, Stderr io.Writer
+	Additions      launch.Additions
 
 	// Setenv, if not nil, is given the variables of an env file that Go's own
 	// libraries read, such as HTTPS_PROXY.

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/internal/config"
 )
 
@@ -37,6 +38,13 @@ func newInvocation(process Process, envFiles []string) (*invocation, error) {
 		}
 	}
 	return &invocation{process, own.Over(files)}, nil
+}
+
+// registry returns the stock conditions, actions and schemes, with the
+// program's own. Its error is a bad input.
+func (in *invocation) registry() (*brain.Registry, error) {
+	registry, err := in.Additions.Registry()
+	return registry, badInput(err)
 }
 
 // terminalWidth returns the columns of the terminal that w writes to, or 0 if

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/launch"
+	"github.com/squadmate/squadmate/internal/report"
+)
+
+func init() {
+	register(command{
+		name: defaultCommand, order: 10, help: "Run bots against BOT_SERVER_URL (the default).",
+		settings: []any{config.Bots{}, config.Logging{}},
+		new:      func() runner { return &runCommand{} },
+	})
+}
+
+type runCommand struct{}
+
+func (*runCommand) run(ctx context.Context, in *invocation) error {
+	var settings config.Bots
+	var logging config.Logging
+	settingsErr := in.env.Parse(&settings, &logging)
+	console := in.newConsole(logging)
+	plan, err := launch.Prepare(settings, in.Additions, console.log)
+	if err = errors.Join(settingsErr, err); err != nil {
+		return badInput(err)
+	}
+	run, err := plan.Start(launch.StartOptions{OnStatus: console.showFleet})
+	if err != nil {
+		return badInput(err)
+	}
+	result, err := run.Play(ctx)
+	console.setStatus("")
+	return in.conclude(result, err)
+}
+
+// conclude prints a judged report, also when saving it has failed.
+func (in *invocation) conclude(result *report.Report, saveErr error) error {
+	_, err := io.WriteString(in.Stdout, result.Summary())
+	if err = errors.Join(saveErr, err); err == nil && !result.Verdict.Passed {
+		return errFailed
+	}
+	return err
+}

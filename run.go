@@ -1,0 +1,69 @@
+package squadmate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/launch"
+	"github.com/squadmate/squadmate/internal/report"
+)
+
+// Fleet describes the bots that [Run] plays.
+type Fleet struct {
+	// Settings holds variables such as "BOT_COUNT". The process's own
+	// environment is not read, and Logger stands in for BOT_LOG_LEVEL and
+	// BOT_LOG_FORMAT.
+	Settings map[string]string
+
+	Options Options
+	Logger  *slog.Logger // nil logs nothing
+}
+
+// ErrFailed is in the error of a run whose verdict is to fail: no bot ever
+// joined, one was refused for good, or a threshold was missed.
+var ErrFailed = errors.New("the run failed")
+
+// Run plays a fleet until ctx ends, BOT_DURATION is over or every bot has
+// stopped. With bad settings it returns at once, with no report. Otherwise
+// there is a report, and the error matches [ErrFailed] or is from saving it.
+func Run(ctx context.Context, fleet Fleet) (*Report, error) {
+	var entries []string
+	for name, value := range fleet.Settings {
+		entries = append(entries, name+"="+value)
+	}
+	environment := config.NewEnvironment(entries)
+	var settings config.Bots
+	settingsErr := environment.Parse(&settings)
+	plan, err := launch.Prepare(settings, fleet.Options.additions(), cmp.Or(fleet.Logger, slog.New(slog.DiscardHandler)))
+	if err = errors.Join(settingsErr, environment.Strict(), err); err != nil {
+		return nil, err
+	}
+	run, err := plan.Start(launch.StartOptions{})
+	if err != nil {
+		return nil, err
+	}
+	result, err := run.Play(ctx)
+	if !result.Verdict.Passed {
+		err = errors.Join(fmt.Errorf("%w: %s", ErrFailed, strings.Join(result.Verdict.Failures, "; ")), err)
+	}
+	return &Report{result}, err
+}
+
+// Report is what a run measured.
+type Report struct{ report *report.Report }
+
+// Figure returns a figure by its name in BOT_THRESHOLDS, such as "joins" or
+// "latency_p99", with times in seconds. It reports false for an unknown name,
+// and for a figure that has no samples.
+func (r *Report) Figure(name string) (value float64, ok bool) { return r.report.Figure(name) }
+
+// String returns the summary that the command line prints.
+func (r *Report) String() string { return r.report.Summary() }
+
+// MarshalJSON returns what BOT_REPORT saves.
+func (r *Report) MarshalJSON() ([]byte, error) { return r.report.JSON() }
