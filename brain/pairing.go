@@ -35,9 +35,10 @@ type pairing struct {
 
 // human is what a bot without a partner keeps track of about a team-mate.
 type human struct {
-	name      string
-	companion string  // the name of the last one
-	freeSince float64 // when the roster last showed one
+	name          string
+	companion     string  // the name of the last one
+	freeSince     float64 // when the roster last showed one, or that bot came back
+	companionAway bool    // that bot is not in the roster
 }
 
 func newPairing(def *Definition, mode string) pairing {
@@ -131,8 +132,11 @@ func (p *pairing) isFree(b *Bot, o *protocol.Player) bool {
 		h.companion, h.freeSince = b.roster[j].Name, b.Now()
 		return false
 	}
-	if h.companion != "" && !b.lists(h.companion) {
+	wasAway := h.companionAway
+	if h.companionAway = h.companion != "" && !b.lists(h.companion); h.companionAway {
 		wait = b.def.tuning.Pairing.ReleaseAfter
+	} else if wasAway {
+		h.freeSince = b.Now()
 	}
 	return b.Now()-h.freeSince >= wait && !slices.Contains(p.dismissedBy, o.Name)
 }

@@ -99,9 +99,10 @@ func endangersFriend(b *brain.Bot, muzzle grid.Vec, facing float64) bool {
 		if rules.Weapon.Speed > 0 {
 			seconds += along / rules.Weapon.Speed
 		}
-		// The friend may be anywhere between where it is and where it is heading.
+		// The friend may be anywhere between where it is and where it is
+		// heading, and may have turned during the delay.
 		now, then := heading.Cross(m.Pos.Sub(muzzle)), heading.Cross(m.Pos.Add(m.Velocity.Scale(seconds)).Sub(muzzle))
-		if width := radiusOf(b, m) + margin + along*rules.Weapon.Spread; min(now, then) < width && max(now, then) > -width {
+		if width := radiusOf(b, m) + margin + along*rules.Weapon.Spread + rules.Speed*b.Delay(); min(now, then) < width && max(now, then) > -width {
 			return true
 		}
 	}

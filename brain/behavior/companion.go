@@ -72,14 +72,15 @@ type follow struct {
 	Far  float64 `help:"Metres beyond which it sets off again" min:"0"`
 
 	gaze    lookAround
-	behind  float64 // angle from the partner to where a lone companion belongs
+	behind  float64  // angle from the partner to where a lone companion belongs
+	stood   grid.Vec // where the partner last stood still
 	walking bool
 }
 
 func (f *follow) Start(b *brain.Bot) {
 	f.gaze.Start(b)
 	if partner := livePartner(b); partner != nil {
-		f.behind = b.Pos().Sub(partner.Pos).Angle()
+		f.behind, f.stood = b.Pos().Sub(partner.Pos).Angle(), partner.Pos
 	}
 }
 
@@ -92,6 +93,8 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 	pace := partner.Velocity.Len() / b.Rules().Speed
 	if pace > 0.2 {
 		f.behind = grid.TurnTowards(f.behind, partner.Velocity.Angle()+math.Pi, swing*b.TickSpan())
+	} else {
+		f.stood = partner.Pos
 	}
 	if f.giveWay(b, partner) {
 		return task.Running
@@ -118,11 +121,15 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 
 // giveWay steps aside from a partner who is too near or is coming through.
 func (f *follow) giveWay(b *brain.Bot, partner *perception.Memory) bool {
-	const foresight = 0.7 // seconds
+	const (
+		foresight = 0.7 // seconds
+		shuffle   = 1.1 // metres that a partner may shift without meaning to go anywhere
+	)
 	heading := partner.Pos.Add(partner.Velocity.Scale(foresight + b.Delay()))
 	aside := b.Pos().Sub(b.Pos().NearestOn(partner.Pos, heading))
 	away := b.Pos().Sub(partner.Pos)
-	inTheWay := aside.Len() < 3*b.Rules().Radius && away.Dot(partner.Velocity) > 0
+	coming := away.Dot(partner.Velocity) > 0 && (partner.Pos.Dist(f.stood) > shuffle || away.Len() < f.Near)
+	inTheWay := coming && aside.Len() < 3*b.Rules().Radius
 	if !inTheWay && away.Len() >= f.Near || !b.World().Map().ClearShot(b.Pos(), partner.Pos) {
 		return false
 	}

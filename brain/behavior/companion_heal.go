@@ -85,7 +85,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 		resolve  = 1.5
 	)
 	rules := b.Rules()
-	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0) / rules.Speed
+	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
 	perEnemy := rules.Weapon.Damage * seconds / max(rules.Weapon.Cooldown, b.TickSpan())
 	damage := 0.0
 	for _, m := range b.World().Memories() {

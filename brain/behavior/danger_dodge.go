@@ -49,6 +49,7 @@ func (d *dodge) Step(b *brain.Bot) task.Status {
 	}
 	if best != wish {
 		b.Move(best)
+		b.Face(first + math.Pi)
 	}
 	return task.Running
 }
@@ -57,11 +58,11 @@ func (d *dodge) Step(b *brain.Bot) task.Status {
 func (d *dodge) gather(b *brain.Bot) {
 	d.shots = d.shots[:0]
 	for _, m := range b.World().Memories() {
-		if m.Kind != protocol.KindProjectile || !m.Visible || m.Friendly && !b.Rules().FriendlyFire ||
+		if m.Kind != protocol.KindProjectile || m.Friendly && !b.Rules().FriendlyFire ||
 			b.Now()-m.FirstSeen < d.Reflex*b.Skill().Reaction-b.TickSpan()/2 {
 			continue
 		}
-		offset := m.Pos.Add(m.Velocity.Scale(b.Delay())).Sub(b.Pos())
+		offset := m.Pos.Add(m.Velocity.Scale(b.Now() - m.LastSeen + b.Delay())).Sub(b.Pos())
 		if offset.Dot(m.Velocity) < 0 && len(d.shots) < maxShotsDodged {
 			d.shots = append(d.shots, shot{offset, m.Velocity, b.Rules().Radius + m.Radius + d.Margin})
 		}
