@@ -1,0 +1,162 @@
+package match
+
+import (
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/internal/arena"
+)
+
+const (
+	resultVersion = 1
+	maxMishaps    = 20 // different ones, in a round or a match
+)
+
+// Draw is the winner of a round that nobody won.
+const Draw = -1
+
+// Counts are what a team's players did together.
+type Counts struct {
+	Score      int `json:"score"` // the other team's deaths, by any cause
+	Kills      int `json:"kills"`
+	Deaths     int `json:"deaths"`
+	Shots      int `json:"shots"`
+	Hits       int `json:"hits"`
+	TicksAlive int `json:"ticks_alive"`
+	TicksStuck int `json:"ticks_stuck"`
+}
+
+func (c *Counts) add(more Counts) {
+	c.Score += more.Score
+	c.Kills += more.Kills
+	c.Deaths += more.Deaths
+	c.Shots += more.Shots
+	c.Hits += more.Hits
+	c.TicksAlive += more.TicksAlive
+	c.TicksStuck += more.TicksStuck
+}
+
+// RoundResult is how one round ended.
+type RoundResult struct {
+	Round
+	Winner int // Blue, Red or Draw
+	Ticks  int64
+	Teams  [2]Counts // of Blue and Red
+
+	mishaps []Mishap
+}
+
+// Result is how a match ended. It holds nothing that differs between two runs of one seed.
+type Result struct {
+	Version int         `json:"version"`
+	Seed    uint64      `json:"seed"`
+	Size    int         `json:"size"`
+	Delay   int         `json:"delay"`
+	Rounds  int         `json:"rounds"`  // that were finished
+	Seconds float64     `json:"seconds"` // of game time
+	Blue    TeamResult  `json:"blue"`
+	Red     TeamResult  `json:"red"`
+	Draws   int         `json:"draws"`
+	Maps    []MapResult `json:"maps"`
+	Mishaps []Mishap    `json:"mishaps"`
+}
+
+// TeamResult is how one team did, on either side.
+type TeamResult struct {
+	Brain       string     `json:"brain"`
+	Skill       string     `json:"skill"`
+	Wins        int        `json:"wins"`
+	WinShare    float64    `json:"win_share"`    // of all rounds, draws included
+	WinInterval [2]float64 `json:"win_interval"` // with 95% confidence
+	Accuracy    float64    `json:"accuracy"`     // hits for each shot
+	StuckShare  float64    `json:"stuck_share"`  // of the time alive
+	Counts
+}
+
+// MapResult counts the rounds on one map.
+type MapResult struct {
+	Name     string `json:"name"`
+	BlueWins int    `json:"blue_wins"`
+	RedWins  int    `json:"red_wins"`
+	Draws    int    `json:"draws"`
+}
+
+// Mishap is a panic or a warning that a brain noted, with the first reason given.
+type Mishap struct {
+	Brain   string         `json:"brain"`
+	Kind    brain.NoteKind `json:"kind"`
+	Subject string         `json:"subject"`
+	Reason  string         `json:"reason"`
+	Round   int            `json:"first_round"` // from 1
+	Count   int            `json:"count"`
+}
+
+// addMishap counts m with its like. Once the list is full, only a panic can take a warning's place.
+func addMishap(list []Mishap, m Mishap) []Mishap {
+	if i := slices.IndexFunc(list, func(o Mishap) bool { return o.Brain == m.Brain && o.Kind == m.Kind && o.Subject == m.Subject }); i >= 0 {
+		list[i].Count += m.Count
+	} else if len(list) < maxMishaps {
+		list = append(list, m)
+	} else if i := slices.IndexFunc(list, func(o Mishap) bool { return o.Kind != brain.NotePanic }); i >= 0 && m.Kind == brain.NotePanic {
+		list[i] = m
+	}
+	return list
+}
+
+// total adds up rounds in their order. Those not finished are nil.
+func (o *Options) total(rounds []*RoundResult) Result {
+	r := Result{
+		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Mishaps: []Mishap{},
+		Blue: TeamResult{Brain: o.Blue.Brain, Skill: o.Blue.Skill}, Red: TeamResult{Brain: o.Red.Brain, Skill: o.Red.Skill},
+	}
+	for _, level := range o.Levels {
+		r.Maps = append(r.Maps, MapResult{Name: level.Map.Name})
+	}
+	var ticks int64
+	for index, round := range rounds {
+		if round == nil {
+			continue
+		}
+		r.Rounds++
+		ticks += round.Ticks
+		r.Blue.add(round.Teams[Blue])
+		r.Red.add(round.Teams[Red])
+		switch onMap := &r.Maps[index%len(r.Maps)]; round.Winner {
+		case Blue:
+			r.Blue.Wins++
+			onMap.BlueWins++
+		case Red:
+			r.Red.Wins++
+			onMap.RedWins++
+		default:
+			r.Draws++
+			onMap.Draws++
+		}
+		for _, mishap := range round.mishaps {
+			r.Mishaps = addMishap(r.Mishaps, mishap)
+		}
+	}
+	r.Seconds = float64(ticks) / arena.TickRate
+	r.Blue.derive(r.Rounds)
+	r.Red.derive(r.Rounds)
+	return r
+}
+
+func (t *TeamResult) derive(rounds int) {
+	t.WinShare, t.WinInterval = share(t.Wins, rounds), wilson(t.Wins, rounds)
+	t.Accuracy, t.StuckShare = share(t.Hits, t.Shots), share(t.TicksStuck, t.TicksAlive)
+}
+
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+// wilson returns the 95% Wilson score interval of a share, which stays
+// meaningful at no wins and at all wins.
+func wilson(wins, rounds int) [2]float64 {
+	const z = 1.959964
+	w, n := float64(wins), float64(rounds)
+	centre := (w + z*z/2) / (n + z*z)
+	reach := z / (n + z*z) * math.Sqrt(share(wins, rounds)*(n-w)+z*z/4)
+	rounded := func(x float64) float64 { return max(math.Round(x*1e6)/1e6, 0) }
+	return [2]float64{rounded(centre - reach), rounded(centre + reach)}
+}
