@@ -1,0 +1,106 @@
+//go:build e2e
+
+package server
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/squadmate/squadmate/internal/browsertest"
+)
+
+// startDemo runs `bot demo` until the test ends, and returns the address that it prints.
+func startDemo(t *testing.T, binary string, settings ...string) string {
+	t.Helper()
+	demo := exec.CommandContext(t.Context(), binary, "demo")
+	demo.Env = append(settings, "ARENA_ADDR=127.0.0.1:0", "BOT_HTTP_ADDR=127.0.0.1:0")
+	demo.Stderr = t.Output()
+	output, err := demo.StdoutPipe()
+	if err == nil {
+		err = demo.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = demo.Wait() }) // the test's context has killed it
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if address := regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(lines.Text()); address != "" {
+			return address
+		}
+	}
+	t.Fatal("the demo printed no address")
+	return ""
+}
+
+func TestDemo(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the ending, and nothing else minds it
+	build := exec.Command("go", "build", "-o", binary, "github.com/squadmate/squadmate/cmd/bot")
+	build.Stderr = os.Stderr
+	if err := build.Run(); err != nil {
+		t.Fatal(err)
+	}
+	t.Run("fight", func(t *testing.T) { movesShootsAndIsShot(t, openPage(t, startDemo(t, binary))) })
+	t.Run("companion", func(t *testing.T) {
+		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt")))
+	})
+}
+
+func walkTo(page *browsertest.Page, goal string) {
+	browsertest.Eval[chromedp.Void](page, "void (tester.goal = () => "+goal+")")
+}
+
+func movesShootsAndIsShot(t *testing.T, page *browsertest.Page) {
+	page.Wait(`tester.world?.players.size === 8 && tester.world.round`)
+	page.Screenshot("watching")
+	joinAs(page, "Ada", "blue")
+	page.Wait("tester.self")
+
+	browsertest.Eval[chromedp.Void](page, "void (tester.start = tester.self.pos)")
+	page.Key("KeyD", true)
+	page.Wait("tester.self.pos[0] > tester.start[0] + 0.5")
+	page.Key("KeyD", false)
+
+	want(t, "ammunition", page.Text("#ammo"), "40")
+	page.ClickAt(900, 360)
+	page.Until("a shot", func() bool { return page.Text("#ammo") == "39" })
+
+	walkTo(page, `tester.events.findLast((e) => e.type === "sound" && e.team === "red")?.pos ?? tester.landmark("depot", "red").pos`)
+	page.Wait(`tester.events.some((e) => e.type === "hit" && tester.world.players.get(e.from)?.kind === "bot")`)
+	page.Screenshot("shot")
+	page.Key("Tab", true)
+	page.Wait(`document.querySelector("#tally .mine")?.checkVisibility()`)
+	page.Screenshot("scores")
+}
+
+func sendsRecallsAndIsHealed(t *testing.T, page *browsertest.Page) {
+	accepted := func(times string) {
+		page.Wait(`tester.events.filter((e) => e.type === "said" && e.intent === "accept" && e.from === tester.companion.id).length === ` + times)
+	}
+	joinAs(page, "Ada", "blue")
+	page.Wait("tester.self && tester.companion")
+	page.Wait("tester.page.game.squad.selected.id === tester.companion.id")
+
+	page.Click("[data-order=goto]")
+	clickOn(page, "[22.5, 4.5]")
+	accepted("1")
+	page.Screenshot("sent")
+	page.Wait("tester.distance(tester.companion.pos, [22.5, 4.5]) < 1.5")
+	want(t, "ammunition after pointing", page.Text("#ammo"), "40")
+
+	page.Press("Digit1")
+	accepted("2")
+	page.Wait("tester.distance(tester.companion.pos, tester.self.pos) < 6")
+
+	walkTo(page, `tester.events.filter((e) => e.type === "hit").length < 6 ? tester.landmark("hazard").pos : [7.5, 13.5]`)
+	page.Wait(`tester.events.some((e) => e.type === "x-healed" && e.id === tester.self.id && e.from === tester.companion.id)`)
+	page.Screenshot("healed")
+	if health := browsertest.Eval[float64](page, "tester.self.hp"); health <= 50 {
+		t.Errorf("health after the healing: %v", health)
+	}
+}
