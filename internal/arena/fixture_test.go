@@ -136,7 +136,7 @@ func TestATurretShootsWhatItSeesInRange(t *testing.T) {
 	s := newScene(t, Options{}, ".......T.........", ".......#.........", ".................")
 	exposed, far, hidden := s.bot(Blue, at(3, 0.5), 0), s.bot(Red, at(15, 0.5), 0), s.bot(Red, at(7.5, 2.5), 0)
 	s.run(3 * TickRate)
-	want(t, "exposed", exposed.HP.Value, 60)
+	want(t, "exposed, after a quarter turn and two and a half seconds of fire", exposed.HP.Value, 50)
 	want(t, "far and hidden", far.HP.Value+hidden.HP.Value, 2*fullHealth)
 }
 

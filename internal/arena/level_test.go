@@ -50,6 +50,11 @@ func checkTwins(t *testing.T, level *Level) {
 	for _, thing := range level.things {
 		if !slices.ContainsFunc(level.things, func(twin protocol.Entity) bool {
 			twin.ID, twin.Pos, twin.Team = thing.ID, corner.Sub(twin.Pos), opposite[twin.Team]
+			if math.Abs(grid.Turn(twin.Facing.Value+math.Pi, thing.Facing.Value)) < 1e-9 {
+				twin.Facing = thing.Facing
+			} else if twin.Facing.Present {
+				return false
+			}
 			return reflect.DeepEqual(twin, thing)
 		}) {
 			t.Errorf("the %s at %v has no twin", thing.Kind, thing.Pos)
@@ -99,13 +104,17 @@ func TestABareMapIsFurnishedFairly(t *testing.T) {
 	}
 }
 
-func TestAMovingAIMapIsFurnishedFairly(t *testing.T) {
-	m, err := mapfile.Load(sharedtest.Path(t, "data", "movingai", "dao", "den312d.map"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for seed := range uint64(10) {
-		checkFurnishing(t, m, seed)
+func TestOtherPeoplesMapsAreFurnishedFairly(t *testing.T) {
+	for _, path := range []string{"movingai/dao/den312d.map", "tiled/smallville/tilemap.json", "tiled/grid-engine/cloud_city_large.json"} {
+		t.Run(path, func(t *testing.T) {
+			m, err := mapfile.Load(sharedtest.Path(t, "data", path))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for seed := range uint64(5) {
+				checkFurnishing(t, m, seed)
+			}
+		})
 	}
 }
 

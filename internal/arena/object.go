@@ -79,6 +79,10 @@ func entityOf(terrain *grid.Map, object mapfile.Object) (protocol.Entity, error)
 	}
 	var err error
 	thing.Pos, err = settle(terrain, thing.Kind, object.Pos)
+	if thing.Facing.Present { // towards the middle, which favours neither side
+		size := grid.Vec{X: float64(terrain.Width()), Y: float64(terrain.Height())}
+		thing.Facing.Value = size.Scale(terrain.CellSize() / 2).Sub(thing.Pos).Angle()
+	}
 	return thing, err
 }
 

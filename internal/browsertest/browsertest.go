@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
 
 	"github.com/squadmate/squadmate/internal/sharedtest"
@@ -106,6 +107,18 @@ func (p *Page) Do(steps ...chromedp.Action[chromedp.Void]) {
 	if _, err := run(p, chromedp.Steps(steps...)); err != nil {
 		p.t.Fatal(err)
 	}
+}
+
+// Call sends any command of the DevTools protocol.
+func Call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Call(ctx, command, params)
+	if err != nil {
+		p.t.Fatalf("%s: %v", command.Method, err)
+	}
+	return result
 }
 
 // Eval returns the value of a JavaScript expression, which may use await.

@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/chromedp/cdproto/input"
@@ -43,11 +42,7 @@ func (p *Page) Key(code string, down bool) {
 	if down {
 		event.Type = input.DispatchKeyEventTypeKeyDown
 	}
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	if _, err := chromedp.Call(ctx, input.DispatchKeyEvent, event); err != nil {
-		p.t.Fatalf("key %s: %v", code, err)
-	}
+	Call(p, input.DispatchKeyEvent, event)
 }
 
 // Press holds down a key and lets go of it.

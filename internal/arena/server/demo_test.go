@@ -19,7 +19,7 @@ import (
 func startDemo(t *testing.T, binary string, settings ...string) string {
 	t.Helper()
 	demo := exec.CommandContext(t.Context(), binary, "demo")
-	demo.Env = append(settings, "ARENA_ADDR=127.0.0.1:0", "BOT_HTTP_ADDR=127.0.0.1:0")
+	demo.Env = append([]string{"ARENA_ADDR=127.0.0.1:0", "BOT_HTTP_ADDR=127.0.0.1:0"}, settings...)
 	demo.Stderr = t.Output()
 	output, err := demo.StdoutPipe()
 	if err == nil {
@@ -49,10 +49,6 @@ func TestDemo(t *testing.T) {
 	t.Run("companion", func(t *testing.T) {
 		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt")))
 	})
-}
-
-func walkTo(page *browsertest.Page, goal string) {
-	browsertest.Eval[chromedp.Void](page, "void (tester.goal = () => "+goal+")")
 }
 
 func movesShootsAndIsShot(t *testing.T, page *browsertest.Page) {

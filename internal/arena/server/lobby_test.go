@@ -157,3 +157,9 @@ func TestShutdownIsAnnouncedAndWaitsForNobody(t *testing.T) {
 		want(t, "within the grace", time.Since(start) <= closeGrace, true)
 	})
 }
+
+func TestBotsLeaveASeatInAnyRoomThatHasTwo(t *testing.T) {
+	for seats, bots := range map[int]int{1: 1, 2: 1, 3: 2, 10: 8, 16: 12, 64: 48} {
+		want(t, fmt.Sprint("bots in ", seats, " seats"), BotSeats(seats), bots)
+	}
+}

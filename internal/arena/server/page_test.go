@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/gorilla/websocket"
 
@@ -40,6 +41,11 @@ func joinAs(page *browsertest.Page, name, team string) {
 func clickOn(page *browsertest.Page, point string, options ...chromedp.MouseOption) {
 	pixel := browsertest.Eval[[2]float64](page, "tester.page.camera.toScreen("+point+")")
 	page.ClickAt(pixel[0], pixel[1], options...)
+}
+
+// walkTo keeps the player walking to a point given in JavaScript.
+func walkTo(page *browsertest.Page, goal string) {
+	browsertest.Eval[chromedp.Void](page, "void (tester.goal = () => "+goal+")")
 }
 
 func serveAt(t *testing.T, address string, options Options) (bound string, stop func()) {
@@ -132,6 +138,7 @@ func TestPage(t *testing.T) {
 	want(t, "controls off a narrow screen", browsertest.Eval[int](page, `[...document.querySelectorAll("button, #score, #vitals")]
 		.map((e) => e.getBoundingClientRect()).filter((box) => box.left < 0 || box.right > innerWidth || box.bottom > innerHeight).length`), 0)
 	page.Screenshot("narrow")
+	playByTouch(page)
 
 	page.Tolerate("WebSocket connection")
 	stop()
@@ -139,8 +146,23 @@ func TestPage(t *testing.T) {
 	serveAt(t, address, options)
 	page.Wait(`tester.world.players.size === 1 && tester.self?.team === "blue" && document.querySelector("#link-status").hidden`)
 
+	walkTo(page, `tester.landmark("resource").pos`)
+	page.Key("KeyE", true)
+	page.Until("a full load", func() bool { return strings.HasPrefix(page.Text("#extras"), "5 wood") })
+
 	page.Click("#play-or-leave")
 	page.Wait(`document.body.dataset.mode === "watching" && tester.world.players.size === 0`)
+}
+
+func playByTouch(page *browsertest.Page) {
+	touch := func(event input.DispatchTouchEventType, points ...*input.TouchPoint) {
+		browsertest.Call(page, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)})
+	}
+	touch("touchStart", &input.TouchPoint{ID: 1, X: 60, Y: 480}, &input.TouchPoint{ID: 2, X: 300, Y: 480})
+	touch("touchMove", &input.TouchPoint{ID: 1, X: 110, Y: 500}, &input.TouchPoint{ID: 2, X: 300, Y: 400})
+	page.Wait("tester.self.pos[0] > 9 && Math.abs(tester.self.facing + Math.PI / 2) < 0.01")
+	page.Wait(`tester.events.some((e) => e.type === "x-impact" && e.pos[1] < 1.5)`)
+	touch("touchEnd")
 }
 
 func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {

@@ -56,7 +56,7 @@ type Options struct {
 type Person struct{ Name, Team, Room string }
 
 // BotSeats returns how many of a room's seats bots may take. The other quarter is kept for people.
-func BotSeats(seats int) int { return seats - (seats+2)/4 }
+func BotSeats(seats int) int { return max(1, seats-max(1, seats/4)) }
 
 // Server is an arena. It serves once.
 type Server struct {

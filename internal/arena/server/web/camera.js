@@ -5,7 +5,9 @@
 const CLOSE_AREA = 42 * 26; // square metres in view when following a body
 const CLOSE_SCALE = 17; // the fewest CSS pixels a metre when following
 const WIDE_SCALE = 11; // and when showing the whole map
-const MARGINS = { top: 62, bottom: 76, side: 8 }; // CSS pixels kept clear for the panels
+// CSS pixels by which the map's edges may come in, to stay clear of the panels.
+const WIDE_MARGINS = { top: 62, bottom: 76, side: 8 };
+const CLOSE_MARGINS = { top: 120, bottom: 150, side: 190 };
 const EASING = 7; // a second
 
 /** Maps metres to the screen. A cell is a whole number of device pixels, so that terrain has no seams. */
@@ -39,15 +41,16 @@ export class Camera {
    * @param {number} elapsed Seconds since the last frame.
    */
   track(world, focus, close, elapsed) {
-    const whole = Math.min((this.width - 2 * MARGINS.side) / world.width, (this.height - MARGINS.top - MARGINS.bottom) / world.height);
+    const { top, bottom, side } = close ? CLOSE_MARGINS : WIDE_MARGINS;
+    const whole = Math.min((this.width - 2 * side) / world.width, (this.height - top - bottom) / world.height);
     const near = Math.max(CLOSE_SCALE, Math.sqrt((this.width * this.height) / CLOSE_AREA));
     const wanted = close ? near : Math.min(near, Math.max(WIDE_SCALE, whole));
     const scale = Math.max(1, Math.floor(wanted * this.ratio * world.cell)) / this.ratio / world.cell;
     const share = scale === this.scale ? 1 - Math.exp(-EASING * elapsed) : 1;
     this.scale = scale;
 
-    const x = this.#confine(focus[0], world.width, this.width, MARGINS.side, MARGINS.side);
-    const y = this.#confine(focus[1], world.height, this.height, MARGINS.top, MARGINS.bottom);
+    const x = this.#confine(focus[0], world.width, this.width, side, side);
+    const y = this.#confine(focus[1], world.height, this.height, top, bottom);
     this.centre = [this.centre[0] + (x - this.centre[0]) * share, this.centre[1] + (y - this.centre[1]) * share];
     this.shake *= Math.exp(-12 * elapsed);
     /** @param {number} screen @param {number} centre */

@@ -89,6 +89,7 @@ export class Game {
 
   /** @param {Pen} pen @param {number} elapsed Seconds since the last frame. */
   draw(pen, elapsed) {
+    if (!this.world.tick) return;
     const selected = this.world.self ? this.squad.selected?.id : this.#followed;
     this.scene.draw(pen, { pointer: this.#input.pointer, facing: this.#pilot.facing, selected, pointing: Boolean(this.squad.pending) }, elapsed);
   }

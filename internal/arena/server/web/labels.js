@@ -15,21 +15,39 @@ const LINE_HEIGHT = 16;
 /** @type {Record<string, string>} */
 const INTENT_COLOURS = { accept: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
 
-/** @param {Pen} pen @param {Camera} camera @param {World} world @param {Entity} entity */
-export function drawLabel(pen, camera, world, entity) {
-  if (!alive(entity) || !entity.max_hp) return;
-  const [x, y] = camera.toScreen([entity.pos[0], entity.pos[1] - 0.7]);
-  const share = (entity.hp ?? 0) / entity.max_hp;
-  if (entity.kind !== "player" && share === 1) return;
-  const width = Math.max(24, camera.scale * 1.1);
+/**
+ * Where two names would overlap, only the first is drawn.
+ * @param {Pen} pen @param {Camera} camera @param {World} world @param {Entity[]} entities
+ */
+export function drawLabels(pen, camera, world, entities) {
+  const living = entities.filter((entity) => entity.max_hp && alive(entity));
+  for (const entity of living) drawHealth(pen, camera, entity);
+
+  pen.font = `600 ${camera.scale < 22 ? 11 : 12}px ${FONT}`;
+  /** @type {{x: number, y: number, width: number}[]} */
+  const drawn = [];
+  for (const { id, pos, team } of living.filter(({ kind }) => kind === "player")) {
+    const letters = [...world.nameOf(id)];
+    const name = letters.length > NAME_LETTERS ? letters.slice(0, NAME_LETTERS - 1).join("") + "…" : letters.join("");
+    const [x, y] = overHead(camera, pos);
+    const { width } = pen.measureText(name);
+    if (drawn.some((other) => Math.abs(other.y - y) < 12 && Math.abs(other.x - x) < (other.width + width) / 2 + 2)) continue;
+    drawn.push({ x, y, width });
+    caption(pen, name, x, y - 10, id === world.welcome.id ? WHITE : teamColours(team).light);
+  }
+}
+
+/** @param {Camera} camera @param {Point} pos */
+const overHead = (camera, [x, y]) => camera.toScreen([x, y - 0.7]);
+
+/** @param {Pen} pen @param {Camera} camera @param {Entity} entity */
+function drawHealth(pen, camera, { kind, pos, hp = 0, max_hp = 1 }) {
+  const share = hp / max_hp;
+  if (kind !== "player" && share === 1) return;
+  const [x, y] = overHead(camera, pos);
+  const width = Math.max(18, camera.scale * 1.1);
   box(pen, [x - width / 2 - 1, y - 6, width + 2, 6], 3, "#0a0e14d0");
   box(pen, [x - width / 2, y - 5, width * share, 4], 2, share > 0.5 ? GREEN : share > 0.25 ? GOLD : "#ff5d4d");
-  if (entity.kind !== "player") return;
-
-  const letters = [...world.nameOf(entity.id)];
-  const name = letters.length > NAME_LETTERS ? letters.slice(0, NAME_LETTERS - 1).join("") + "…" : letters.join("");
-  pen.font = `600 ${camera.scale < 22 ? 11 : 12}px ${FONT}`;
-  caption(pen, name, x, y - 10, entity.id === world.welcome.id ? WHITE : teamColours(entity.team).light);
 }
 
 /** The newest thing that each player said, for as long as it takes to read. */
@@ -62,7 +80,7 @@ export class Speech {
 
 /** @param {Pen} pen @param {Camera} camera @param {Point} pos @param {string[]} lines @param {string} colour */
 function drawBubble(pen, camera, pos, lines, colour) {
-  const [tip, head] = camera.toScreen([pos[0], pos[1] - 0.7]);
+  const [tip, head] = overHead(camera, pos);
   const width = Math.max(12, ...lines.map((text) => pen.measureText(text).width)) + 18;
   const height = lines.length * LINE_HEIGHT + 9;
   const x = Math.min(Math.max(tip, width / 2 + 4), camera.width - width / 2 - 4);

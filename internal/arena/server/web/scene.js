@@ -4,7 +4,7 @@
 /** @import { World } from "./world.js" */
 import { Effects } from "./effects.js";
 import { drawFog } from "./fog.js";
-import { Speech, drawLabel } from "./labels.js";
+import { Speech, drawLabels } from "./labels.js";
 import { GOLD, NIGHT, OUTLINE, TAU, WHITE, disc, line, ring, teamColours } from "./paint.js";
 import { ahead, alive, bearing, distance } from "./protocol.js";
 import { SPRITES } from "./sprites.js";
@@ -76,7 +76,9 @@ export class Scene {
     this.effects.draw(pen, camera, "air");
 
     camera.inPixels(pen);
-    for (const entity of shown) drawLabel(pen, camera, world, entity);
+    /** @param {Entity} entity */
+    const prominence = (entity) => Number(entity === self) * 2 + Number(entity === selected);
+    drawLabels(pen, camera, world, shown.toSorted((a, b) => prominence(b) - prominence(a)));
     this.speech.draw(pen, camera, shown);
     this.effects.draw(pen, camera, "screen");
     if (self && attention.pointer) drawPointer(pen, attention.pointer, Boolean(attention.pointing));
