@@ -50,8 +50,6 @@ func (r *Registry) describeConditions(page *markdown, scheme int) {
 			measures = append(measures, row)
 		}
 	}
-	slices.SortFunc(tests, slices.Compare)
-	slices.SortFunc(measures, slices.Compare)
 	page.table([]string{"Condition", "Meaning"}, tests)
 	page.table([]string{"Measure", "Meaning"}, measures)
 }
@@ -67,12 +65,10 @@ func (r *Registry) describeActions(page *markdown, scheme int) {
 		})
 		rows = append(rows, []string{code(a.part.Name), a.part.Doc, strings.Join(lines, "<br>")})
 	}
-	slices.SortFunc(rows, slices.Compare)
 	page.table([]string{"Action", "Meaning", "Parameters and their defaults"}, rows)
 }
 
-// tuningFields is yamlfile.Fields, with each map of structs written out: its
-// keys once under NAME, and then the defaults of each entry.
+// tuningFields is yamlfile.Fields, and also goes into maps and lists of structs.
 func tuningFields(prefix string, value reflect.Value) (fields []yamlfile.Field) {
 	for _, field := range taggedFields(value.Type()) {
 		inner := value.FieldByIndex(field.Index)
@@ -87,6 +83,8 @@ func tuningFields(prefix string, value reflect.Value) (fields []yamlfile.Field) 
 			fields = append(fields, tuningFields(prefix+key+".", inner)...)
 		case inner.Kind() == reflect.Map && inner.Type().Elem().Kind() == reflect.Struct:
 			fields = append(fields, mapFields(described[0], inner)...)
+		case inner.Kind() == reflect.Slice && inner.Type().Elem().Kind() == reflect.Struct:
+			fields = append(fields, listFields(described[0], inner)...)
 		default:
 			fields = append(fields, described...)
 		}
@@ -95,18 +93,37 @@ func tuningFields(prefix string, value reflect.Value) (fields []yamlfile.Field) 
 }
 
 func mapFields(whole yamlfile.Field, entries reflect.Value) []yamlfile.Field {
-	blank := reflect.New(entries.Type().Elem())
+	var defaults []string
+	for key, entry := range entries.Seq2() {
+		defaults = append(defaults, fmt.Sprintf("%v: %s", key, inBraces(entry)))
+	}
+	slices.Sort(defaults)
+	whole.Default = "{" + strings.Join(defaults, ", ") + "}"
+	return append([]yamlfile.Field{whole}, itemFields(whole.Name+".NAME.", entries)...)
+}
+
+func listFields(whole yamlfile.Field, items reflect.Value) []yamlfile.Field {
+	var defaults []string
+	for _, item := range items.Seq2() {
+		defaults = append(defaults, inBraces(item))
+	}
+	whole.Default = "[" + strings.Join(defaults, ", ") + "]"
+	return append([]yamlfile.Field{whole}, itemFields(whole.Name+"[].", items)...)
+}
+
+// itemFields describes the keys of one new item of a map or a list of structs.
+func itemFields(prefix string, collection reflect.Value) []yamlfile.Field {
+	blank := reflect.New(collection.Type().Elem())
 	if defaulter, ok := blank.Interface().(yamlfile.Defaulter); ok {
 		defaulter.SetDefaults()
 	}
-	var defaults []yamlfile.Field
-	for key, entry := range entries.Seq2() {
-		values := mapped(tuningFields("", entry), func(f yamlfile.Field) string { return f.Name + ": " + f.Default })
-		defaults = append(defaults, yamlfile.Field{Name: fmt.Sprintf("%s.%v", whole.Name, key), Type: "map", Default: "{" + strings.Join(values, ", ") + "}"})
-	}
-	slices.SortFunc(defaults, func(a, b yamlfile.Field) int { return strings.Compare(a.Name, b.Name) })
-	whole.Default = ""
-	return slices.Concat([]yamlfile.Field{whole}, tuningFields(whole.Name+".NAME.", blank.Elem()), defaults)
+	return tuningFields(prefix, blank.Elem())
+}
+
+// inBraces writes a struct as a brain file would.
+func inBraces(value reflect.Value) string {
+	pairs := mapped(tuningFields("", value), func(f yamlfile.Field) string { return f.Name + ": " + f.Default })
+	return "{" + strings.Join(pairs, ", ") + "}"
 }
 
 func allowed(f yamlfile.Field) string {
