@@ -38,7 +38,7 @@ func startDemo(t *testing.T, binary string, settings ...string) string {
 	return ""
 }
 
-func TestDemo(t *testing.T) {
+func TestE2EDemo(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the ending, and nothing else minds it
 	build := exec.Command("go", "build", "-o", binary, "github.com/squadmate/squadmate/cmd/bot")
 	build.Stderr = os.Stderr

@@ -99,7 +99,7 @@ func (s statue) heard(eventType protocol.EventType) []protocol.Event {
 	return slices.DeleteFunc(slices.Clone(s.got.events), func(e protocol.Event) bool { return e.Type != eventType })
 }
 
-func TestPage(t *testing.T) {
+func TestE2EPage(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
 	options := Options{Map: "testdata/yard.txt", Token: "sesame", Spectators: true}
 	address, stop := serveAt(t, "127.0.0.1:0", options)
@@ -158,8 +158,8 @@ func playByTouch(page *browsertest.Page) {
 	touch := func(event input.DispatchTouchEventType, points ...*input.TouchPoint) {
 		browsertest.Call(page, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)})
 	}
-	touch("touchStart", &input.TouchPoint{ID: 1, X: 60, Y: 480}, &input.TouchPoint{ID: 2, X: 300, Y: 480})
-	touch("touchMove", &input.TouchPoint{ID: 1, X: 110, Y: 500}, &input.TouchPoint{ID: 2, X: 300, Y: 400})
+	touch("touchStart", &input.TouchPoint{ID: new(1.0), X: 60, Y: 480}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 480})
+	touch("touchMove", &input.TouchPoint{ID: new(1.0), X: 110, Y: 500}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 400})
 	page.Wait("tester.self.pos[0] > 9 && Math.abs(tester.self.facing + Math.PI / 2) < 0.01")
 	page.Wait(`tester.events.some((e) => e.type === "x-impact" && e.pos[1] < 1.5)`)
 	touch("touchEnd")
