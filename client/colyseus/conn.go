@@ -39,14 +39,16 @@ type conn struct {
 	closing   sync.Once
 }
 
-func newConn(g *Game, r *room.Room, hello protocol.Hello, warn func(problem string)) *conn {
+// newConn tells warn of the values that the binding passes over, and if it is
+// lenient of the binding's mistakes too.
+func newConn(g *Game, r *room.Room, hello protocol.Hello, lenient bool, warn func(problem string)) *conn {
 	return &conn{
 		game: g, room: r, token: hello.Token, hasState: r.State == nil,
 		pacer: pacer{period: g.binding.Period()}, timer: time.NewTimer(0),
 		patched: make(chan struct{}, 1), commanded: make(chan struct{}, 1),
 		failed: make(chan struct{}), readEnded: make(chan struct{}),
 		seat: g.binding.NewSeat(binding.SeatOptions{
-			Hello: hello, Room: r.ID, Session: r.Session, Crew: &g.crew,
+			Hello: hello, Room: r.ID, Session: r.Session, Crew: &g.crew, Lenient: lenient,
 			Warn: func(err error) { warn(withoutToken(err.Error(), hello.Token)) },
 		}),
 	}
@@ -219,7 +221,9 @@ func (c *conn) tick() (err error) {
 	}
 	if !now.Before(c.pacer.opens()) {
 		c.seat.SetPing(c.room.Socket.PingTime())
-		c.waiting, err = c.seat.Perceive(c.pacer.advance(now), now)
+		if c.waiting, err = c.seat.Perceive(c.pacer.advance(now), now); len(c.waiting) == 0 {
+			signal(c.commanded)
+		}
 	}
 	c.timer.Reset(c.pacer.closes().Sub(now))
 	return err

@@ -80,7 +80,7 @@ func (g *Game) Join(ctx context.Context, hello protocol.Hello) (client.Conn, err
 		return nil, err
 	}
 	misfit := g.checkState(r)
-	c := newConn(g, r, hello, g.warn)
+	c := newConn(g, r, hello, false, g.warn)
 	c.start()
 	if misfit != nil {
 		_ = c.Close()

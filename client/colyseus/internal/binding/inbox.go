@@ -75,7 +75,7 @@ func (s *Seat) readAdded() {
 func (s *Seat) handle(h *handler, message any) {
 	e := &s.eval
 	e.lenient = true
-	defer func() { e.lenient = false }()
+	defer func() { e.lenient = s.options.Lenient }()
 	e.Set("message", message)
 	if h.Each != nil {
 		for _, item := range e.items(h.Each, h.When) {

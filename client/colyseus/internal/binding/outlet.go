@@ -59,6 +59,16 @@ func (s *Seat) Inputs(now time.Time) (inputs []Input, next time.Time, err error)
 	return inputs, next, s.eval.err
 }
 
+// offerOpeners gives a turn to the messages that are sent once, since a game
+// may want one before it gives the bot a body.
+func (s *Seat) offerOpeners() {
+	for i := range s.controls.outlets {
+		if s.binding.Send[i].Mode == modeOnce {
+			s.controls.outlets[i].stale = true
+		}
+	}
+}
+
 func (o *outlet) wantsTurn(mode string) bool {
 	switch mode {
 	case modeAct:

@@ -187,6 +187,9 @@ func (s *Seat) readHealth(b *body, t *traits) {
 	}
 }
 
+// Kept returns what the binding has kept of messages. The map is the seat's own.
+func (s *Seat) Kept() map[string]any { return s.inbox.kept }
+
 // Sources calls visit with each entity of the last tick, the item of the state
 // that it was made from, and a player's name.
 func (s *Seat) Sources(visit func(entity *protocol.Entity, item any, name string)) {

@@ -23,6 +23,7 @@ type SeatOptions struct {
 	Session string
 	Crew    *Crew
 	Warn    func(error) // hears once of each formula that could not be used
+	Lenient bool        // a mistake in the binding is only a warning
 }
 
 // Seat is one bot's view of one room. It is not safe for concurrent use.
@@ -51,7 +52,7 @@ type Seat struct {
 // NewSeat returns a seat, which counts as one of the crew until [Seat.Leave].
 func (b *Binding) NewSeat(options SeatOptions) *Seat {
 	s := &Seat{binding: b, options: options, frame: b.frame, id: playerID(options.Session)}
-	s.eval = evaluator{Machine: formula.NewMachine(&b.frame), warn: options.Warn, warned: map[any]bool{}}
+	s.eval = evaluator{Machine: formula.NewMachine(&b.frame), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
 	s.inbox.kept = map[string]any{}
 	s.controls.outlets = make([]outlet, len(b.Send))
 	s.acks.delay = b.Period() / 2
@@ -83,13 +84,16 @@ func (s *Seat) setTime(now time.Time) { s.eval.Set("now", float64(now.UnixMilli(
 // Perceive returns what the bot is told in a tick: perhaps a Welcome and a
 // Roster, then a Perception; or nothing, while the state lacks what a Welcome
 // needs. The slice and the Perception last until the next call. An error is a
-// mistake in the binding.
+// mistake in the binding. After nothing, call [Seat.Inputs].
 func (s *Seat) Perceive(tick int64, now time.Time) ([]protocol.Message, error) {
 	if s.began.IsZero() {
 		s.began = now
 	}
 	s.messages = s.messages[:0]
 	s.setTime(now)
+	if !s.welcomed {
+		s.offerOpeners()
+	}
 	world, ready := s.measureWorld(now)
 	if !ready || !s.identify(now) {
 		return nil, s.eval.err
@@ -135,8 +139,8 @@ func (s *Seat) identify(now time.Time) bool {
 }
 
 func (s *Seat) giveUpAfterWait(f expr, what string, now time.Time) {
-	if !s.welcomed && s.eval.err == nil && now.Sub(s.began) > worldWait {
-		s.eval.err = f.Errorf("%s is still not known after %v", what, worldWait)
+	if !s.welcomed && now.Sub(s.began) > worldWait {
+		s.eval.fail(f, f.Errorf("%s is still not known after %v", what, worldWait))
 	}
 }
 

@@ -150,7 +150,7 @@ func plain(value any, left *int, depth int) (any, error) {
 	case string:
 		return strings.ToValidUTF8(value, ""), nil
 	}
-	keys, values := fieldsOrEntries(value)
+	keys, values := Parts(value)
 	copies := make([]any, len(values))
 	for i, item := range values {
 		var err error
@@ -168,8 +168,8 @@ func plain(value any, left *int, depth int) (any, error) {
 	return record, nil
 }
 
-// fieldsOrEntries is entries, except that it opens a struct.
-func fieldsOrEntries(value any) (keys []string, values []any) {
+// Parts returns a struct's assigned fields, a map's entries, or a list's items with no keys.
+func Parts(value any) (keys []string, values []any) {
 	o, ok := value.(*schema.Object)
 	if !ok || o.Shape().Kind != schema.Struct {
 		return entries(value)
