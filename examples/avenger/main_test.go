@@ -26,6 +26,8 @@ func TestTheProgramHasTheWholeCommandLine(t *testing.T) {
 		"check avenger.yaml":         "a valid brain",
 		"check --graph avenger.yaml": "return_to_grave",
 		"show --reference":           "How long a grudge lasts",
+
+		"match --blue avenger.yaml --red ../brains/ambusher.yaml --size 1 --rounds 1 --seed 1 --json": `"wins"`,
 	} {
 		command := exec.CommandContext(t.Context(), os.Args[0], strings.Fields(line)...)
 		command.Env = append(os.Environ(), "RUN_AS_AVENGER=1")
