@@ -20,9 +20,15 @@ type bitmap struct {
 	stride int // bytes a line
 }
 
-func newBitmap(length, lines int) bitmap {
-	stride := (linePadding+length)/8 + 2
-	return bitmap{data: make([]byte, stride*(lines+2)+linePadding/8), stride: stride}
+func newBitmap(length, lines int) (b bitmap) {
+	b.reset(length, lines)
+	return b
+}
+
+// reset clears b and gives it a new size, in its own memory if that is enough.
+func (b *bitmap) reset(length, lines int) {
+	b.stride = (linePadding+length)/8 + 2
+	b.data = append(b.data[:0], make([]byte, b.stride*(lines+2)+linePadding/8)...)
 }
 
 func (b *bitmap) clone() bitmap { return bitmap{data: slices.Clone(b.data), stride: b.stride} }
@@ -31,6 +37,11 @@ func (b *bitmap) clone() bitmap { return bitmap{data: slices.Clone(b.data), stri
 func (b *bitmap) locate(place, line int) (index int, shift uint) {
 	place += linePadding
 	return (line+1)*b.stride + place>>3, uint(place & 7)
+}
+
+func (b *bitmap) byteOf(place, line int) int {
+	index, _ := b.locate(place, line)
+	return index
 }
 
 func (b *bitmap) has(place, line int) bool {

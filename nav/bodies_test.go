@@ -43,7 +43,7 @@ func TestABodyThatNeverYields(t *testing.T) {
 				"############## #.B.........C# ###.########## ##############",
 				"############## #.B.........C# #####.######## ##############",
 			} {
-				m, p := drawn(t, 1, text)
+				m, p := drawn(t, text)
 				w := newWorld(m, s)
 				w.add(p['B']).goTo(p['C'], 0.3)
 				w.add(p['C']).script = func() grid.Vec { return at(-0.8, 0) }
@@ -51,14 +51,14 @@ func TestABodyThatNeverYields(t *testing.T) {
 			}
 		})
 		t.Run("stands in one of two doors", func(t *testing.T) {
-			m, p := drawn(t, 1, falseDoor)
+			m, p := drawn(t, falseDoor)
 			w := newWorld(m, s)
 			w.add(p['B']).goTo(p['G'], 0.3)
 			w.add(p['D'])
 			w.mustArrive(t, 5)
 		})
 		t.Run("stands in the only door", func(t *testing.T) {
-			m, p := drawn(t, 1, "...#...... .B.D.....G ...#......")
+			m, p := drawn(t, "...#...... .B.D.....G ...#......")
 			w := newWorld(m, s)
 			b, other := w.add(p['B']).goTo(p['G'], 0.3), w.add(p['D'])
 			if !w.until(30, b.failed) || b.step.Reason != nav.ReasonBlocked || len(b.stuckAt) != 1 {
@@ -101,7 +101,7 @@ func TestACrowdCrosses(t *testing.T) {
 }
 
 func TestTwoTeamsPassThroughOneDoor(t *testing.T) {
-	m, _ := drawn(t, 1, `
+	m, _ := drawn(t, `
 		.......#.......
 		.......#.......
 		.......#.......
@@ -125,47 +125,66 @@ func TestTwoTeamsPassThroughOneDoor(t *testing.T) {
 	})
 }
 
-// TestEveryTripEndsInTraffic keeps some bots on the move in tight places.
+// traffic is what came of keeping eight bots on random trips.
+type traffic struct {
+	trips, failures, stuck, bumps int
+	longest                       float64 // seconds
+}
+
+func runTraffic(w *world, seconds float64) (result traffic) {
+	m, random := w.terrain, seeded(1)
+	home, _, _ := randomTrip(random, w)
+	g, began := nav.NewGraph(m, w.radius), map[*bot]float64{}
+	somewhere := func() grid.Vec {
+		for {
+			if p := m.Centre(navtest.OpenCell(random, m)); g.Reachable(home, p, 0) && w.free(&bot{pos: at(-9, -9)}, p) {
+				return p
+			}
+		}
+	}
+	for seed := range uint64(8) {
+		w.addKnowing(m.Fork(), somewhere(), nav.Options{Seed: seed}).goTo(somewhere(), 1)
+	}
+	for w.now() < seconds {
+		w.advance()
+		for _, b := range w.bots {
+			if result.longest = max(result.longest, w.now()-began[b]); b.failed() {
+				result.failures++
+			}
+			if b.arrived() || b.failed() {
+				result.trips, began[b] = result.trips+1, w.now()
+				b.goTo(somewhere(), 1)
+			}
+		}
+	}
+	for _, b := range w.bots {
+		result.stuck, result.bumps = result.stuck+len(b.stuckAt), result.bumps+len(b.bumps)
+	}
+	return result
+}
+
 func TestEveryTripEndsInTraffic(t *testing.T) {
 	for name, m := range map[string]*grid.Map{
 		"rooms": navtest.Rooms(seeded(1), 25, 6), "noise": navtest.Noise(seeded(1), 20, 20, 1, 0.27), "cave": navtest.Cave(seeded(3), 32),
 	} {
 		for _, s := range []server{{}, {delay: 4, sticky: true}, {delay: 2, jitter: 2}, {radius: 0.5, delay: 1}, {eightWay: true, fullSpeed: true, delay: 2}} {
-			w, random := newWorld(m, s), seeded(1)
-			home, _, _ := randomTrip(random, w)
-			g := nav.NewGraph(m, w.radius)
-			somewhere := func() grid.Vec {
-				for {
-					if p := m.Centre(navtest.OpenCell(random, m)); g.Reachable(home, p, 0) && w.free(&bot{pos: at(-9, -9)}, p) {
-						return p
-					}
-				}
-			}
-			began, trips, failures, stuck, longest := map[*bot]float64{}, 0, 0, 0, 0.0
-			for seed := range uint64(8) {
-				w.addKnowing(m.Fork(), somewhere(), nav.Options{Seed: seed}).goTo(somewhere(), 1)
-			}
-			w.until(float64(sized(20, 600)), func() bool {
-				for _, b := range w.bots {
-					if longest = max(longest, w.now()-began[b]); b.failed() {
-						failures++
-					}
-					if b.arrived() || b.failed() {
-						trips, began[b] = trips+1, w.now()
-						b.goTo(somewhere(), 1)
-					}
-				}
-				return false
-			})
-			for _, b := range w.bots {
-				if stuck += len(b.stuckAt); len(b.bumps) > 0 {
-					t.Errorf("%s, %+v: bodies were taken for walls at %v", name, s, b.bumps)
-				}
-			}
-			t.Logf("%s, %+v: %d trips, %d failed, %d stuck events, the longest %.0f s", name, s, trips, failures, stuck, longest)
-			if failures > 1+trips/25 || longest > 60 || trips < 8 {
-				t.Fail()
+			got := runTraffic(newWorld(m, s), float64(sized(20, 600)))
+			if got.trips < 8 || got.failures > 1+got.trips/25 || got.longest > 60 || got.bumps > 0 {
+				t.Errorf("%s, %+v: %+v", name, s, got)
 			}
 		}
 	}
+}
+
+func TestAChaserPressesOnItsQuarryAndDoesNotCircle(t *testing.T) {
+	eachDelay(t, func(t *testing.T, s server) {
+		w := newWorld(field(30, 12), s)
+		chaser, quarry := w.add(at(1.5, 5.5)), w.add(at(6.5, 5.5))
+		quarry.script = func() grid.Vec { return at(0.02, 0) }
+		chaser.sense = func() { chaser.goTo(quarry.pos, 0) }
+		w.run(2)
+		if w.until(15, func() bool { return chaser.failed() || chaser.pos.Dist(quarry.pos.Sub(at(1, 0))) > 0.3 }) {
+			t.Errorf("the chaser is at %v and its quarry at %v: %+v", chaser.pos, quarry.pos, chaser.step)
+		}
+	})
 }

@@ -44,7 +44,7 @@ func TestClearAgreesWithSmallSteps(t *testing.T) {
 }
 
 func TestABodyTooNearAWallMayLeaveButNotPressOn(t *testing.T) {
-	m, _ := drawn(t, 1, "..... .....")
+	m, _ := drawn(t, "..... .....")
 	g, start := nav.NewGraph(m, 0.4), at(1, 0.2)
 	for to, want := range map[grid.Vec]bool{at(4, 0.2): true, at(1, 1): true, at(2, 0.1): false} {
 		if got := g.Clear(start, to); got != want {
@@ -54,14 +54,14 @@ func TestABodyTooNearAWallMayLeaveButNotPressOn(t *testing.T) {
 }
 
 func TestNotEvenAPointPassesBetweenCellsThatTouch(t *testing.T) {
-	m, p := drawn(t, 1, "A# #B")
+	m, p := drawn(t, "A# #B")
 	if g := nav.NewGraph(m, 0); g.Clear(p['A'], p['B']) || g.Reachable(p['A'], p['B'], 0) {
 		t.Error("it passes")
 	}
 }
 
 func TestNearestFit(t *testing.T) {
-	m, _ := drawn(t, 1, "...## ...## ...##")
+	m, _ := drawn(t, "...## ...## ...##")
 	g := nav.NewGraph(m, 0.4)
 	for p, want := range map[grid.Vec]grid.Vec{at(1.2, 1.3): at(1.2, 1.3), at(2.9, 1.5): at(2.6, 1.5), at(4.5, 1.5): at(2.6, 1.5)} {
 		if got, ok := g.NearestFit(p); !ok || got.Dist(want) > 0.01 {

@@ -30,14 +30,10 @@ type tolls struct {
 func (t tolls) none() bool { return t.danger == nil || !(t.caution > 0) }
 
 func (t tolls) at(c grid.Cell) float64 {
-	toll := t.caution * t.danger.Danger(c)
-	switch {
-	case toll > maxToll:
-		return maxToll
-	case toll > 0:
-		return toll
+	if danger := t.danger.Danger(c); danger > 0 { // which NaN is not
+		return min(t.caution*danger, maxToll)
 	}
-	return 0 // also for NaN
+	return 0
 }
 
 // toll returns the sum of the tolls on the straight walk from a to b, in metres.

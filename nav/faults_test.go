@@ -20,7 +20,7 @@ func TestADoorThatRefusesEntryIsMarkedAndAvoided(t *testing.T) {
 	for _, delay := range []int{0, 3, 6} {
 		for _, putsBack := range []bool{false, true} {
 			t.Run(fmt.Sprintf("delay %d, puts back %v", delay, putsBack), func(t *testing.T) {
-				m, p := drawn(t, 1, falseDoor)
+				m, p := drawn(t, falseDoor)
 				door, w := m.CellAt(p['D']), newWorld(m.Fork(), server{delay: delay})
 				b := w.add(p['B']).goTo(p['G'], 0.2)
 				if putsBack {
@@ -56,7 +56,7 @@ func TestTwoBotsSwapEndsOfACorridor(t *testing.T) {
 	} {
 		for _, s := range []server{{}, {delay: 3}, {delay: 6, sticky: true}, {radius: 0.5, delay: 1}, {eightWay: true, delay: 2}} {
 			t.Run(fmt.Sprintf("%s/%+v", name, s), func(t *testing.T) {
-				m, p := drawn(t, 1, corridor)
+				m, p := drawn(t, corridor)
 				worst := 0.0
 				for seed := range uint64(sized(6, 100)) {
 					w := newWorld(m, s)
@@ -118,7 +118,7 @@ func TestAnUnreachableGoalIsCheapAndIsReachedOnceOpened(t *testing.T) {
 }
 
 func TestShiftingDangerDoesNotMakeABotDither(t *testing.T) {
-	m, p := drawn(t, 1, `
+	m, p := drawn(t, `
 		#######
 		#.....#
 		#B###G#

@@ -84,6 +84,8 @@ func (g *Graph) refresh(n node) {
 	}
 }
 
+func (g *Graph) changes() int { return g.wallsAdded + g.nodesOpened }
+
 func (g *Graph) open(n node) bool { return g.terrain.Contains(n) && g.rows.has(n.X, n.Y) }
 
 // place returns where n is.

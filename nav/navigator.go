@@ -8,7 +8,7 @@ import (
 )
 
 // DefaultBudget is the number of nodes that a navigator may expand in a tick.
-const DefaultBudget = 10000
+const DefaultBudget = 30000
 
 // Options are the settings of a [Navigator].
 type Options struct {
@@ -76,11 +76,12 @@ type Navigator struct {
 	budget  int
 	random  rand.PCG
 
-	goal     Goal
-	lastTick int64   // of the last call of Go
-	spent    int     // nodes in that tick
-	resting  bool    // it has arrived at this very goal
-	side     float64 // on which to pass other bodies: 1 right, -1 left
+	goal        Goal
+	goalMovedAt float64 // 0 for never
+	lastTick    int64   // of the last call of Go
+	spent       int     // nodes in that tick
+	resting     bool    // it has arrived at this very goal
+	side        float64 // on which to pass other bodies: 1 right, -1 left
 
 	route   route
 	plan    plan
@@ -122,19 +123,24 @@ func (n *Navigator) Go(goal Goal) Step {
 			return step
 		}
 	}
+	return n.followRoute()
+}
+
+// followRoute plans as far as is needed, and walks.
+func (n *Navigator) followRoute() Step {
 	n.keepRoute()
-	aim, ok := n.aim()
-	if !ok && n.route.exists() {
+	aim, onRoute := n.aim()
+	if !onRoute && n.route.exists() {
 		n.route.drop()
 		n.keepRoute()
-		aim, ok = n.aim()
+		aim, onRoute = n.aim()
 	}
-	if step, failed := n.failed(); failed {
-		return step
-	}
-	if !ok && n.plan.searching {
-		n.trouble.restartWatch(t.now())
+	switch now := n.tracker.now(); {
+	case !onRoute && n.plan.searching:
+		n.trouble.restartWatch(now)
 		return Step{Status: Searching}
+	case !onRoute && n.failure.status != Moving && now < n.failure.retryAt:
+		return Step{Status: n.failure.status, Reason: n.failure.reason}
 	}
 	return n.walk(aim)
 }
@@ -183,6 +189,8 @@ func (n *Navigator) accept(goal Goal) {
 	}
 	if goal.Pos.Dist(n.goal.Pos) > n.nearby() { // another trip, not a goal that moves
 		n.trouble.strikes, n.detour.active = 0, false
+	} else if goal.Pos != n.goal.Pos {
+		n.goalMovedAt = t.now()
 	}
 	n.goal, n.resting = goal, n.resting && goal.Pos == n.goal.Pos && goal.Within == n.goal.Within
 	n.costs.update(goal, t.now())
@@ -229,15 +237,24 @@ func (n *Navigator) aim() (grid.Vec, bool) {
 func (n *Navigator) walk(aim grid.Vec) Step {
 	t := n.tracker
 	metres := min(n.Remaining()-n.goal.Within, aim.Dist(t.pos)+2*n.graph.radius)
-	step, blocker, blocked := t.avoid(t.stepTowards(aim, n.stepLength()), metres, &n.side)
+	straight := t.stepTowards(aim, n.stepLength())
+	step, blocker, blocked := t.avoid(straight, metres, &n.side)
 	if blocked {
 		n.trouble.meet(blocker, t.now())
+		if n.onGoal(blocker) { // going round it would be going round in circles
+			step = t.unlessItHits(straight)
+		}
 	}
 	answer := Step{Move: n.share(step)}
 	if blocked && step == (grid.Vec{}) {
 		answer.Reason = ReasonBlocked
 	}
 	return n.watch(answer)
+}
+
+// onGoal reports whether b covers every place that counts as arrival.
+func (n *Navigator) onGoal(b Body) bool {
+	return b.Pos.Dist(n.goal.Pos)+n.goal.Within < n.graph.radius+b.Radius
 }
 
 // share turns a step in metres into a move.

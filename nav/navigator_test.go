@@ -44,7 +44,7 @@ func TestItStopsWithoutSwinging(t *testing.T) {
 }
 
 func TestPaceAndTheViewAlongTheRoute(t *testing.T) {
-	m, p := drawn(t, 1, "S... ###. G...")
+	m, p := drawn(t, "S... ###. G...")
 	w := newWorld(m, server{})
 	b := w.add(p['S'])
 	b.goal = &nav.Goal{Pos: p['G'], Pace: 0.4}
@@ -64,7 +64,7 @@ func TestArrivalDoesNotReachThroughAWallUnlessItMust(t *testing.T) {
 		"B#H .##": func(end grid.Vec) bool { return end.X < 1 },
 		"B~H ...": func(end grid.Vec) bool { return end == at(0.5, 0.5) },
 	} {
-		m, p := drawn(t, 1, text)
+		m, p := drawn(t, text)
 		w := newWorld(m, server{})
 		b := w.add(p['B']).goTo(p['H'], 2.1)
 		if w.mustArrive(t, 2); !want(b.pos) {
@@ -74,7 +74,7 @@ func TestArrivalDoesNotReachThroughAWallUnlessItMust(t *testing.T) {
 }
 
 func TestAwkwardStartsAndGoals(t *testing.T) {
-	m, _ := drawn(t, 1, "######## #..#...# #..#.#.# #....#.# ########")
+	m, _ := drawn(t, "######## #..#...# #..#.#.# #....#.# ########")
 	for name, c := range map[string]struct {
 		from, to grid.Vec
 		within   float64
@@ -190,7 +190,7 @@ func TestItLearnsAWallByBumping(t *testing.T) {
 
 func TestItGetsRoundASpotThatNobodyMarks(t *testing.T) {
 	eachDelay(t, func(t *testing.T, s server) {
-		m, p := drawn(t, 1, falseDoor)
+		m, p := drawn(t, falseDoor)
 		w := newWorld(m.Fork(), s)
 		b := w.add(p['B']).goTo(p['G'], 0.2)
 		b.onBump = func(grid.Cell) {}
@@ -232,5 +232,18 @@ func TestASteadyTickDoesNotAllocate(t *testing.T) {
 	w.run(2)
 	if allocations := testing.AllocsPerRun(1, func() { w.run(10) }); allocations > 2 || b.step.Status != nav.Moving {
 		t.Errorf("%v allocations in 200 ticks, %v", allocations, b.step.Status)
+	}
+}
+
+func TestWalkingOffDuringAPauseIsNotBeingStuck(t *testing.T) {
+	w := newWorld(field(30, 12), server{delay: 2})
+	b, goal := w.add(at(5.5, 5.5)), &nav.Goal{Pos: at(25.5, 5.5), Pace: 0.2}
+	b.goal, b.script = goal, func() grid.Vec { return at(-1, 0) }
+	w.run(3)
+	b.goal = nil
+	w.run(0.4)
+	b.goal = goal
+	if w.mustArrive(t, 20); len(b.stuckAt) > 0 {
+		t.Errorf("stuck events at %v", b.stuckAt)
 	}
 }

@@ -29,7 +29,7 @@ var steps = [8]node{
 	west: {X: -1}, northWest: {X: -1, Y: -1}, north: {Y: -1}, northEast: {X: 1, Y: -1},
 }
 
-var stepLengths = [2]float64{1, math.Sqrt2}
+var halfStepLengths = [2]float64{0.5, math.Sqrt2 / 2}
 
 func (d direction) diagonal() bool { return d&1 != 0 }
 

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "write the picture in the docs again")
 const pictureFile = "../docs/images/movement.svg"
 
 func TestThePictureInTheDocsIsCurrent(t *testing.T) {
-	m, p := drawn(t, 1, `
+	m, p := drawn(t, `
 		########################################
 		#..........#...........................#
 		#..........#...........T...............#

@@ -1,10 +1,6 @@
 package nav
 
-import (
-	"math"
-
-	"github.com/squadmate/squadmate/grid"
-)
+import "github.com/squadmate/squadmate/grid"
 
 const (
 	// checkInterval is how often, in seconds, a route is checked for new danger
@@ -18,8 +14,6 @@ const (
 	// goalDrift is how far a goal may move, as a share of the way left, before
 	// the route is planned again.
 	goalDrift = 0.15
-	// Retries of a failed goal come after firstRetry seconds, doubling up to lastRetry.
-	firstRetry, lastRetry = 1.0, 16.0
 )
 
 // plan is the search under way, and what the route was planned for.
@@ -116,9 +110,11 @@ func (n *Navigator) runSearch() {
 		n.fail(Unreachable, ReasonNoWay)
 		return
 	}
-	points := append(p.spare[:0], s.path.Points...)
-	if !n.tracker.gait.eightWay.holds() { // otherwise the path's own directions are the ones to walk
-		points = n.graph.smooth(points[:0], s.path.Points, n.costs.tolls())
+	points := p.spare[:0]
+	if n.tracker.gait.eightWay.holds() { // the path's own directions are the ones to walk
+		points = append(points, s.path.Points...)
+	} else {
+		points = n.graph.smooth(points, s.path.Points, n.costs.tolls())
 	}
 	adopted := n.consider(points, s.query.To, s.query.Within)
 	p.wary = s.metDanger || p.wary && !adopted
@@ -156,47 +152,4 @@ func (n *Navigator) clearlyBetter(length, toll float64) bool {
 	saving := old - length - toll
 	margin := min(old/10, n.tracker.motion.Speed/2+n.plan.toll/10)
 	return saving > max(margin, n.graph.radius) || saving > 0 && toll < n.plan.toll/2
-}
-
-// failure is the last goal that could not be reached.
-type failure struct {
-	status      Status // Moving if there is none
-	reason      Reason
-	goal        grid.Vec
-	within      float64
-	from        grid.Vec
-	at, wait    float64 // seconds
-	retryAt     float64
-	nodesOpened int
-}
-
-func (n *Navigator) fail(status Status, reason Reason) {
-	now, wait := n.tracker.now(), firstRetry
-	if f := &n.failure; f.status != Moving && f.goal.Dist(n.goal.Pos) < n.nearby() {
-		wait = min(2*f.wait, lastRetry)
-	}
-	n.failure = failure{
-		status: status, reason: reason, goal: n.goal.Pos, within: n.goal.Within, from: n.tracker.last.Pos,
-		at: now, wait: wait, retryAt: now + wait*(1+n.chance()/2), nodesOpened: n.plan.nodesOpened,
-	}
-	n.Idle()
-	n.route.drop()
-	n.trouble.strikes = 0
-}
-
-// failed returns the last failure, if it still stands.
-func (n *Navigator) failed() (Step, bool) {
-	f, now := &n.failure, n.tracker.now()
-	if f.status == Moving || now >= f.retryAt {
-		return Step{}, false
-	}
-	shift := f.goal.Dist(n.goal.Pos)
-	changed := shift > n.graph.radius || n.goal.Within > f.within || f.nodesOpened != n.graph.nodesOpened ||
-		f.from.Dist(n.tracker.last.Pos) > n.nearby()
-	another := shift > n.graph.radius && f.status == Unreachable || shift > n.nearby() || math.IsNaN(shift) && now > f.at
-	if another || changed && now >= f.at+checkInterval {
-		f.retryAt = now
-		return Step{}, false
-	}
-	return Step{Status: f.status, Reason: f.reason}, true
 }

@@ -24,13 +24,13 @@ type retreat struct {
 func (g *Graph) retreatFrom(other, own Body) retreat {
 	r := retreat{graph: g, own: own, other: other, gap: own.Radius + other.Radius - contactTolerance}
 	away, keep := own.Pos.Sub(other.Pos).Unit(), min(r.gap, own.Pos.Dist(other.Pos)-contactTolerance)
-	clear := func(from grid.Vec, n node) bool { return other.Pos.Dist(other.Pos.NearestOn(from, g.place(n))) >= keep }
-	first, ok := g.nearest(own.Pos, g.shared.side+1, func(n node) bool { return clear(own.Pos, n) && g.Clear(own.Pos, g.place(n)) })
+	passable := func(from grid.Vec, n node) bool { return other.Pos.Dist(other.Pos.NearestOn(from, g.place(n))) >= keep }
+	first, ok := g.nearest(own.Pos, g.shared.side+1, func(n node) bool { return passable(own.Pos, n) && g.Clear(own.Pos, g.place(n)) })
 	if !ok {
 		return r
 	}
 	r.work = scratchPool.Get().(*scratch)
-	r.spread(first, clear)
+	r.spread(first, passable)
 	best := math.Inf(-1)
 	for _, n := range r.reached {
 		offset := g.place(n).Sub(own.Pos)
@@ -41,23 +41,24 @@ func (g *Graph) retreatFrom(other, own Body) retreat {
 	return r
 }
 
-// spread goes breadth first from a node, by the steps that clear allows.
-func (r *retreat) spread(first node, clear func(from grid.Vec, to node) bool) {
+// spread goes breadth first from a node, by the steps that passable allows.
+func (r *retreat) spread(first node, passable func(from grid.Vec, to node) bool) {
 	g, work := r.graph, r.work
 	work.reset(g.terrain)
 	work.at(first).weight = 1
-	reached := append(work.corners[:0], first)
+	work.nodes = append(work.nodes[:0], first)
+	reached := work.nodes
 	for i := 0; i < len(reached) && len(reached) < min(maxRetreatNodes, 128*g.shared.side*g.shared.side); i++ {
 		n := reached[i]
 		around := g.rows.around(n.X, n.Y)
 		for _, d := range [...]direction{east, south, west, north, southEast, southWest, northWest, northEast} {
-			if next := d.from(n, 1); d.legalIn(around) && work.at(next).weight == 0 && clear(g.place(n), next) {
+			if next := d.from(n, 1); d.legalIn(around) && work.at(next).weight == 0 && passable(g.place(n), next) {
 				*work.at(next) = record{cost: work.at(n).cost + 1, weight: 1, link: newLink(pack(n), d)}
 				reached = append(reached, next)
 			}
 		}
 	}
-	work.corners, r.reached = reached, reached
+	work.nodes, r.reached = reached, reached
 }
 
 func (r *retreat) release() {

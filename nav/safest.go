@@ -14,22 +14,80 @@ var stepMoves = newMoveTable(func(arrival, next direction, _ uint) bool {
 	return next != arrival.turned(3) && next != arrival.turned(4) && next != arrival.turned(5)
 })
 
+const (
+	// allNine is a neighbourhood in which every bit is set.
+	allNine = 1<<9 - 1
+	// maxRun is how many nodes in a line are expanded without queuing them.
+	maxRun = 8
+)
+
 // expandBySteps queues the neighbours of n to which it offers a better way.
-func (s *Search) expandBySteps(n node, r *record) {
-	parent := pack(n)
-	for moves := stepMoves[r.link.arrival()][s.graph.rows.around(n.X, n.Y)]; moves != 0; moves &= moves - 1 {
+// Where no cell round n is dangerous, those that jump point search would try
+// are enough. If that leaves only the one straight ahead, it is expanded in turn.
+func (s *Search) expandBySteps(n node, r *record, limit int) {
+	work, arrival := s.work, r.link.arrival()
+	for limit = min(limit, s.nodes+maxRun); ; s.nodes++ {
+		around := s.graph.rows.around(n.X, n.Y)
+		if work.safe.around(n.X, n.Y) != allNine {
+			s.relax(n, r, stepMoves[arrival][around])
+			return
+		}
+		moves, next := jumpMoves[arrival][around], arrival.from(n, 1)
+		straightOn := arrival != nowhere && !arrival.diagonal() && moves == 1<<arrival
+		if !straightOn || s.nodes == limit || next == s.goal.node {
+			s.relax(n, r, moves)
+			return
+		}
+		ahead, cost := work.find(next), r.cost+1
+		if cost >= ahead.cost-costTolerance {
+			return
+		}
+		ahead.cost, ahead.link = cost, newLink(pack(n), arrival)|expanded
+		n, r = next, ahead
+	}
+}
+
+// relax tries the steps from n that moves has a bit for.
+func (s *Search) relax(n node, r *record, moves uint8) {
+	for ; moves != 0; moves &= moves - 1 {
 		d := direction(bits.TrailingZeros8(moves))
 		next := d.from(n, 1)
-		other := s.work.at(next)
-		if other.weight == 0 {
-			other.cost, other.weight = math.Inf(1), s.weight(next)
+		other := s.work.find(next)
+		if other == nil {
+			other = s.weighPage(next)
 		}
-		cost := r.cost + stepLengths[d&1]*(float64(r.weight)+float64(other.weight))/2
+		cost := r.cost + halfStepLengths[d&1]*(float64(r.weight)+float64(other.weight))
 		if cost < other.cost-costTolerance {
-			other.cost, other.link = cost, newLink(parent, d)
+			other.cost, other.link = cost, newLink(pack(n), d)
 			s.enqueue(next, cost)
 		}
 	}
 }
 
-func (s *Search) weight(n node) float32 { return float32(1 + s.tolls.at(n)) }
+// unmet is a page of safe nodes to which no way is known.
+var unmet = func() (p page) {
+	for i := range p {
+		p[i] = record{cost: math.Inf(1), weight: 1}
+	}
+	return p
+}()
+
+// weighPage makes the page that holds n, with the weights of its open nodes,
+// and returns the record of n.
+func (s *Search) weighPage(n node) *record {
+	p := s.work.addPage(n)
+	*p = unmet
+	left, top := n.X&^pageMask, n.Y&^pageMask
+	for row := range min(pageSide, s.graph.terrain.Height()-top) {
+		safe, index := uint8(0xff), s.graph.rows.byteOf(left, top+row)
+		for open := s.graph.rows.data[index]; open != 0; open &= open - 1 {
+			column := bits.TrailingZeros8(open) & pageMask
+			if toll := s.tolls.at(node{X: left + column, Y: top + row}); toll > 0 {
+				p[row<<pageShift|column].weight = float32(1 + toll)
+				safe &^= 1 << column
+			}
+		}
+		s.work.safe.data[index] = safe
+	}
+	return s.work.find(n)
+}

@@ -13,8 +13,9 @@ type scratch struct {
 	records
 	queue
 	flood
-	filled  bitmap // by the flood
-	corners []node // of the best path so far
+	filled bitmap // by the flood
+	safe   bitmap // the nodes that are known to have no danger
+	nodes  []node // for a list that is needed only briefly
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
@@ -70,22 +71,32 @@ func (r *records) reset(m *grid.Map) {
 	r.table = slices.Grow(r.table[:0], size)[:size]
 }
 
-// at returns the record of n. It stays in place until the next reset.
-func (r *records) at(n node) *record {
-	place := n.Y>>pageShift*r.across + n.X>>pageShift
-	p := r.table[place]
-	if p == nil {
-		p = r.addPage(place)
+func (r *records) placeOf(n node) int { return n.Y>>pageShift*r.across + n.X>>pageShift }
+
+// find returns the record of n, or nil if its page has not been made. A record
+// stays in place until the next reset.
+func (r *records) find(n node) *record {
+	if p := r.table[r.placeOf(n)]; p != nil {
+		return &p[n.Y&pageMask<<pageShift|n.X&pageMask]
 	}
-	return &p[n.Y&pageMask<<pageShift|n.X&pageMask]
+	return nil
 }
 
-func (r *records) addPage(place int) *page {
+// at returns the record of n, on a page of zero records if it had none.
+func (r *records) at(n node) *record {
+	if found := r.find(n); found != nil {
+		return found
+	}
+	*r.addPage(n) = page{}
+	return r.find(n)
+}
+
+// addPage makes the page that holds n. Its records are left from earlier use.
+func (r *records) addPage(n node) *page {
 	if len(r.used) == len(r.pages) {
 		r.pages = append(r.pages, new(page))
 	}
-	p := r.pages[len(r.used)]
-	*p = page{}
+	p, place := r.pages[len(r.used)], r.placeOf(n)
 	r.table[place], r.used = p, append(r.used, int32(place))
 	return p
 }

@@ -66,8 +66,8 @@ const (
 // Search is a path search that can be spread over ticks. The zero value is
 // ready to start, and one value serves for any number of searches.
 //
-// An unfinished search holds pooled memory, about 20 bytes for each node that
-// it has met. If the map changes meanwhile, check the path with [Graph.Clear].
+// An unfinished search holds pooled memory, about 20 bytes for each cell near
+// those that it has expanded. If the map changes meanwhile, check the path with [Graph.Clear].
 type Search struct {
 	graph *Graph
 	query Query
@@ -75,15 +75,15 @@ type Search struct {
 	start node
 	goal  destination
 
-	phase       phase
-	work        *scratch
-	best        float64 // the cost of the best way to the goal so far, in cells
-	closest     node    // the expanded node nearest to the goal
-	closestGap  float64
-	nodes       int
-	nodesOpened int  // the graph's count when the ends were chosen
-	metDanger   bool // on the shortest path
-	path        Path
+	phase      phase
+	work       *scratch
+	best       float64 // the cost of the best way to the goal so far, in cells
+	closest    node    // the expanded node nearest to the goal
+	closestGap float64
+	nodes      int
+	changes    int  // the graph's count when the ends were chosen
+	metDanger  bool // on the shortest path
+	path       Path
 }
 
 // Start begins a search, and drops any that was under way. A goal in another
@@ -141,16 +141,21 @@ func (s *Search) chooseEnds() {
 	if s.work == nil {
 		s.work = scratchPool.Get().(*scratch)
 	}
-	s.path.Outcome, s.nodesOpened = Partial, s.graph.nodesOpened
-	s.begin(jumping, 1)
+	s.path.Outcome, s.changes = Partial, s.graph.changes()
+	s.begin(jumping)
 }
 
-func (s *Search) begin(p phase, startWeight float32) {
+func (s *Search) begin(p phase) {
 	s.work.reset(s.graph.terrain)
 	s.phase, s.best = p, math.Inf(1)
 	s.closest, s.closestGap = s.start, octile(s.start, s.goal.node)
 	s.work.floor = s.closestGap
-	*s.work.at(s.start) = record{weight: startWeight, link: newLink(pack(s.start), nowhere)}
+	weight := float32(1)
+	if p == stepping {
+		s.work.safe.reset(s.graph.terrain.Width(), s.graph.terrain.Height())
+		weight = s.weighPage(s.start).weight
+	}
+	*s.work.at(s.start) = record{weight: weight, link: newLink(pack(s.start), nowhere)}
 	s.enqueue(s.start, 0)
 }
 
@@ -171,7 +176,7 @@ func (s *Search) expand(limit int) bool {
 			return false
 		}
 		n := next.node()
-		r, gap := s.work.at(n), octile(n, s.goal.node)
+		r, gap := s.work.find(n), octile(n, s.goal.node)
 		if r.link&expanded != 0 || r.cost+gap >= s.best-costTolerance {
 			continue
 		}
@@ -183,7 +188,7 @@ func (s *Search) expand(limit int) bool {
 		if s.phase == jumping {
 			s.expandByJumps(n, r)
 		} else {
-			s.expandBySteps(n, r)
+			s.expandBySteps(n, r, limit)
 		}
 	}
 	return true
@@ -198,7 +203,7 @@ func (s *Search) endPhase() {
 	}
 	if toll := s.trace(s.goal.node, s.goal.end); toll > 0 && s.phase == jumping {
 		s.metDanger = true
-		s.begin(stepping, s.weight(s.start))
+		s.begin(stepping)
 		return
 	}
 	s.path.Outcome = Found
@@ -214,7 +219,7 @@ func (s *Search) enclose() {
 	if s.work.spread(&g.rows, &s.work.filled, func(node) {}) {
 		return
 	}
-	if s.nodesOpened == g.nodesOpened { // otherwise the marks may be out of date
+	if s.changes == g.changes() { // otherwise the marks may be out of date
 		g.links.enclosure, g.links.enclosed = s.work.filled, true
 	}
 	s.work.filled = bitmap{}
@@ -223,7 +228,8 @@ func (s *Search) enclose() {
 
 // trace makes the path that leads through last to end, and returns its toll.
 func (s *Search) trace(last node, end grid.Vec) (toll float64) {
-	corners := append(s.work.corners[:0], last)
+	s.work.nodes = append(s.work.nodes[:0], last)
+	corners := s.work.nodes
 	for n, heading := last, nowhere; n != s.start; {
 		via := s.work.at(n).link
 		parent, arrival := via.parent(), via.arrival()
@@ -237,7 +243,7 @@ func (s *Search) trace(last node, end grid.Vec) (toll float64) {
 		}
 		corners, n = append(corners, parent), parent
 	}
-	s.work.corners = corners
+	s.work.nodes = corners
 
 	points := append(s.path.Points[:0], s.query.From)
 	for _, n := range slices.Backward(corners) {

@@ -158,7 +158,7 @@ func TestASlicedSearchKeepsItsBudgetAndItsAnswer(t *testing.T) {
 }
 
 func TestTheLeastBadRouteIsTaken(t *testing.T) {
-	m, p := drawn(t, 1, `
+	m, p := drawn(t, `
 		.....
 		S###G
 		.....`)
@@ -170,7 +170,7 @@ func TestTheLeastBadRouteIsTaken(t *testing.T) {
 }
 
 func TestDangerThatIsNoSensibleNumberDoesNoHarm(t *testing.T) {
-	m, p := drawn(t, 1, "S...G")
+	m, p := drawn(t, "S...G")
 	for danger, want := range map[float64]float64{math.NaN(): 4, -3: 4, math.Inf(1): 4 * 256} {
 		q := nav.Query{From: p['S'], To: p['G'], Caution: 1, Danger: nav.DangerFunc(func(grid.Cell) float64 { return danger })}
 		if path := nav.NewGraph(m, 0.4).Find(q); path.Cost != want {
@@ -221,7 +221,7 @@ func TestAnUpdatedGraphEqualsANewOne(t *testing.T) {
 }
 
 func TestAwkwardEnds(t *testing.T) {
-	m, p := drawn(t, 1, `
+	m, p := drawn(t, `
 		###########
 		#S....#####
 		#.....#####
@@ -259,7 +259,7 @@ func TestAwkwardEnds(t *testing.T) {
 }
 
 func TestAGoalCutOffByAClosedDoorIsApproachedFromOutside(t *testing.T) {
-	base, p := drawn(t, 1, `
+	base, p := drawn(t, `
 		S....###
 		.....DG#
 		.....###`)
@@ -274,5 +274,30 @@ func TestAGoalCutOffByAClosedDoorIsApproachedFromOutside(t *testing.T) {
 	s.Start(g, nav.Query{From: p['S'], To: p['G']})
 	if outcome := s.Run(0); outcome != nav.NoPath {
 		t.Errorf("the second search needs nodes to know that the door is shut: %v", outcome)
+	}
+}
+
+func TestASearchEndsWhileTheMapChangesUnderIt(t *testing.T) {
+	for seed := range sized(30, 600) {
+		random := seeded(seed)
+		m := navtest.Noise(random, 40, 30, 1, 0.3).Fork()
+		g, danger := nav.NewGraph(m, 0.4), navtest.Threats(random, m, 5, 0.3)
+		from, to := navtest.OpenCell(random, m), navtest.OpenCell(random, m)
+		q := nav.Query{From: m.Centre(from), To: m.Centre(to), Caution: 5, Danger: danger}
+		var s nav.Search
+		s.Start(g, q)
+		for slice := 0; s.Run(10) == nav.Partial; slice++ {
+			if c := (grid.Cell{X: random.IntN(40), Y: random.IntN(30)}); slice < 100 && c != from && c != to {
+				m.Set(c, []grid.Terrain{grid.Empty, grid.Solid}[random.IntN(2)])
+				g.Update([]grid.Cell{c})
+			}
+			if s.Path(); slice > 2000 {
+				t.Fatalf("seed %d: the search does not end", seed)
+			}
+		}
+		_, joined := slowCosts(m, from, func(grid.Cell) float64 { return 1 })[to]
+		if joined && s.Path().Outcome != nav.Found || (g.Find(q).Outcome == nav.Found) != joined {
+			t.Fatalf("seed %d: %v, and then %v; joined: %v", seed, s.Path().Outcome, g.Find(q).Outcome, joined)
+		}
 	}
 }

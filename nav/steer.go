@@ -123,10 +123,15 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 			return way.Scale(length), blocker, true
 		}
 	}
-	if _, hit := t.firstHit(wish.Scale(speed), t.period(), 0); hit {
-		step = grid.Vec{}
+	return t.unlessItHits(step), blocker, true
+}
+
+// unlessItHits returns step, or no step if it would run into a body.
+func (t *Tracker) unlessItHits(step grid.Vec) grid.Vec {
+	if _, hit := t.firstHit(step.Scale(1/t.period()), t.period(), 0); hit {
+		return grid.Vec{}
 	}
-	return step, blocker, true
+	return step
 }
 
 // laneBeside reports whether the walls leave room to pass b along heading on a

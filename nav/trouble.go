@@ -26,6 +26,7 @@ type trouble struct {
 	remaining float64 // of the route, a tick ago
 	gained    float64 // metres along the route since the watch began
 	since     float64
+	watchedAt float64
 	waitUntil float64 // for another body to give way; 0 if not waiting
 
 	blocker Body
@@ -65,7 +66,10 @@ func (w *trouble) follow(t *Tracker) {
 // watch returns step if the body is getting on, and otherwise acts.
 func (n *Navigator) watch(step Step) Step {
 	w, t, now, remaining := &n.trouble, n.tracker, n.tracker.now(), n.Remaining()
-	w.gained, w.remaining = w.gained+w.remaining-remaining, remaining
+	if w.watchedAt >= w.since { // otherwise the body has been elsewhere
+		w.gained += w.remaining - remaining
+	}
+	w.remaining, w.watchedAt = remaining, now
 	if w.since == 0 || w.gained > headwayTime*t.motion.Speed*n.goal.Pace {
 		w.restartWatch(now)
 	}
@@ -150,6 +154,10 @@ func (n *Navigator) worthwhileDetour() float64 {
 func (n *Navigator) stalledAtBody() Step {
 	w, t, now := &n.trouble, n.tracker, n.tracker.now()
 	lively := w.movedAt > 0 && now-w.movedAt < 2*patience+2*t.Delay()
+	if chasing := n.goalMovedAt > 0 && now-n.goalMovedAt < 2*patience; chasing && n.onGoal(w.blocker) {
+		w.restartWatch(now)
+		return Step{Reason: ReasonOccupied}
+	}
 	waited := w.waitUntil > 0
 	if (lively || w.strikes%2 == 1) && !waited && !n.shouldGiveWay(w.blocker) {
 		w.waitUntil = now + patience*(1+n.chance()) + 2*t.Delay()

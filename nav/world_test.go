@@ -25,18 +25,18 @@ func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1))
 func at(x, y float64) grid.Vec { return grid.Vec{X: x, Y: y} }
 
 // drawn reads a map in which capital letters name open cells.
-func drawn(t testing.TB, cellSize float64, text string) (*grid.Map, map[rune]grid.Vec) {
+func drawn(t testing.TB, text string) (*grid.Map, map[rune]grid.Vec) {
 	t.Helper()
 	rows, places := strings.Fields(text), map[rune]grid.Vec{}
 	for y, row := range rows {
 		for x, letter := range row {
 			if letter >= 'A' && letter <= 'Z' {
-				places[letter] = at(float64(x)+0.5, float64(y)+0.5).Scale(cellSize)
+				places[letter] = at(float64(x)+0.5, float64(y)+0.5)
 				rows[y] = rows[y][:x] + "." + rows[y][x+1:]
 			}
 		}
 	}
-	m, err := grid.FromRows(rows, cellSize)
+	m, err := grid.FromRows(rows, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
