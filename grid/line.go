@@ -25,14 +25,25 @@ func (m *Map) clear(a, b Vec, screen Terrain) bool {
 	if m.At(w.cell) == Solid || m.At(w.last) == Solid {
 		return false
 	}
-	stops := func(c Cell) bool { t := m.At(c); return t == Solid || t == screen }
-	for w.cell != w.last {
-		from := w.cell
-		if _, corner := w.step(); corner && stops(Cell{w.cell.X, from.Y}) && stops(Cell{from.X, w.cell.Y}) {
+	stops := func(c Cell) bool { // both ends are on the map, and so is all between
+		t := m.chunks[m.chunkOf(c)][uint8(placeInChunk(c))]
+		return t == Solid || t == screen
+	}
+	// Sight is the hottest loop of a bot, so this is [walker.step] written out.
+	c, last, next := w.cell, w.last, w.next
+	for c != last {
+		switch {
+		case c.Y == last.Y || c.X != last.X && next.Y > next.X+cornerTolerance:
+			c.X, next.X = c.X+w.sign.X, next.X+w.stride.X
+		case c.X == last.X || next.X > next.Y+cornerTolerance:
+			c.Y, next.Y = c.Y+w.sign.Y, next.Y+w.stride.Y
+		case stops(Cell{c.X + w.sign.X, c.Y}) && stops(Cell{c.X, c.Y + w.sign.Y}):
 			return false
+		default:
+			c, next = Cell{c.X + w.sign.X, c.Y + w.sign.Y}, next.Add(w.stride)
 		}
-		if w.cell != w.last && stops(w.cell) {
-			return false
+		if stops(c) {
+			return c == last
 		}
 	}
 	return true

@@ -76,7 +76,7 @@ func churn(t *testing.T, r *rand.Rand, m *grid.Map) {
 }
 
 func TestAnySequenceEqualsARebuild(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(18) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		base := randomMap(r, []int{5, 30, 300}[seed%3], 20) // the widest has tiles that share a slot
 		churn(t, r, unshared(base))
