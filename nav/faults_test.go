@@ -54,7 +54,7 @@ func TestTwoBotsSwapEndsOfACorridor(t *testing.T) {
 		"between rooms":        "....#######.... B.............C ....#######....",
 		"one door":             "....#.... B.......C ....#....",
 	} {
-		for _, s := range []server{{}, {delay: 3}, {delay: 6, sticky: true}, {radius: 0.5, delay: 1}, {eightWay: true, delay: 2}} {
+		for _, s := range []server{{}, {delay: 3}, {delay: 6, sticky: true}, {radius: 0.5, delay: 1}, {eightWay: true, delay: 2}, {seesAhead: true, delay: 2}} {
 			t.Run(fmt.Sprintf("%s/%+v", name, s), func(t *testing.T) {
 				m, p := drawn(t, corridor)
 				worst := 0.0

@@ -76,7 +76,8 @@ func (n *Navigator) followDetour() (Step, bool) {
 	} else if d.waitAt == 0 || moving {
 		d.waitAt = now
 	}
-	passed := d.reason == ReasonGivingWay && !inWay
+	// A body that is out of sight, as it may be behind one's back, has not passed.
+	passed := d.reason == ReasonGivingWay && !inWay && n.trouble.seenAt == now
 	if onRoute && !passed && now < d.until && (d.waitAt == 0 || now < d.waitAt+d.wait) {
 		return Step{Move: n.share(step), Reason: d.reason}, true
 	}

@@ -245,7 +245,8 @@ func (s *Search) trace(last node, end grid.Vec) (toll float64) {
 	}
 	s.work.nodes = corners
 
-	points := append(s.path.Points[:0], s.query.From)
+	points := s.path.Points[:0]
+	points = append(points, s.query.From)
 	for _, n := range slices.Backward(corners) {
 		points = append(points, s.graph.place(n))
 	}

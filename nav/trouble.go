@@ -31,6 +31,7 @@ type trouble struct {
 
 	blocker Body
 	metAt   float64 // when blocker was last in the way; 0 for never
+	seenAt  float64
 	movedAt float64 // when blocker was last seen to move; 0 for never
 
 	strikes  int
@@ -56,7 +57,7 @@ func (w *trouble) meet(b Body, now float64) {
 func (w *trouble) follow(t *Tracker) {
 	for _, b := range t.last.Bodies {
 		if b.ID == w.blocker.ID {
-			if w.blocker = b; t.moving(b) {
+			if w.blocker, w.seenAt = b, t.now(); t.moving(b) {
 				w.movedAt = t.now()
 			}
 		}

@@ -52,6 +52,7 @@ type server struct {
 	sticky              bool    // a blocked step does not slide
 	pushesOut           bool    // a step into a wall is made, and the body pushed back out
 	eightWay, fullSpeed bool
+	seesAhead           bool // a body behind is known only by touch
 	noAcks              bool
 	earlyAcks           bool // a command is acknowledged when sent, as by an adapter
 }
@@ -87,6 +88,7 @@ type order struct {
 // bot is a body and its mind. With no goal it follows script, or stands.
 type bot struct {
 	pos, vel grid.Vec
+	gaze     grid.Vec // the last way that it walked
 	underWay []order
 	held     order
 
@@ -153,7 +155,8 @@ func (w *world) advance() {
 func (w *world) think(b *bot) {
 	b.bodies = b.bodies[:0]
 	for i, other := range w.bots {
-		if other != b {
+		offset := other.pos.Sub(b.pos)
+		if other != b && (!w.seesAhead || offset.Dot(b.gaze) > 0 || offset.Len() < 2.5*w.radius) {
 			b.bodies = append(b.bodies, nav.Body{ID: int64(i), Pos: other.pos, Vel: other.vel})
 		}
 	}
@@ -186,6 +189,9 @@ func (w *world) think(b *bot) {
 	}
 	if b.step.Stuck {
 		b.stuckAt = append(b.stuckAt, b.tracker.Actual())
+	}
+	if b.step.Move != (grid.Vec{}) {
+		b.gaze = b.step.Move
 	}
 	b.tracker.Sent(b.step.Move, 0, false)
 	b.underWay = append(b.underWay, order{w.tick, w.tick + int64(w.delay+w.random.IntN(w.jitter+1)), b.step.Move})
