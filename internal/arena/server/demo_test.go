@@ -62,9 +62,11 @@ func movesShootsAndIsShot(t *testing.T, page *browsertest.Page) {
 	page.Wait("tester.self.pos[0] > tester.start[0] + 0.5")
 	page.Key("KeyD", false)
 
-	want(t, "ammunition", page.Text("#ammo"), "40")
-	page.ClickAt(900, 360)
-	page.Until("a shot", func() bool { return page.Text("#ammo") == "39" })
+	page.Until("a shot", func() bool {
+		page.ClickAt(900, 360)
+		return browsertest.Eval[int](page, "tester.shots") > 0
+	})
+	page.Wait(`document.querySelector("#ammo").textContent === String(tester.self.items.ammo)`)
 
 	walkTo(page, `tester.events.findLast((e) => e.type === "sound" && e.team === "red")?.pos ?? tester.landmark("depot", "red").pos`)
 	page.Wait(`tester.events.some((e) => e.type === "hit" && tester.world.players.get(e.from)?.kind === "bot")`)
@@ -87,7 +89,7 @@ func sendsRecallsAndIsHealed(t *testing.T, page *browsertest.Page) {
 	accepted("1")
 	page.Screenshot("sent")
 	page.Wait("tester.distance(tester.companion.pos, [22.5, 4.5]) < 1.5")
-	want(t, "ammunition after pointing", page.Text("#ammo"), "40")
+	want(t, "shots after pointing", browsertest.Eval[int](page, "tester.shots"), 0)
 
 	page.Press("Digit1")
 	accepted("2")

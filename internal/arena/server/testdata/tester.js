@@ -8,6 +8,7 @@
   const tester = {
     page,
     events: [],
+    shots: 0,
     /** Set it to a function that returns where to walk to, or nothing to stand still. */
     goal: undefined,
     get world() {
@@ -53,6 +54,7 @@
 
   const { perceive } = Game.prototype;
   Game.prototype.perceive = function (perception) {
+    if (perception.self && perception.self.items.ammo === this.world.self?.items.ammo - 1) tester.shots++;
     perceive.call(this, perception);
     tester.events.push(...(perception.events ?? []));
     walk();

@@ -8,6 +8,7 @@ import { FONT, GOLD, GREEN, OUTLINE, WHITE, box, caption, teamColours } from "./
 import { alive } from "./protocol.js";
 
 const NAME_LETTERS = 18;
+const NAME_HEIGHT = 13;
 const BUBBLE_WIDTH = 210;
 const BUBBLE_LINES = 4;
 const LINE_HEIGHT = 16;
@@ -16,7 +17,7 @@ const LINE_HEIGHT = 16;
 const INTENT_COLOURS = { accept: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
 
 /**
- * Where two names would overlap, only the first is drawn.
+ * A name that would overlap an earlier one goes a line higher, or is left out.
  * @param {Pen} pen @param {Camera} camera @param {World} world @param {Entity[]} entities
  */
 export function drawLabels(pen, camera, world, entities) {
@@ -29,9 +30,11 @@ export function drawLabels(pen, camera, world, entities) {
   for (const { id, pos, team } of living.filter(({ kind }) => kind === "player")) {
     const letters = [...world.nameOf(id)];
     const name = letters.length > NAME_LETTERS ? letters.slice(0, NAME_LETTERS - 1).join("") + "…" : letters.join("");
-    const [x, y] = overHead(camera, pos);
+    const [x, head] = overHead(camera, pos);
     const { width } = pen.measureText(name);
-    if (drawn.some((other) => Math.abs(other.y - y) < 12 && Math.abs(other.x - x) < (other.width + width) / 2 + 2)) continue;
+    const beside = drawn.filter((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 2);
+    const y = [head, head - NAME_HEIGHT].find((line) => beside.every((other) => Math.abs(other.y - line) >= NAME_HEIGHT - 2));
+    if (y === undefined) continue;
     drawn.push({ x, y, width });
     caption(pen, name, x, y - 10, id === world.welcome.id ? WHITE : teamColours(team).light);
   }
