@@ -115,14 +115,12 @@ func (c *chart) retireGuess(cell grid.Cell) {
 }
 
 func (c *chart) expireGuesses() {
-	for i := len(c.guesses) - 1; i >= 0; i-- {
+	for i := range c.guesses {
 		if g := &c.guesses[i]; c.now >= g.until {
 			c.lower(g)
-			if c.now >= g.until+c.bumpSpan*(1<<maxDoublings) {
-				c.guesses = slices.Delete(c.guesses, i, i+1)
-			}
 		}
 	}
+	c.guesses = slices.DeleteFunc(c.guesses, func(g guess) bool { return c.now >= g.until+c.bumpSpan*(1<<maxDoublings) })
 }
 
 // seesIntoGuess reports whether only a guess in the very cell of p hides it.
