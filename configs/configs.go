@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-//go:embed *
+//go:embed */*
 var files embed.FS
 
 // FS has one folder for each [Kind], such as brains/soldier.yaml.

@@ -74,6 +74,7 @@ func (m *Map) describeObjects() string {
 }
 
 // misplacedObjects names the first few objects that nobody in the largest region can walk to.
+// A turret may well stand out of reach.
 func (m *Map) misplacedObjects() []string {
 	const mostNamed = 5
 	if len(m.Objects) == 0 {
@@ -85,7 +86,8 @@ func (m *Map) misplacedObjects() []string {
 	}
 	var notes []string
 	for _, o := range m.Objects {
-		if c := m.Terrain.CellAt(o.Pos); !m.Terrain.Contains(c) || !f.reached[c.Y*m.Terrain.Width()+c.X] {
+		c := m.Terrain.CellAt(o.Pos)
+		if o.Name != "turret" && (!m.Terrain.Contains(c) || !f.reached[c.Y*m.Terrain.Width()+c.X]) {
 			notes = append(notes, fmt.Sprintf("%s: the %s is outside the largest region", o.Source, o.Name))
 		}
 	}

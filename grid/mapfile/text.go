@@ -2,6 +2,7 @@ package mapfile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -64,11 +65,13 @@ func splitAtGrid(text string) (above, below string, found bool) {
 	return "", "", false
 }
 
-// startsWithRow tells a grid from a file name on the line after "map:".
+// startsWithRow tells a grid from a file name or another key on the line after "map:".
 func startsWithRow(text string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return first != "" && strings.Trim(first, ".#~, \t") == ""
+	return first != "" && !fileNameOrKey.MatchString(first)
 }
+
+var fileNameOrKey = regexp.MustCompile(`^\w+: |\w\.[A-Za-z]{3,4}["']?\s*$|^# \w`)
 
 // withoutComments drops the blank lines and "# comments" above a bare grid.
 // No row can look like a comment, since rows hold no spaces.

@@ -82,7 +82,8 @@ func TooLarge(limit int64) error {
 	return fmt.Errorf("the file is larger than the limit of %s", size)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// lineEnds includes the CR CR LF that comes of converting a file twice.
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 // Decode returns the content of the file called name as UTF-8, with line feeds
 // for line ends and no byte-order mark. It also reads UTF-16 and UTF-32.
