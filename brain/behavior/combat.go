@@ -16,6 +16,7 @@ import (
 type combat struct {
 	Wounded    float64 `help:"Preference for a target with no health over one with all" min:"0"`
 	Loyalty    float64 `help:"Preference for the present target" min:"0"`
+	Focus      float64 `help:"Preference for a target under friendly influence, which team-mates can shoot at too" min:"0"`
 	ThreatSpan float64 `help:"Seconds that an enemy out of sight still counts as a threat" min:"0"`
 
 	target     *perception.Memory // valid for one tick
@@ -27,7 +28,7 @@ type combat struct {
 func combatScheme() brain.Scheme {
 	return brain.Scheme{
 		Name: "combat", Doc: "Picks a target, fights it and gets away from it.",
-		New: func() any { return &combat{Wounded: 0.5, Loyalty: 0.25, ThreatSpan: 3} },
+		New: func() any { return &combat{Wounded: 0.5, Loyalty: 0.25, Focus: 0.2, ThreatSpan: 3} },
 		Conditions: []brain.Condition{
 			{Name: "enemy_known", Doc: "There is a target, in sight or remembered.", Test: func(b *brain.Bot) bool { return target(b) != nil }},
 			{Name: "enemy_visible", Doc: "The target is in sight.", Test: func(b *brain.Bot) bool { return target(b) != nil && target(b).Visible }},
@@ -38,9 +39,9 @@ func combatScheme() brain.Scheme {
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
-			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Leaves the legs alone.", New: fresh(shoot{Lead: 1})},
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Leaves the legs alone.", New: fresh(shoot{Lead: 1, Thrift: 30, LongShot: 0.35})},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
-			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.35, Far: 0.6, Every: 0.8})},
+			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.45, Far: 0.7, Every: 0.8, Drift: 1, Press: 0.25})},
 			{Name: "chase", Doc: "Follows the target along paths.", New: fresh(chase{Within: 1.2, Daring: 1})},
 			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: fresh(flank{Within: 16, Distance: 0.7})},
 			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: fresh(search{Foresight: 1})},
@@ -101,6 +102,7 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 		return math.Inf(1)
 	}
 	cost := distance/weaponRange(b) + c.Wounded*healthShare(&m.Entity)
+	cost -= c.Focus * strengthAt(b, b.Influence().Friendly, m.Pos)
 	if !lineOfFire || distance > weaponRange(b) {
 		cost += outOfReach
 	}

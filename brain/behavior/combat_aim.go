@@ -19,11 +19,14 @@ func faceEnemy(b *brain.Bot) task.Status {
 
 type shoot struct {
 	noStop
-	Lead float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
+	Lead     float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
+	Thrift   float64 `help:"Shots left under which it holds long shots at a target that weaves" min:"0"`
+	LongShot float64 `help:"Seconds of flight that make a shot long" min:"0"`
 
 	tracked protocol.ID
-	since   float64 // when the tracking began
-	slip    float64 // the next shot's error, in standard errors
+	since   float64  // when the tracking began
+	slip    float64  // the next shot's error, in standard errors
+	course  grid.Vec // the target's velocity, averaged over about a second
 }
 
 func (s *shoot) Start(*brain.Bot) {}
@@ -35,7 +38,9 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 	}
 	if enemy.ID != s.tracked || enemy.FirstSeen > s.since {
 		s.tracked, s.since, s.slip = enemy.ID, b.Now(), b.Rand().NormFloat64()
+		s.course = enemy.Velocity
 	}
+	s.course = s.course.Add(enemy.Velocity.Sub(s.course).Scale(min(b.TickSpan(), 1)))
 	muzzle := b.Pos().Add(b.Moving().Scale(b.Rules().Speed * b.TickSpan())) // an act follows the tick's move
 	mark := s.intercept(b, muzzle, enemy)
 	distance := muzzle.Dist(mark)
@@ -44,12 +49,20 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 
 	reacted := b.Now()-enemy.FirstSeen >= b.Skill().Reaction-b.TickSpan()/2
 	onAim := math.Abs(grid.Turn(facing, aim)) <= math.Atan2(radiusOf(b, enemy)/2, distance)
-	if reacted && onAim && distance <= b.Rules().Weapon.Range && b.Ready() &&
+	if reacted && onAim && s.worthIt(b, enemy, distance) && b.Ready() &&
 		b.World().Map().ClearShot(muzzle, mark) && !endangersFriend(b, muzzle, facing) &&
 		b.Act(protocol.Act{Do: protocol.DoAttack}) {
 		s.slip = b.Rand().NormFloat64()
 	}
 	return task.Running
+}
+
+// worthIt reports whether a shot over some metres can hit and can be spared.
+func (s *shoot) worthIt(b *brain.Bot, enemy *perception.Memory, distance float64) bool {
+	weapon := &b.Rules().Weapon
+	long := weapon.Speed > 0 && distance/weapon.Speed > s.LongShot
+	weaves := enemy.Velocity.Dist(s.course) > b.Rules().Speed/2
+	return distance <= weapon.Range && !(long && weaves && ammo(b) < s.Thrift)
 }
 
 // aimError returns the standard error, in radians, after some seconds of tracking.

@@ -44,7 +44,7 @@ func dangerScheme() brain.Scheme {
 			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: fresh(leaveHazard{Within: 20})},
 			{Name: "glance", Doc: "Turns to a hit or a noise for a moment. Leaves the legs alone.", New: fresh(glance{Seconds: 1})},
 			{Name: "investigate", Doc: "Goes to where a hit or a noise seemed to come from, or where the enemy is massing near it.", New: fresh(investigate{})},
-			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: fresh(dodge{Margin: 0.35, Reflex: 0.5})},
+			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: fresh(dodge{Margin: 0.25, Reflex: 0.5, Seconds: 0.25, Recovery: 2})},
 		},
 	}
 }

@@ -15,14 +15,21 @@ const (
 	dodgeDirections = 8
 )
 
+// dodge makes one sidestep at a time, as a person does. Choosing afresh in every
+// tick would evade nearly everything, and look like trembling.
 type dodge struct {
-	noStart
 	noStop
-	Margin float64 `help:"Metres by which a shot should miss" min:"0"`
-	Reflex float64 `help:"Share of the skill's reaction time that passes before it reacts to a shot" min:"0"`
+	Margin   float64 `help:"Metres by which a shot should miss" min:"0"`
+	Reflex   float64 `help:"Share of the skill's reaction time that passes before it reacts to a shot" min:"0"`
+	Seconds  float64 `help:"How long a sidestep lasts" min:"0"`
+	Recovery float64 `help:"Reaction times after a sidestep before it can make another" min:"0"`
 
-	shots []shot
+	shots      []shot
+	move       grid.Vec
+	from, till float64 // the angle of the shot being dodged, and when the sidestep ends
 }
+
+func (d *dodge) Start(*brain.Bot) { d.till = never }
 
 // shot is a projectile when this tick's command takes effect, relative to the bot.
 type shot struct {
@@ -31,27 +38,35 @@ type shot struct {
 }
 
 func (d *dodge) Step(b *brain.Bot) task.Status {
+	if b.Now() >= d.till+d.Recovery*b.Skill().Reaction && d.choose(b) {
+		d.till = b.Now() + d.Seconds
+	}
+	if b.Now() < d.till {
+		b.Move(d.move)
+		b.Face(d.from)
+	}
+	return task.Running
+}
+
+// choose looks for a move that is safer than this tick's.
+func (d *dodge) choose(b *brain.Bot) (found bool) {
+	const straying = 0.02 // of a hit's risk, for each unit of difference from the wish
 	d.gather(b)
 	wish, speed := b.Moving(), b.Rules().Speed
 	least := d.risk(wish.Scale(speed))
 	if least == 0 {
-		return task.Running
+		return false
 	}
-	const straying = 0.02 // of a hit's risk, for each unit of difference from the wish
-	best, first := wish, d.shots[0].velocity.Angle()
+	d.from = d.shots[0].velocity.Angle() + math.Pi
 	for i := range dodgeDirections {
-		move := grid.Heading(first + 2*math.Pi*float64(i)/dodgeDirections)
+		move := grid.Heading(d.from + 2*math.Pi*float64(i)/dodgeDirections)
 		risk := d.risk(move.Scale(speed)) + straying*move.Dist(wish)
-		end := b.Pos().Add(move.Scale(2 * b.Rules().Radius))
+		end := b.Pos().Add(move.Scale(speed * d.Seconds))
 		if risk < least && b.Graph().Clear(b.Pos(), end) && !entersHazard(b, end) {
-			best, least = move, risk
+			d.move, least, found = move, risk, true
 		}
 	}
-	if best != wish {
-		b.Move(best)
-		b.Face(first + math.Pi)
-	}
-	return task.Running
+	return found
 }
 
 // gather lists the enemy's shots that the bot has had time to notice and that come its way.

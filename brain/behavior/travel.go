@@ -6,6 +6,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/influence"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -21,12 +22,16 @@ func travelScheme() brain.Scheme {
 		Name: "travel", Doc: "Roaming, patrols and walking to a chosen place.",
 		New: func() any { return &travel{} },
 		Conditions: []brain.Condition{
+			{Name: "support", Doc: "Friendly influence here; one team-mate close by gives 1.", Measure: func(b *brain.Bot) float64 {
+				return strengthAt(b, b.Influence().Friendly, b.Pos())
+			}},
 			{Name: "has_destination", Doc: "An action has chosen a place for `walk_to_destination`.", Test: func(b *brain.Bot) bool {
 				return brain.Storage[travel](b).destination.Present
 			}},
 		},
 		Actions: []brain.Action{
 			{Name: "roam", Doc: "Explores for ever, drawn to what it has not seen for long.", New: fresh(roam{Range: 25, Rethink: 6})},
+			{Name: "regroup", Doc: "Goes where its team has the most control. Fails if it has none anywhere.", New: fresh(regroup{Range: 40})},
 			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever, or roams if there are none.", New: fresh(patrol{elsewhere: roam{Range: 40, Rethink: 30}})},
 			{Name: "walk_to_destination", Doc: "Walks into reach of the chosen place.", New: stateless(walkToDestination)},
 		},
@@ -103,6 +108,38 @@ func (r *roam) worth(b *brain.Bot, p grid.Vec, seenAt float64, ahead grid.Vec) f
 		worth += r.Cohesion * math.Sqrt(strengthAt(b, b.Influence().Friendly, p))
 	}
 	return worth
+}
+
+type regroup struct {
+	noStop
+	Range float64 `help:"Metres of distance that outweigh one team-mate" above:"0"`
+
+	place protocol.Optional[grid.Vec]
+	until float64
+}
+
+func (r *regroup) Start(*brain.Bot) { r.until = never }
+
+func (r *regroup) Step(b *brain.Bot) task.Status {
+	if b.Now() >= r.until {
+		r.choose(b)
+	}
+	if !r.place.Present || progress(b.GoTo(brain.Trip{To: r.place.Value, Within: 4 * b.Rules().Radius})) != task.Running {
+		return task.Failed // no help is to be had, there or anywhere
+	}
+	return task.Running
+}
+
+func (r *regroup) choose(b *brain.Bot) {
+	r.place.Present, r.until = false, b.Now()+rethinkSpan
+	best := math.Inf(-1)
+	for p := range b.World().Areas() {
+		control := float64(b.Influence().Control(b.World().Map().CellAt(p))) / influence.Unit
+		if worth := control - p.Dist(b.Pos())/r.Range; control > 0 && worth > best && !nearHazard(b, p) &&
+			b.Graph().Reachable(b.Pos(), p, 2*b.Rules().Radius) {
+			best, r.place = worth, protocol.Some(p)
+		}
+	}
 }
 
 type patrol struct {

@@ -26,6 +26,7 @@ conditions:
   outgunned: {use: health_lead, below: -0.35, until: -0.1}
   beaten: {all: [hurt, outgunned]}
   at_a_loss: {any: [outnumbered, beaten, out_of_ammo]}
+  alone: {use: support, below: 0.4, until: 1}
   losing: {all: [threatened, at_a_loss]}
 
   off_leash: {use: partner_distance, above: 20, until: 10}
@@ -48,6 +49,7 @@ planners:
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known], want: not out_of_ammo}
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
+      close_ranks: {priority: 72, when: [alone, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
       find_attacker: {priority: 60, when: [was_hit, armed, not tied_down], want: not was_hit}
       obey: {priority: 50, when: ordered, want: not ordered}
@@ -63,6 +65,7 @@ planners:
       defend: {do: danger, gives: [not in_hazard, not was_hit, not heard_noise], retry_after: 0.5}
       engage: {do: combat, needs: armed, gives: [not enemy_known]}
       retreat: {do: escape, gives: not losing, retry_after: 2}
+      regroup: {gives: not alone, retry_after: 4}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
       fetch_ammo: {needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
