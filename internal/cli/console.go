@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -37,7 +38,7 @@ func (in *invocation) newConsole(logging config.Logging) *console {
 		c.width = func() int { return terminalWidth(in.Stderr) }
 		options := &tint.Options{Level: level, TimeFormat: time.DateTime, NoColor: true, ReplaceAttr: printableAttr}
 		if c.width() > 0 {
-			options.TimeFormat, options.NoColor = time.TimeOnly, in.env["NO_COLOR"] != "" || in.env["TERM"] == "dumb"
+			options.TimeFormat, options.NoColor = time.TimeOnly, !in.wantsColour()
 		}
 		c.log = slog.New(tint.NewHandler(c, options))
 	}
@@ -45,6 +46,11 @@ func (in *invocation) newConsole(logging config.Logging) *console {
 		c.log.Warn("this is not a setting; bot --help lists them", "variable", name)
 	}
 	return c
+}
+
+func (in *invocation) wantsColour() bool {
+	oldWindowsConsole := runtime.GOOS == "windows" && in.env["WT_SESSION"] == ""
+	return in.env["NO_COLOR"] == "" && in.env["TERM"] != "dumb" && !oldWindowsConsole
 }
 
 // printableAttr stops a server's words from steering the terminal, which a

@@ -31,7 +31,8 @@ func (c *reportCommand) run(_ context.Context, in *invocation) error {
 	if c.Output != "" {
 		output, outputErr = launch.NewOutput(c.Output)
 	}
-	if err = errors.Join(err, thresholdsErr, config.Blame("--output", outputErr)); err != nil {
+	misspelt := in.env.Parse() // BOT_THRESHOLD must not pass for no thresholds
+	if err = errors.Join(err, misspelt, thresholdsErr, config.Blame("--output", outputErr)); err != nil {
 		return badInput(err)
 	}
 	merged.Judge(thresholds)

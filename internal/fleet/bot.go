@@ -101,11 +101,18 @@ func (b *bot) joinedAs(name string, took time.Duration) {
 	level := slog.LevelDebug
 	if b.identity.Name == "" {
 		b.identity = Identity{Index: b.index, Name: name, Seed: seedFor(f.options.Seed, name), Partner: b.partner, OnNote: b.noted}
-		if max(f.options.Count, f.options.Fill) <= maxAnnounced && (f.filler == nil || f.journal.first("joined "+name)) {
+		if f.announces(name) {
 			level = slog.LevelInfo
 		}
 	}
 	f.options.Logger.Log(context.Background(), level, "joined", "bot", name, "seed", b.identity.Seed)
+}
+
+// announces reports whether a bot's first join is news. A demo's log stays short,
+// so that its address is not scrolled away, and a bot that fills comes many times.
+func (f *Fleet) announces(name string) bool {
+	few := max(f.options.Count, f.options.Fill) <= maxAnnounced
+	return few && !f.options.Alone && (f.filler == nil || f.journal.first("joined "+name))
 }
 
 func (b *bot) welcomed(welcome *protocol.Welcome) {
@@ -152,7 +159,7 @@ func (b *bot) failed(failure client.Failure) {
 
 	detail := b.describe(failure.Err)
 	if panicked, ok := errors.AsType[*client.PanicError](failure.Err); ok {
-		b.panicked(detail, panicked.Stack)
+		b.panicked(detail, "stack", panicked.Stack)
 	}
 	switch {
 	case failure.Final:
@@ -178,11 +185,6 @@ func (b *bot) gaveUp(name string, failure client.Failure, detail string) {
 		if f.filler != nil && b.partner == "" {
 			f.filler.retired = append(f.filler.retired, b.index)
 		}
-		// The others would say the same hello, and get the same answer.
-		f.hopeless = f.hopeless || !f.everJoined && len(f.options.Tokens) <= 1 && f.ledger.tally().JoinFailures[causeOf(failure)] >= hopelessRefusals
+		f.refusals++
 	})
 }
-
-// hopelessRefusals is how many final refusals, before any bot has joined, end a
-// run without waiting for the rest of the ramp.
-const hopelessRefusals = 10

@@ -37,11 +37,12 @@ type filler struct {
 	patience time.Duration
 	warn     func(message string)
 
-	room      string
-	roomKnown bool
-	retired   []int           // indices that the server refused for good
-	left      map[string]bool // our bots that have left, while the roster lists them
-	nextLook  time.Time
+	room       string
+	roomKnown  bool
+	retired    []int           // indices that the server refused for good
+	left       map[string]bool // our bots that have left, while the roster lists them
+	nextLook   time.Time
+	standingBy bool // all its bots have made way, and the server has not failed since
 
 	// What it remembers of the room while it has a bot there.
 	present   map[string]bool // nil before the first census
@@ -71,7 +72,7 @@ func (f *filler) failed(members []*member, full bool) (roomGone bool) {
 		return false
 	}
 	roomGone = f.roomKnown && f.room != "" && f.template.room == ""
-	f.room, f.roomKnown = "", false
+	f.room, f.roomKnown, f.standingBy = "", false, false
 	return roomGone
 }
 
@@ -227,5 +228,6 @@ func (f *filler) lookLater(now time.Time, eye *member, members []*member) {
 	}) {
 		interval = lookIntervalAmongBots
 	}
+	f.standingBy = true
 	f.nextLook = now.Add(interval*3/4 + time.Duration(f.dice.Int64N(int64(interval/2))))
 }

@@ -88,14 +88,13 @@ func TestBotsComeBackAfterTheLastHasLeft(t *testing.T) {
 		room.enter("Kim", "red", human)
 		room.enter("Lee", "blue", human)
 		room.expectAfter(t, time.Second, "with two people", lineUp{0, 0, 2})
-		if !fleet.Ready() {
-			t.Error("a fleet that is not needed should be ready")
-		}
 
 		present := 0
 		for range 600 {
 			time.Sleep(100 * time.Millisecond)
-			present += len(room.names()) - 2
+			if present += len(room.names()) - 2; !fleet.Ready() {
+				t.Fatal("a fleet that is not needed should be ready")
+			}
 		}
 		if looks := room.lineUp().joins - 2; looks < 5 || looks > 10 || present > looks {
 			t.Errorf("in a minute it looked %d times, and was seen %d times", looks, present)

@@ -21,6 +21,8 @@ const (
 
 	// leaveTimeout bounds the wait for bots to stop, as a mind may never return.
 	leaveTimeout = 2 * time.Second
+
+	hopelessRefusals = 10
 )
 
 // Fleet is a set of bots. It runs once, and its methods may be called concurrently.
@@ -41,7 +43,7 @@ type Fleet struct {
 	playing    int
 	mostBots   int
 	everJoined bool
-	hopeless   bool         // the server refuses them all for good
+	refusals   int          // bots that have stopped for good
 	failure    string       // why the first bot stopped for good
 	filler     *filler      // nil without Options.Fill
 	companions []*companion // asked for and not yet started
@@ -111,7 +113,7 @@ func (f *Fleet) adjust(ctx context.Context) bool {
 	defer f.mu.Unlock()
 	f.startCompanions(ctx)
 	if f.filler == nil || f.filler.exhausted() {
-		return len(f.bots) > 0 && !f.hopeless
+		return len(f.bots) > 0 && !f.hopeless()
 	}
 	start, stop := f.filler.plan(time.Now(), f.members())
 	for _, m := range stop {
@@ -121,7 +123,13 @@ func (f *Fleet) adjust(ctx context.Context) bool {
 	for _, s := range start {
 		f.start(ctx, s)
 	}
-	return !f.hopeless
+	return !f.hopeless()
+}
+
+// hopeless reports whether the bots that are still to come would say the hello
+// that has only ever been refused. It needs the lock.
+func (f *Fleet) hopeless() bool {
+	return !f.everJoined && len(f.options.Tokens) <= 1 && f.refusals >= hopelessRefusals
 }
 
 // members returns the bots in the order of their seats. It needs the lock.
@@ -215,7 +223,7 @@ func (f *Fleet) Bots() (playing, wanted int) {
 func (f *Fleet) Ready() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.playing > 0 || f.filler != nil && f.everJoined && len(f.bots) == 0
+	return f.playing > 0 || f.filler != nil && f.filler.standingBy
 }
 
 // Tally returns a copy of all that has been measured so far.

@@ -15,12 +15,11 @@ func (b *bot) noted(note brain.Note) {
 	f, log := b.fleet, b.fleet.options.Logger
 	switch note.Kind {
 	case brain.NotePanic:
-		message, stack, _ := strings.Cut(note.Reason, "\n")
-		b.panicked(note.Subject+": "+message, stack)
+		b.panicked(f.options.Redact(note.Subject + ": " + note.Reason))
 		return
 	case brain.NoteWarning:
 		if f.journal.first(note.Subject + note.Reason) {
-			log.Warn(note.Reason, "bot", b.identity.Name, "subject", note.Subject)
+			log.Warn("a brain warns", "bot", b.identity.Name, "subject", f.options.Redact(note.Subject), "warning", f.options.Redact(note.Reason))
 		}
 		return
 	case brain.NoteStuck:
@@ -32,11 +31,11 @@ func (b *bot) noted(note brain.Note) {
 	}
 }
 
-func (b *bot) panicked(message, stack string) {
+func (b *bot) panicked(message string, attributes ...any) {
 	b.meter.shard.update(func(t *report.Tally) { t.Play.Panics++ })
 	// Numbers, such as an index that is out of range, do not make it another panic.
 	if b.fleet.journal.first(strings.Map(dropDigits, message)) {
-		b.fleet.options.Logger.Error("panic; repeats are only counted", "bot", b.identity.Name, "error", message, "stack", stack)
+		b.fleet.options.Logger.With("bot", b.identity.Name, "error", message).Error("panic; repeats are only counted", attributes...)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/bits"
 	"regexp"
+	"strings"
 
 	"github.com/squadmate/squadmate/internal/textfile"
 )
@@ -57,7 +58,7 @@ func parse(path, text string) (*Report, error) {
 	var r Report
 	if err := json.Unmarshal([]byte(text), &r); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("%s cannot be a %s", wrong.Field, wrong.Value)
+			err = fmt.Errorf("%s cannot be a %s", strings.TrimPrefix(wrong.Field, "Tally."), wrong.Value)
 		}
 		return nil, file.Errorf("the report is damaged: %w", err)
 	}
@@ -80,7 +81,7 @@ func (t *Timeline) valid() bool {
 // Merge reads reports and adds them up. It refuses to count a process twice,
 // and its error covers every bad file.
 func Merge(paths []string) (*Report, error) {
-	merged := &Report{Version: Version}
+	merged := empty()
 	source := map[string]string{} // by process
 	var problems []error
 	for _, path := range paths {

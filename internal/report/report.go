@@ -53,9 +53,14 @@ type Verdict struct {
 // tally and timeline.
 func New(process Process, tally *Tally, timeline *Timeline) *Report {
 	process.TooSlow = tally.tooSlow()
-	r := &Report{Version: Version}
+	r := empty()
 	r.Add(&Report{Processes: []Process{process}, Tally: *tally, Timeline: *timeline})
 	return r
+}
+
+// empty returns a report whose causes are saved as {} and not as null.
+func empty() *Report {
+	return &Report{Version: Version, Tally: Tally{JoinFailures: Causes{}, Disconnects: Causes{}}}
 }
 
 func (t *Tally) tooSlow() string {

@@ -1,0 +1,98 @@
+package launch
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/squadmate/squadmate/internal/arena/server"
+)
+
+func botsAt(address string, count int) *Plan {
+	return must(prepare(Additions{}, "BOT_SERVER_URL="+address, fmt.Sprint("BOT_COUNT=", count), "BOT_RAMP=200"))
+}
+
+func TestBotsLiveThroughRestartsOnABadNetwork(t *testing.T) {
+	t.Parallel()
+	bots, restarts := size(8, 200), size(2, 20)
+	address, stopArena := startArena(t, server.Options{})
+	proxy, since := startProxy(t, address), time.Now()
+	r := play(t, botsAt(proxy.Addr(), bots))
+	r.awaitPlay(t, bots, since)
+
+	var slowest time.Duration
+	for i := range restarts {
+		proxy.SetDelay(time.Duration(i%3) * 40 * time.Millisecond)
+		proxy.Stall(200 * time.Millisecond)
+		proxy.Cut(0.25)
+		if i%4 == 3 { // these take the 15 s of silence to notice
+			proxy.HalfOpen(0.25)
+		}
+		proxy.SetTarget("")
+		stopArena()
+		since = time.Now()
+		address, stopArena = startArena(t, server.Options{Seed: uint64(i)})
+		proxy.SetTarget(address)
+		r.awaitPlay(t, bots, since)
+		slowest = max(slowest, time.Since(since))
+	}
+
+	result := r.stop()
+	t.Logf("all played again within %v\n%s", slowest.Round(time.Millisecond), result.Summary())
+	if !result.Verdict.Passed || result.Play.Panics > 0 || result.Disconnects.Total() < int64(bots*restarts) || full && result.Disconnects["silent"] == 0 {
+		t.Error("the run failed, or the faults were not counted")
+	}
+}
+
+func TestAddedDelayShowsInTheLatency(t *testing.T) {
+	t.Parallel()
+	const added, tick, bots = 50 * time.Millisecond, 50 * time.Millisecond, 4
+	address, _ := startArena(t, server.Options{})
+	median := func(delay time.Duration) time.Duration {
+		proxy := startProxy(t, address)
+		proxy.SetDelay(delay)
+		r := play(t, botsAt(proxy.Addr(), bots))
+		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(size(100, 2000)) })
+		return r.stop().Ack.Quantile(0.5)
+	}
+	direct, delayed := median(0), median(added)
+	t.Logf("the median latency rose from %v to %v", direct, delayed)
+	if rise := delayed - direct; (rise-added).Abs() > tick+tick/10 || delayed < added+tick/2 {
+		t.Errorf("a rise of %v", rise)
+	}
+}
+
+type footprint struct {
+	goroutines int
+	heap       int64 // live bytes
+}
+
+func measureFootprint() footprint {
+	runtime.GC()
+	runtime.GC() // pools are emptied over two collections
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	return footprint{runtime.NumGoroutine(), int64(memory.HeapAlloc)}
+}
+
+func TestReconnectsLeaveNothingBehind(t *testing.T) {
+	bots, cuts := size(8, 50), size(1, 10)
+	address, _ := startArena(t, server.Options{})
+	proxy, since := startProxy(t, address), time.Now()
+	r := play(t, botsAt(proxy.Addr(), bots))
+	r.awaitPlay(t, bots, since)
+	time.Sleep(time.Duration(size(0, 30)) * time.Second) // for the maps' caches to fill
+	before := measureFootprint()
+	for range cuts {
+		since = time.Now()
+		proxy.Cut(1)
+		r.awaitPlay(t, bots, since)
+	}
+	await(t, "the goroutines are back at their baseline", func() bool { return runtime.NumGoroutine() <= before.goroutines })
+	after := measureFootprint()
+	t.Logf("%d reconnects: %+v became %+v", r.Fleet.Tally().Joins-int64(bots), before, after)
+	if after.heap > before.heap+before.heap/10+1<<20 {
+		t.Error("the heap has grown")
+	}
+}
