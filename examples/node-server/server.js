@@ -1,0 +1,176 @@
+// Puts game.js on a WebSocket, in the protocol of docs/protocol.md.
+// HOST and PORT say where to listen; the default is 127.0.0.1:8080.
+
+import { decode, encode } from "@msgpack/msgpack";
+import { WebSocketServer } from "ws";
+import { Game, MAP, RULES, TICK_RATE } from "./game.js";
+
+/** @typedef {import("ws").WebSocket} Socket */
+/** @typedef {{socket: Socket, json: boolean}} Link */
+/** @typedef {Link & {name: string, kind: string, partner?: number, player: import("./game.js").Player}} Client */
+/** @typedef {Record<string, any>} Fields a message's body, not yet checked */
+
+const SEATS = 16;
+const HELLO_TIMEOUT_MS = 10_000;
+const MAX_FRAME_BYTES = 64 * 1024;
+const MAX_UNSENT_BYTES = 1024 * 1024;
+const MAX_MESSAGES_A_TICK = 100;
+// Without these, five bytes can ask for a list of four billion entries.
+const DECODE_LIMITS = { maxArrayLength: 4096, maxMapLength: 4096 };
+
+const game = new Game();
+/** @type {Set<Client>} */
+const clients = new Set();
+
+/** @type {(value: unknown) => value is number} */
+const isId = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
+/** @type {(value: unknown) => value is [number, number]} */
+const isPoint = (value) => Array.isArray(value) && value.length === 2 && value.every((n) => Number.isFinite(n) && Math.abs(n) <= 1e6);
+/** @type {(value: unknown, bytes: number) => value is string} */
+const isText = (value, bytes) => typeof value === "string" && value !== "" && Buffer.byteLength(value) <= bytes;
+
+/**
+ * @param {Link} link
+ * @param {string} type
+ * @param {object} body
+ */
+function send({ socket, json }, type, body) {
+  if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+  else socket.send(json ? JSON.stringify([type, body]) : encode([type, body]));
+}
+
+/**
+ * @param {Link} link
+ * @param {string} code
+ * @param {string} message
+ * @returns {undefined}
+ */
+function refuse(link, code, message) {
+  send(link, "error", { code, message });
+  link.socket.close(1008);
+}
+
+function sendRoster() {
+  const players = [...clients].map(({ name, kind, partner, player: { body } }) => ({ id: body.id, name, kind, team: body.team, partner }));
+  for (const client of clients) send(client, "roster", { players, seats: SEATS });
+}
+
+/**
+ * Seats a newcomer, or refuses it.
+ * @param {Link} link
+ * @param {Fields} hello
+ * @returns {Client | undefined}
+ */
+function onHello(link, { version, name, kind, team }) {
+  if (version !== 1) return refuse(link, "bad_version", "this server speaks version 1");
+  if (!isText(name, 64)) return refuse(link, "bad_request", "a name has 1 to 64 bytes");
+  if (kind !== "bot" && kind !== "human") return refuse(link, "bad_request", "only bots and humans may join");
+  if ([...clients].some((other) => other.name === name)) return refuse(link, "name_taken", "somebody has that name");
+  if (clients.size >= SEATS) return refuse(link, "full", "every seat is taken");
+
+  const client = { ...link, name, kind, player: game.join(team) };
+  clients.add(client);
+  const { body } = client.player;
+  send(client, "welcome", { version: 1, id: body.id, team: body.team, tick_rate: TICK_RATE, map: MAP, rules: RULES });
+  sendRoster();
+  return client;
+}
+
+/**
+ * @param {Client} client
+ * @param {Fields} command
+ */
+function onCommand(client, { tick, move, face, act, say, pair }) {
+  if (!isId(tick)) return refuse(client, "bad_request", "a command needs a tick");
+  const { player } = client;
+  player.inputAt = game.tick;
+  player.input = {
+    tick,
+    move: isPoint(move) ? move : [0, 0],
+    face: Number.isFinite(face) ? face : undefined,
+    attack: act ? act.do === "attack" : player.input.attack,
+  };
+  if (isText(say?.text, 512)) {
+    game.tellAll({ type: "said", from: player.body.id, text: say.text, intent: isText(say.intent, 64) ? say.intent : null });
+  }
+  const partner = withId(pair);
+  if (pair === 0 || (partner?.kind === "human" && partner.player.body.team === player.body.team)) {
+    client.partner = pair;
+    sendRoster();
+  }
+}
+
+/**
+ * Passes a human's order on to a bot of the same team.
+ * @param {Client} client
+ * @param {Fields} order
+ */
+function onOrder({ kind, player: { body } }, { to, order, pos, target }) {
+  const bot = withId(to)?.player;
+  if (kind !== "human" || bot?.body.team !== body.team || !isText(order, 64)) return;
+  bot.events.push({ type: "order", from: body.id, order, pos: isPoint(pos) ? pos : null, target: isId(target) ? target : null });
+}
+
+/** @param {unknown} id */
+function withId(id) {
+  return [...clients].find((client) => client.player.body.id === id);
+}
+
+/**
+ * @param {Buffer} frame
+ * @param {boolean} json
+ * @returns {[unknown, Fields] | undefined} nothing for a malformed frame
+ */
+function parse(frame, json) {
+  try {
+    const message = json ? JSON.parse(frame.toString()) : decode(frame, DECODE_LIMITS);
+    return Array.isArray(message) && message[1] instanceof Object ? [message[0], message[1]] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Socket} socket */
+function onConnection(socket) {
+  /** @type {Client | undefined} */
+  let client;
+  let lately = { tick: game.tick, messages: 0 };
+  const impatience = setTimeout(() => client || socket.terminate(), HELLO_TIMEOUT_MS);
+
+  socket.on("message", (frame, binary) => {
+    if (socket.readyState !== socket.OPEN) return;
+    if (lately.tick !== game.tick) lately = { tick: game.tick, messages: 0 };
+    if (++lately.messages > MAX_MESSAGES_A_TICK) return;
+    const link = client ?? { socket, json: !binary };
+    const [type, body] = parse(/** @type {Buffer} */ (frame), !binary) ?? [];
+    if (!body) refuse(link, "bad_request", "a frame is [type, body]");
+    else if (!client) client = type === "hello" ? onHello(link, body) : refuse(link, "bad_request", "say hello first");
+    else if (type === "command") onCommand(client, body);
+    else if (type === "order") onOrder(client, body);
+  });
+  socket.on("error", () => socket.terminate());
+  socket.on("close", () => {
+    clearTimeout(impatience);
+    if (!client) return;
+    clients.delete(client);
+    game.players.delete(client.player);
+    sendRoster();
+  });
+}
+
+const host = process.env.HOST ?? "127.0.0.1";
+const server = new WebSocketServer({ host, port: Number(process.env.PORT ?? 8080), maxPayload: MAX_FRAME_BYTES });
+server.on("connection", onConnection);
+server.on("listening", () => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  console.log(`Listening on ws://${host}:${port}/ws`);
+});
+server.on("error", (error) => {
+  console.error(`${error.message}; HOST and PORT say where to listen`);
+  process.exit(1);
+});
+
+setInterval(() => {
+  game.step();
+  for (const client of clients) send(client, "perception", game.perceive(client.player));
+}, 1000 / TICK_RATE);
