@@ -77,11 +77,12 @@ type Navigator struct {
 	random  rand.PCG
 
 	goal        Goal
-	goalMovedAt float64 // 0 for never
-	lastTick    int64   // of the last call of Go
-	spent       int     // nodes in that tick
-	resting     bool    // it has arrived at this very goal
-	side        float64 // on which to pass other bodies: 1 right, -1 left
+	goalMovedAt float64  // 0 for never
+	lastTick    int64    // of the last call of Go
+	lastMove    grid.Vec // its answer
+	spent       int      // nodes expanded in that tick
+	resting     bool     // it has arrived at this very goal
+	side        float64  // on which to pass other bodies: 1 right, -1 left
 
 	route   route
 	plan    plan
@@ -103,8 +104,15 @@ func NewNavigator(t *Tracker, options Options) *Navigator {
 }
 
 // Go returns this tick's move towards goal. Call it after [Tracker.Observe].
+// The caller may send another move; that does not count as being stuck.
 func (n *Navigator) Go(goal Goal) Step {
 	n.accept(goal)
+	step := n.decide()
+	n.lastMove = step.Move
+	return step
+}
+
+func (n *Navigator) decide() Step {
 	t := n.tracker
 	if n.reached(t.Pos()) {
 		n.Idle()
@@ -186,9 +194,13 @@ func (n *Navigator) accept(goal Goal) {
 	}
 	if t.last.Tick != n.lastTick {
 		n.lastTick, n.spent = t.last.Tick, 0
+		if t.lastMove().Dot(n.lastMove) < 0.7*n.lastMove.Dot(n.lastMove) { // the caller dodged, say
+			n.trouble.restartWatch(t.now())
+		}
 	}
 	if goal.Pos.Dist(n.goal.Pos) > n.nearby() { // another trip, not a goal that moves
 		n.trouble.strikes, n.detour.active = 0, false
+		n.trouble.restartWatch(t.now())
 	} else if goal.Pos != n.goal.Pos {
 		n.goalMovedAt = t.now()
 	}

@@ -247,3 +247,14 @@ func TestWalkingOffDuringAPauseIsNotBeingStuck(t *testing.T) {
 		t.Errorf("stuck events at %v", b.stuckAt)
 	}
 }
+
+func TestBeingOverruledOrRedirectedIsNotBeingStuck(t *testing.T) {
+	w := newWorld(field(30, 12), server{delay: 2})
+	b := w.add(at(5.5, 5.5)).goTo(at(25.5, 5.5), 0)
+	b.overrule = func() grid.Vec { return grid.Heading(float64(w.tick)) }
+	w.run(3)
+	b.overrule, b.sense = nil, func() { b.goTo(at(1.5+24*float64(w.tick%2), 5.5), 0) }
+	if w.run(3); len(b.stuckAt) > 0 {
+		t.Errorf("stuck events at %v", b.stuckAt)
+	}
+}

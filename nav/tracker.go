@@ -144,6 +144,13 @@ func (t *Tracker) Delay() float64 { return float64(t.late.ticks()) / t.motion.Ti
 // although the map has it open. Mark it solid for a while.
 func (t *Tracker) Bump() (grid.Cell, bool) { return t.bumps.cell, t.bumps.found }
 
+func (t *Tracker) lastMove() grid.Vec {
+	if len(t.commands) == 0 {
+		return grid.Vec{}
+	}
+	return t.commands[len(t.commands)-1].move
+}
+
 func (t *Tracker) now() float64 { return float64(t.last.Tick) / t.motion.TickRate }
 
 // period returns the seconds for which the next command will probably hold.

@@ -98,6 +98,7 @@ type bot struct {
 	navigator *nav.Navigator
 	goal      *nav.Goal
 	script    func() grid.Vec
+	overrule  func() grid.Vec // gives the move that is sent instead of the navigator's
 	sense     func()          // before each thought
 	onBump    func(grid.Cell) // marks the cell, unless replaced
 
@@ -183,6 +184,9 @@ func (w *world) think(b *bot) {
 		if b.script != nil {
 			b.step.Move = b.script()
 		}
+	}
+	if b.overrule != nil {
+		b.step.Move = b.overrule()
 	}
 	if !(b.step.Move.Len() <= 1+1e-9) {
 		panic("a move that is too long, or not a number")
