@@ -11,6 +11,10 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
+// maxFaults is where the search for mistyped names ends. Finding the nearest
+// valid name is slow, and nobody reads that far.
+const maxFaults = 100
+
 // compiler turns a brain file into a Definition. It first checks every name,
 // collecting the faults with their places, and builds only if there is none.
 type compiler struct {
@@ -47,6 +51,9 @@ func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
 
 // unknown records that w is none of valid.
 func (c *compiler) unknown(what string, w word, valid []string) {
+	if len(c.errs) >= maxFaults {
+		return
+	}
 	hint := suggest.Hint(w.text, valid)
 	if strings.Contains(w.text, ",") || strings.Contains(w.text, " and ") {
 		hint = "; write several as a list, as in [a, b]"

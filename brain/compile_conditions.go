@@ -8,8 +8,8 @@ import (
 	"github.com/squadmate/squadmate/brain/goap"
 )
 
-// maxFileConditions is how many entries a brain's `conditions` may have.
-const maxFileConditions = 512
+// maxFacts is how many facts one list may have.
+const maxFacts = 128
 
 // splitFact reads "hurt" or "not hurt".
 func splitFact(text string) (condition string, negated bool) {
@@ -49,6 +49,10 @@ func (c *compiler) isMeasure(name string) bool {
 
 // checkFacts checks a list of facts that must hold together.
 func (c *compiler) checkFacts(facts []word) {
+	if len(facts) > maxFacts {
+		c.errs.Addf(facts[maxFacts].pos, "this list has more than the limit of %d facts", maxFacts)
+		return
+	}
 	negations := map[string]bool{}
 	for _, fact := range facts {
 		condition, negated := c.checkFact(fact)
@@ -74,11 +78,7 @@ func (c *compiler) checkFact(fact word) (condition string, negated bool) {
 }
 
 func (c *compiler) checkConditions() {
-	for i, entry := range c.file.Conditions {
-		if i == maxFileConditions {
-			c.errs.Addf(entry.name.pos, "the brain has more than the limit of %d conditions", maxFileConditions)
-			return
-		}
+	for _, entry := range c.file.Conditions {
 		if err := checkName(entry.name.text, reservedConditions...); err != nil {
 			c.errs.Addf(entry.name.pos, "%w", err)
 		}

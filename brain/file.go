@@ -116,6 +116,9 @@ func (w word) given() bool { return w != word{} }
 
 func textsOf(words []word) []string { return mapped(words, func(w word) string { return w.text }) }
 
+// maxEntries is how many entries one section may have.
+const maxEntries = 512
+
 // section is a map of named entries, in the order of the file.
 type section[T any] []named[T]
 
@@ -133,7 +136,13 @@ func (s *section[T]) UnmarshalNode(n *yamlfile.Node) error {
 		return fmt.Errorf("names and their values belong here, as in {name: {}}, not %s", n.Describe())
 	}
 	var errs yamlfile.Errors
+	if len(n.Entries) > maxEntries {
+		return n.Entries[maxEntries].Pos.Errorf("there are more than the limit of %d entries here", maxEntries)
+	}
 	for _, entry := range n.Entries {
+		if len(errs) >= maxFaults {
+			break
+		}
 		item := named[T]{name: word{entry.Key, entry.Pos}}
 		if defaulter, ok := any(&item.value).(yamlfile.Defaulter); ok {
 			defaulter.SetDefaults()

@@ -53,23 +53,41 @@ func (r *Registry) define(root *yamlfile.Node, file textfile.File) (*Definition,
 	// A value takes two bytes or more, so a shorter text is within every limit.
 	if len(def.source) > yamlfile.MaxNodes {
 		if _, err := yamlfile.Parse("", def.source); err != nil {
-			return nil, yamlfile.Pos{File: file.Path}.Errorf(
-				"with all that it extends, the brain is past the limit of %d values or %d bytes", yamlfile.MaxNodes, yamlfile.MaxBytes)
+			return nil, tooBig(file)
 		}
 	}
 	return def, nil
+}
+
+func tooBig(file textfile.File) error {
+	return yamlfile.Pos{File: file.Path}.Errorf(
+		"with all that it extends, the brain is past the limit of %d values or %d bytes", yamlfile.MaxNodes, yamlfile.MaxBytes)
+}
+
+func countValues(n *yamlfile.Node) int {
+	count := 1
+	for _, item := range n.Items {
+		count += countValues(item)
+	}
+	for _, entry := range n.Entries {
+		count += countValues(entry.Value)
+	}
+	return count
 }
 
 // extendsChain returns root and the files that it extends, the most basic first.
 func extendsChain(root *yamlfile.Node, file textfile.File) ([]*yamlfile.Node, error) {
 	var layers []*yamlfile.Node
 	ids, paths := []string{file.ID()}, []string{file.Path}
-	for {
+	for top, values := file, 0; ; {
 		if root.IsNull() {
 			return nil, yamlfile.Pos{File: file.Path}.Errorf("the file is empty")
 		}
 		if err := yamlfile.CheckVersion(root, brainVersion); err != nil {
 			return nil, err
+		}
+		if values += countValues(root); values > yamlfile.MaxNodes {
+			return nil, tooBig(top)
 		}
 		layers = slices.Insert(layers, 0, root.Without("extends"))
 		extends := root.Get("extends")

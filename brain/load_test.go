@@ -71,6 +71,7 @@ var faultyBrains = []struct{ source, want string }{
 	{"start: roam\nconditions: {x: {all: [calm, ^not calm]}}", "both true and false"},
 	{"start: roam\nconditions: {x: {all: y}, y: {any: [calm, ^not x]}}", "circle: x -> y -> x"},
 	{"start: roam\nconditions:\n" + numbered(512, "  c#: {constant: true}\n") + "  ^x: {constant: true}", "limit of 512"},
+	{"start: roam\nconditions: {x: {all: [" + numbered(128, "calm, ") + "^calm]}}", "limit of 128 facts"},
 	{"planners: {^main: {}}", "neither goals nor a fallback"},
 	{"start: roam\nplanners: {^roam: {fallback: wait}}", "already the name of an action"},
 	{"planners: {main: {fallback: wait}}\nmachines: {^main: {states: {a: {}}}}", "already the name of a planner, at test.yaml:1:12"},
@@ -201,10 +202,11 @@ pair:      off
 }
 
 func TestABrainTooBigToReadBackIsRefused(t *testing.T) {
-	many := strings.Repeat("a, ", 6000)
-	dir := writeBrains(t, map[string]string{"a.yaml": "start: roam\nphrases: {a: [" + many + "]}", "b.yaml": "extends: a.yaml\nphrases: {b: [" + many + "]}"})
-	if _, err := stageRegistry(t).Load(dir + "b.yaml"); err == nil || !strings.Contains(err.Error(), "with all that it extends") {
-		t.Errorf("got %v", err)
+	for limit, many := range map[string]string{"values": strings.Repeat("a, ", 6000), "bytes": strings.Repeat(strings.Repeat("a", 500)+", ", 300)} {
+		dir := writeBrains(t, map[string]string{"a.yaml": "start: roam\nphrases: {a: [" + many + "]}", "b.yaml": "extends: a.yaml\nphrases: {b: [" + many + "]}"})
+		if _, err := stageRegistry(t).Load(dir + "b.yaml"); err == nil || !strings.Contains(err.Error(), "b.yaml: with all that it extends") {
+			t.Errorf("too many %s: got %v", limit, err)
+		}
 	}
 }
 
