@@ -1,9 +1,12 @@
 package mapfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -23,16 +26,32 @@ func decodeJSON(file textfile.File, target any) error {
 		return err
 	}
 	err := json.Unmarshal([]byte(file.Text), target)
+	if err != nil && strings.Contains(err.Error(), ".0") {
+		reflect.ValueOf(target).Elem().SetZero()
+		err = json.Unmarshal([]byte(wholeWithPoint.ReplaceAllString(file.Text, "$1  $2")), target)
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return textfile.PosAt(file.Path, file.Text, int(syntax.Offset)-1).Errorf("this is not valid JSON: %w", err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return textfile.PosAt(file.Path, file.Text, int(wrong.Offset)-1).Errorf("%q cannot be the %s here", wrong.Field, wrong.Value)
+		return textfile.PosAt(file.Path, file.Text, int(wrong.Offset)-1).Errorf("%w", wrongType(wrong))
 	}
 	if err != nil {
 		return textfile.Pos{File: file.Path}.Errorf("%w", err)
 	}
 	return nil
+}
+
+// wholeWithPoint matches a value such as 16.0, which exporters write for whole
+// numbers. Two spaces in place of its ".0" keep the columns of errors right.
+var wholeWithPoint = regexp.MustCompile(`(":\s*-?\d+)\.0(\s*[,}])`)
+
+func wrongType(wrong *json.UnmarshalTypeError) error {
+	wanted := map[reflect.Kind]string{
+		reflect.Int: "a whole number", reflect.Uint32: "a whole number from 0 up", reflect.Float64: "a number",
+		reflect.String: "a string", reflect.Bool: "true or false", reflect.Slice: "a list",
+	}
+	return fmt.Errorf("%q must be %s, not this %s", wrong.Field, cmp.Or(wanted[wrong.Type.Kind()], "an object"), wrong.Value)
 }
 
 // checkJSONLimits scans a file before the decoder, which would allocate for every value.

@@ -1,6 +1,6 @@
 // Package mapfile reads maps from files: a text format drawn by hand, Moving AI
 // benchmarks, JSON lists of rectangles, Tiled maps, and YAML descriptions that
-// say how to read one of those. The content decides the format.
+// say how to read one of those. The extension may be missing.
 //
 // Errors name the file, the place and the cause. docs/maps.md is the manual.
 package mapfile
@@ -121,15 +121,16 @@ var (
 func formatOf(file textfile.File) format {
 	text := strings.TrimSpace(file.Text)
 	isYAML := hasExtension(file.Path, ".yaml", ".yml")
+	isJSON := isJSONObject(text) || strings.HasPrefix(text, "[") || hasExtension(file.Path, ".json", ".tmj")
 	_, rows, hasGrid := splitAtGrid(file.Text)
 	switch {
 	case isYAML && (!hasGrid || !startsWithRow(rows)):
 		return descriptionFormat
-	case strings.HasPrefix(text, "<"):
+	case strings.HasPrefix(text, "<"), hasExtension(file.Path, ".tmx") && !isJSONObject(text):
 		return tiledXMLFormat
-	case isJSONObject(text) && slices.ContainsFunc(tiledKeys, func(key string) bool { return strings.Contains(text, key) }):
+	case isJSON && slices.ContainsFunc(tiledKeys, func(key string) bool { return strings.Contains(text, key) }):
 		return tiledJSONFormat
-	case isJSONObject(text), strings.HasPrefix(text, "["):
+	case isJSON:
 		return rectanglesFormat
 	case movingAIStart.MatchString(text):
 		return movingAIFormat

@@ -36,11 +36,11 @@ func picture(m *Map) string {
 		parts = append(parts, fmt.Sprintf("cell %g from %g,%g", m.Terrain.CellSize(), m.Origin.X, m.Origin.Y))
 	}
 	for _, o := range m.Objects {
-		text := fmt.Sprintf("%s %.4g,%.4g", o.Name, o.Pos.X, o.Pos.Y)
+		words := []string{fmt.Sprintf("%s %.4g,%.4g", o.Name, o.Pos.X, o.Pos.Y)}
 		for _, key := range slices.Sorted(maps.Keys(o.Properties)) {
-			text += " " + key + "=" + o.Properties[key]
+			words = append(words, key+"="+o.Properties[key])
 		}
-		parts = append(parts, text)
+		parts = append(parts, strings.Join(words, " "))
 	}
 	return strings.Join(parts, "; ")
 }

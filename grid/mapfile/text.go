@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/squadmate/squadmate/grid"
@@ -103,10 +104,11 @@ func splitRows(file textfile.File, tail string) (drawing, error) {
 	at := textfile.PosAt(file.Path, file.Text, len(file.Text)-len(tail))
 	for line := range strings.Lines(strings.TrimRight(tail, " \t\n\x1a")) {
 		letters := strings.TrimSpace(line)
-		at.Column = utf8.RuneCountInString(line[:strings.Index(line, letters)]) + 1
+		at.Column = utf8.RuneCountInString(line) - utf8.RuneCountInString(strings.TrimLeftFunc(line, unicode.IsSpace)) + 1
 		switch width := utf8.RuneCountInString(letters); {
 		case width == 0 && len(d.rows) == 0:
 		case width == 0:
+			at.Column = 1
 			return d, at.Errorf("the grid has a blank line in it")
 		case width > grid.MaxSide:
 			return d, at.Errorf("the row has %d cells; the limit is %d", width, grid.MaxSide)

@@ -138,7 +138,7 @@ func (l *tileList) UnmarshalJSON(data []byte) error {
 // unplaced drops the offset from an error of a nested decoder, which counts from its own start.
 func unplaced(what string, err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: %q cannot be the %s here", what, wrong.Field, wrong.Value)
+		return fmt.Errorf("%s: %w", what, wrongType(wrong))
 	}
 	return err
 }
@@ -229,7 +229,7 @@ func (p *points) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
 
 // decodeTiled fills target from a file of Tiled's in either container.
 func decodeTiled(file textfile.File, target any) error {
-	if isJSONObject(file.Text) {
+	if text := strings.TrimSpace(file.Text); isJSONObject(text) || !strings.HasPrefix(text, "<") && hasExtension(file.Path, ".json", ".tmj", ".tsj", ".tj") {
 		return decodeJSON(file, target)
 	}
 	if err := checkXMLLimits(file); err != nil {

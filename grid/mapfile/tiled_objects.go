@@ -3,6 +3,7 @@ package mapfile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -127,9 +128,7 @@ func entityOf(o *rawObject, l *layer) Object {
 	if o.Name != "" {
 		entity.Properties["name"] = o.Name
 	}
-	for key, value := range o.Properties {
-		entity.Properties[key] = value
-	}
+	maps.Copy(entity.Properties, o.Properties)
 	return entity
 }
 

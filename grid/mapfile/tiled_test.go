@@ -159,6 +159,7 @@ var tiledExamples = []example{
 	expect(".# ..", "a.tmj", shapes(2, 2, `{"gid": 1, "x": 16, "y": 16, "width": 16, "height": 16}, {"point": true}, {"text": {}, "width": 32, "height": 32}`)),
 
 	// Places and sizes.
+	expect(".#", "a.tmj", tmj(1, 1, tileLayer("ground", "1.0,2.0"), `"width": 2.0`, strings.ReplaceAll(collidingTile, `"id": 1`, `"id": 1.0`))),
 	expect("..#; pickup 2.5,0.5 item=ammo", "a.tmj", tmj(3, 1, `{"type": "group", "offsetx": 16, "layers": [{"type": "group", "offsetx": 16, "layers": [`+
 		tileLayer("walls", "1,1,0")+","+objectLayer("pickups", `{"class": "Ammo", "x": 8, "y": 8}, {"x": 99}`)+"]}]}")),
 	expect("#.. ..#; cell 1 from -3,-1", "a.tmj", tmj(30, 20, `{"type": "tilelayer", "name": "walls", "chunks": [
@@ -207,7 +208,8 @@ func TestTiledRefusals(t *testing.T) {
 		expect(`tile layer "walls": tile 2 is "1.5"`, "a.tmj", tmj(2, 1, tileLayer("walls", "1,1.5"))),
 		expect(`tile layer "walls": the data is damaged`, "a.tmj", packed(1, "", "!!")),
 		expect(`unknown compression "lzma"`, "a.tmj", packed(1, "lzma", "AAAA")),
-		expect(`a.tmj:2:23: "layers.name" cannot be the number here`, "a.tmj", tmj(1, 1, `{"name": 123}`)),
+		expect(`a.tmj:2:23: "layers.name" must be a string, not this number`, "a.tmj", tmj(1, 1, `{"name": 123}`)),
+		expect("a.tmj:1:1: this is not valid JSON", "a.tmj", "// level 1\n"+tmj(1, 1, walls)),
 		expect("a.tmx:4:6: this is not valid XML", "a.tmx", tmx(1, 1, "<layer>")),
 		expect(`a.tmx:3:21: "wide" is not a value`, "a.tmx", tmx(1, 1, `<layer width="wide"/>`)),
 		expect("the map is 100000 by 1 tiles; the limit is 1 to 2048 a side", "a.tmj", tmj(100000, 1, walls)),

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -15,14 +17,14 @@ const (
 )
 
 // Nearest returns the valid name most like name, if one is near enough to be
-// what was meant. Letter case, spaces, hyphens and underscores do not count.
+// what was meant. Letter case and width, spaces, hyphens and underscores do not count.
 // The order of valid does not change the result.
 func Nearest(name string, valid []string) (string, bool) {
 	typed := fold(name)
 	if typed == "" || len(name) > longestName {
 		return "", false
 	}
-	best, least := "", max(1, (len(typed)+1)/3)+1
+	best, least := "", max(1, (utf8.RuneCountInString(typed)+1)/3)+1
 	for _, candidate := range sorted(valid) {
 		if d := distance(typed, fold(candidate)); d < least {
 			best, least = candidate, d
@@ -80,6 +82,6 @@ func distance(a, b string) int {
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-func fold(name string) string { return separators.Replace(strings.ToLower(name)) }
+func fold(name string) string { return separators.Replace(strings.ToLower(norm.NFKC.String(name))) }
 
 func sorted(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

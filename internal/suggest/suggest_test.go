@@ -15,6 +15,8 @@ func TestHint(t *testing.T) {
 		"fra":       `; did you mean "far"?`,
 		"bar":       `; did you mean "car"?`, // a tie goes by the alphabet, not by the list
 		"cover":     `; did you mean "take_cover"?`,
+		"ｍｅｄｉｃ":     `; did you mean "medic"?`,
+		"衛生兵です":     choices,
 		"wizard":    choices,
 		"":          choices,
 

@@ -116,7 +116,7 @@ func (n *Node) Value() any {
 			entries[entry.Key] = entry.Value.Value()
 		}
 		return entries
-	case n.Quoted:
+	case n.Quoted, n.Text != strings.TrimSpace(n.Text):
 		return n.Text
 	}
 	if word := strings.ToLower(n.Text); word == "true" || word == "false" {

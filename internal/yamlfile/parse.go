@@ -2,6 +2,7 @@ package yamlfile
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -59,7 +60,8 @@ func Parse(name, text string) (root *Node, err error) {
 
 // syntaxTree returns the library's tree of the only document, or nil if it is empty.
 func (b *builder) syntaxTree(text string) (ast.Node, error) {
-	tokens := lexer.Tokenize(withoutBlankSpace(text))
+	text = tidySpaces(text)
+	tokens := lexer.Tokenize(text)
 	if err := b.checkTokens(tokens); err != nil {
 		return nil, err
 	}
@@ -83,12 +85,20 @@ func (b *builder) syntaxTree(text string) (ast.Node, error) {
 	return body, nil
 }
 
-// withoutBlankSpace drops the spaces and tabs that editors leave at the ends of
-// lines. The library refuses some of them and miscounts columns before others.
-func withoutBlankSpace(text string) string {
+// lineStart matches indentation, dashes and a plain key, with the spaces after them.
+var lineStart = regexp.MustCompile(`^[ \x{a0}-]*([\w.-]+:[ \x{a0}]+)?`)
+
+// tidySpaces mends what cannot be seen: blanks at the ends of lines, some of
+// which the library refuses, and the no-break spaces of text pasted from a web page.
+func tidySpaces(text string) string {
+	const noBreak = "\u00a0"
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t")
+		if strings.Contains(line, noBreak) {
+			start := lineStart.FindString(line)
+			line = strings.ReplaceAll(start, noBreak, " ") + line[len(start):]
+		}
+		lines[i] = strings.TrimRight(line, " \t"+noBreak)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -65,6 +65,7 @@ func TestFilesAsEditorsSaveThemParseAlike(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(sample, "\n", "\r\n"),
 		"CR":              strings.ReplaceAll(sample, "\n", "\r"),
 		"trailing blanks": strings.ReplaceAll(sample, "\n", " \t\n") + "\n\t\n  \n",
+		"no-break spaces": strings.NewReplacer("\n  -", "\n\u00a0\u00a0-", "- ", "-\u00a0", "version: ", "version:\u00a0", "two: ", "two:\u00a0").Replace(sample),
 		"no final LF":     strings.TrimSuffix(sample, "\n"),
 		"document marks":  strings.Replace(sample, "# a comment", "---", 1) + "...\n",
 	} {
@@ -75,13 +76,14 @@ func TestFilesAsEditorsSaveThemParseAlike(t *testing.T) {
 }
 
 func TestParseRefusals(t *testing.T) {
-	bomb, keys := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n", ""
-	tower := "a0: &a0 [x]\n"
-	for i := 1; i < 40; i++ {
-		bomb += fmt.Sprintf("a%d: &a%d [%s x]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
-		tower += fmt.Sprintf("a%d: &a%d [*a%d]\n", i, i, i-1)
+	aliases := func(width int) string {
+		lines := []string{"a0: &a0 [x]"}
+		for i := 1; i < 40; i++ {
+			lines = append(lines, fmt.Sprintf("a%d: &a%d [%s x]", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), width)))
+		}
+		return strings.Join(lines, "\n")
 	}
-	keys = strings.Repeat("k: 1\n", 30000)
+	bomb, tower, keys := aliases(9), aliases(1), strings.Repeat("k: 1\n", 30000)
 	for _, c := range []struct{ text, want string }{
 		{"a: 1\nb: 2\na: 3", `a.yaml:3:1: duplicate key "a"; it is first given on line 1`},
 		{"a: {b: 1, 'b': 2}", `a.yaml:1:11: duplicate key "b"`},
@@ -139,7 +141,7 @@ func TestCheckVersion(t *testing.T) {
 
 // Whatever parses can be written, and then parses to the same values.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{sample, "", "- - [1, {a: b}]\n- {}\n- []", "a: 'x: #y'\n? b\n: !!str 1", `a: "\e\u00e9"`, "a: -1e3\nb: .5"} {
+	for _, seed := range []string{sample, "", "0\f", "- - [1, {a: b}]\n- {}\n- []", "a: 'x: #y'\n? b\n: !!str 1", `a: "\e\u00e9"`, "a: -1e3\nb: .5"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

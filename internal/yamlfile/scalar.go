@@ -14,6 +14,11 @@ func mustBe(n *Node, field Field, what string) error {
 	return n.Errorf("%s must be %s, not %s", field.Name, what, n.Describe())
 }
 
+func outOfLimits(n *Node, field Field) error {
+	limits := field.Limits
+	return mustBe(n, field, limits.String())
+}
+
 func decodeScalar(n *Node, out reflect.Value, field Field) error {
 	switch {
 	case out.Type() == durationType:
@@ -64,7 +69,7 @@ func decodeDuration(n *Node, out reflect.Value, field Field) error {
 		return mustBe(n, field, "a duration such as 1.5s or 200ms")
 	}
 	if !field.allow(seconds, parseSeconds) {
-		return mustBe(n, field, field.Limits.String())
+		return outOfLimits(n, field)
 	}
 	out.SetInt(int64(math.Round(seconds * float64(time.Second))))
 	return nil
@@ -89,7 +94,7 @@ func decodeNumber(n *Node, out reflect.Value, field Field) error {
 		return mustBe(n, field, "a whole number")
 	}
 	if !field.allow(number, parseNumber) {
-		return mustBe(n, field, field.Limits.String())
+		return outOfLimits(n, field)
 	}
 	if !setNumber(out, n.Text, number) {
 		return n.Errorf("%s is out of range: %s", field.Name, n.Describe())
