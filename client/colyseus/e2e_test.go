@@ -47,20 +47,23 @@ func (b *lockedBuffer) String() string {
 
 var versions = []string{"0.14", "0.15", "0.16", "0.17", "0.18"}
 
-// onEachVersion gives test a server of its own for each version.
+// onEachVersion gives test a server of its own for each version. The tests
+// mostly wait, so all five run at once however few the processors.
 func onEachVersion(t *testing.T, test func(t *testing.T, s *realServer)) {
+	t.Parallel()
+	var running sync.WaitGroup
 	for i, version := range versions {
-		t.Run(version, func(t *testing.T) {
-			t.Parallel()
-			test(t, startServer(t, version, 14+i))
+		running.Go(func() {
+			t.Run(version, func(t *testing.T) { test(t, startServer(t, version, 14+i)) })
 		})
 	}
+	running.Wait()
 }
 
 func startServer(t *testing.T, version string, minor int) *realServer {
 	node := sharedtest.Tool(t, "node")
 	if _, err := os.Stat(filepath.Join(servers, version, "node_modules")); err != nil {
-		sharedtest.Missing(t, "Colyseus (client/colyseus/"+servers+"/install.sh)")
+		sharedtest.Missing(t, "Colyseus (npm ci in client/colyseus/"+servers+"/"+version+")")
 	}
 	s := &realServer{version: version, minor: minor}
 	process := exec.Command(node, filepath.Join(servers, "server.js"), version)

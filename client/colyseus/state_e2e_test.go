@@ -12,7 +12,7 @@ import (
 	"github.com/squadmate/squadmate/client/colyseus/internal/room"
 )
 
-func TestDecodedStateEqualsTheServersOwn(t *testing.T) {
+func TestE2EDecodedStateEqualsTheServersOwn(t *testing.T) {
 	onEachVersion(t, func(t *testing.T, s *realServer) {
 		for _, changes := range []float64{1, 5} {
 			r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1000 + changes}})
@@ -68,7 +68,7 @@ func countObjects(value any) int {
 	return count
 }
 
-func TestPayloadsCrossIntact(t *testing.T) {
+func TestE2EPayloadsCrossIntact(t *testing.T) {
 	onEachVersion(t, func(t *testing.T, s *realServer) {
 		r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1}})
 		sent := map[string]any{"whole": 1700000000000.0, "list": []any{-1.5, "名", true, nil}}

@@ -30,7 +30,7 @@ func newFrame(u units) frame {
 }
 
 // flip converts a direction, either way.
-func (f *frame) flip(v grid.Vec) grid.Vec { return grid.Vec{X: v.X, Y: v.Y*f.down + 0} }
+func (f *frame) flip(v grid.Vec) grid.Vec { return grid.Vec{X: v.X, Y: v.Y * f.down} }
 
 func (f *frame) vectorIn(game grid.Vec) grid.Vec { return f.flip(game).Scale(1 / f.metre) }
 
@@ -56,7 +56,8 @@ func (f *frame) turnOut(from, to float64) float64 {
 // AngleOf returns the game's angle of a direction in its axes, within half a turn of 0.
 func (f *frame) AngleOf(x, y float64) float64 {
 	v := grid.Vec{X: x, Y: y}
-	return math.Atan2(v.Dot(f.towards), v.Dot(f.zero)) / (2 * math.Pi) * f.fullTurn
+	const steps = 1e9 // so that a right angle is 90, and not a hair less
+	return math.Round(math.Atan2(v.Dot(f.towards), v.Dot(f.zero))/(2*math.Pi)*f.fullTurn*steps) / steps
 }
 
 // DirectionOf returns the unit vector, in the game's axes, at one of its angles.

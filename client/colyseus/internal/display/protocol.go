@@ -20,7 +20,7 @@ func (p *phrases) addIf(wanted bool, format string, args ...any) {
 
 func (p phrases) String() string { return strings.Join(p, ", ") }
 
-func point(p grid.Vec) string { return fmt.Sprintf("(%.2f, %.2f)", p.X+0, p.Y+0) }
+func point(p grid.Vec) string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }
 
 // bearing gives the direction as seen on the map, which shows a wrong convention at a glance.
 func bearing(angle float64) string {

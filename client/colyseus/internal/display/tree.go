@@ -30,11 +30,12 @@ type Tree struct {
 	notes map[uintptr][]string
 	order []uintptr // of notes
 	drawn map[uintptr]bool
+	cut   map[uintptr]bool // items beyond those shown of a collection
 }
 
 // NewTree returns a tree that shows so many items of each collection.
 func NewTree(items int) *Tree {
-	return &Tree{items: items, notes: map[uintptr][]string{}, drawn: map[uintptr]bool{}}
+	return &Tree{items: items, notes: map[uintptr][]string{}, drawn: map[uintptr]bool{}, cut: map[uintptr]bool{}}
 }
 
 // identity returns 0 for a value that has none.
@@ -62,7 +63,7 @@ func (t *Tree) Add(name string, value any) { t.draw(name, value, 0) }
 func (t *Tree) String() string {
 	var rest []string
 	for _, id := range t.order {
-		if !t.drawn[id] || id == 0 {
+		if !t.drawn[id] && !t.cut[id] || id == 0 {
 			rest = append(rest, t.notes[id]...)
 		}
 	}
@@ -109,6 +110,9 @@ func (t *Tree) draw(label string, value any, depth int) {
 	}
 	if more := len(values) - t.items; more > 0 {
 		t.line(depth+1, fmt.Sprintf("and %d more", more))
+		for _, item := range values[t.items:] {
+			t.cut[identity(item)] = true
+		}
 	}
 }
 
@@ -205,7 +209,7 @@ func number(n float64) string {
 	if math.Abs(n) < 0.01 && n != 0 || !(math.Abs(n) < 1e15) {
 		return strconv.FormatFloat(n, 'g', 3, 64)
 	}
-	return strconv.FormatFloat(math.Round(n*1000)/1000+0, 'f', -1, 64)
+	return strconv.FormatFloat(math.Round(n*1000)/1000, 'f', -1, 64)
 }
 
 // word quotes a key unless it is plainly one word.

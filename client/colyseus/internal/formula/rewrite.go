@@ -62,6 +62,10 @@ func (r *rewriter) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.MemberNode:
 		*node = call("$get", n, n.Node, n.Property)
+	case *ast.VariableDeclaratorNode:
+		if strings.HasPrefix(n.Name, "$") {
+			r.refuse(n, "a name cannot start with $")
+		}
 	case *ast.ChainNode:
 		*node = n.Node
 	case *ast.PredicateNode:

@@ -1,7 +1,6 @@
 // A room that changes its state at random when told to, and then sends its own JSON of it.
-"use strict";
 
-module.exports = ({ core, schema, declare, minor }) => {
+export default ({ core, schema, declare, minor }) => {
   const { ArraySchema, MapSchema, SetSchema } = schema;
   const Point = declare({ x: "number", y: "float64" });
   const Item = declare({ name: "string", count: "number", at: Point, tags: ["string"] });

@@ -1,11 +1,10 @@
 // A free-for-all with no state: everything travels in messages with numeric
 // types. The ground is x and z round the origin, players click where to walk,
 // and strike a target by its id. relay.yaml is its binding.
-"use strict";
 
 const [WELCOME, MOVED, LEFT, WALK, STRIKE, HURT] = [1, 2, 3, 4, 5, 200];
 
-module.exports = ({ core }) =>
+export default ({ core }) =>
   class extends core.Room {
     onCreate() {
       this.serial = 0;

@@ -1,12 +1,13 @@
 // Serves the test rooms on loopback: node server.js VERSION
 // Prints its port, and ends when its standard input closes.
-"use strict";
-const http = require("node:http");
-const path = require("node:path");
-const { createRequire } = require("node:module");
+import http from "node:http";
+import { createRequire } from "node:module";
+import patches from "./patches.js";
+import relay from "./relay.js";
+import skirmish from "./skirmish.js";
 
 const version = process.argv[2];
-const load = createRequire(path.join(__dirname, version, "package.json"));
+const load = createRequire(new URL(`${version}/package.json`, import.meta.url));
 const core = load("@colyseus/core");
 // A core that loads as an ES module uses that build of the schema library, and the rooms must share it.
 const schemaPath = load.resolve("@colyseus/schema");
@@ -29,8 +30,8 @@ const server = new core.Server({
   greet: false,
   gracefullyShutdown: false,
 });
-for (const name of ["patches", "skirmish", "relay"]) {
-  server.define(name, require(`./${name}.js`)(kit));
+for (const [name, roomClass] of Object.entries({ patches, relay, skirmish })) {
+  server.define(name, roomClass(kit));
 }
 process.stdin.on("end", () => process.exit(0)).resume();
 server.listen(0, "127.0.0.1").then(() => console.log(`port ${listener.address().port}`));

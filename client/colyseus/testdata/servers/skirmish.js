@@ -1,6 +1,5 @@
 // A small team shooter. Lengths are pixels, y runs up, and angles are degrees
 // clockwise from up. Inputs hold until replaced. skirmish.yaml is its binding.
-"use strict";
 
 const SIZE = 400;
 const RADIUS = 8;
@@ -8,7 +7,7 @@ const STEP = 5;
 const SHOT_STEP = 15;
 const WALL = { left: 180, bottom: 160, width: 40, height: 80 };
 
-module.exports = ({ core, schema, declare }) => {
+export default ({ core, schema, declare }) => {
   const { ArraySchema, MapSchema } = schema;
   const Point = declare({ x: "float32", y: "float32" });
   const Player = declare({ name: "string", side: "string", at: Point, aim: "float32", health: "int8", seq: "uint32" });
