@@ -40,7 +40,7 @@ func (in *invocation) newConsole(logging config.Logging) *console {
 		if c.width() > 0 {
 			options.TimeFormat, options.NoColor = time.TimeOnly, !in.wantsColour()
 		}
-		c.log = slog.New(tint.NewHandler(c, options))
+		c.log = slog.New(tint.NewTextHandler(c, options))
 	}
 	for _, name := range in.env.Unknown() {
 		c.log.Warn("this is not a setting; bot --help lists them", "variable", name)

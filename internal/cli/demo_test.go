@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/client"
+	"github.com/squadmate/squadmate/internal/arena/server"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -71,9 +72,13 @@ func TestTheDemoGivesAPersonACompanionWhileTheyStay(t *testing.T) {
 }
 
 func TestTheDemosRoomHoldsItsBots(t *testing.T) {
-	for bots, want := range map[int]int{2: 16, 8: 16, 20: 40, 1000: 64} {
-		if got := demoSeats(bots); got != want {
-			t.Errorf("%d bots get %d seats, want %d", bots, got, want)
+	for _, bots := range []int{2, 8, 20} {
+		seats := demoSeats(bots)
+		if people := seats - server.BotSeats(seats); server.BotSeats(seats) < bots+people || bots <= 8 && seats != server.DefaultSeats {
+			t.Errorf("%d bots and %d companions get %d seats", bots, people, seats)
 		}
+	}
+	if seats := demoSeats(1000); seats != server.MaxSeats {
+		t.Errorf("1000 bots get rooms of %d", seats)
 	}
 }

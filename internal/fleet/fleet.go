@@ -73,10 +73,12 @@ func (f *Fleet) seat(index int) seat {
 	return seat{index: index, team: f.options.Team, room: f.options.Room}
 }
 
-// Run plays until ctx ends or every bot has stopped for good. The bots have
+// Run plays until its context ends or every bot has stopped for good. The bots have
 // left when it returns.
-func (f *Fleet) Run(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
+func (f *Fleet) Run(until context.Context) {
+	// A deadline must not reach the sockets, where it would pass for the server's timeout.
+	ctx, stop := context.WithCancel(context.WithoutCancel(until))
+	defer context.AfterFunc(until, stop)()
 	var watcher sync.WaitGroup
 	watcher.Go(func() { f.lag.run(ctx, f.ledger.shard(0)) })
 

@@ -133,6 +133,18 @@ func TestARunThatNobodyJoinsFails(t *testing.T) {
 	})
 }
 
+func TestTheEndOfTheRunIsNoFailureToJoin(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		fleet := New(Options{Game: &lobby{delay: 2 * time.Second}, Count: 1})
+		fleet.Run(ctx)
+		if failures := fleet.Tally().JoinFailures; failures.Total() != 0 {
+			t.Error(failures)
+		}
+	})
+}
+
 func TestABadTokenEndsTheRunWithoutWaitingForTheRamp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		room, began := &lobby{}, time.Now()

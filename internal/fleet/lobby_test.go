@@ -45,6 +45,9 @@ type attempt struct {
 var errDown = errors.New("connection refused")
 
 func (l *lobby) Join(ctx context.Context, hello protocol.Hello) (client.Conn, error) {
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < l.delay {
+		return nil, context.DeadlineExceeded // as a socket does, just before ctx ends
+	}
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()

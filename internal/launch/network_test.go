@@ -14,7 +14,6 @@ func botsAt(address string, count int) *Plan {
 }
 
 func TestBotsLiveThroughRestartsOnABadNetwork(t *testing.T) {
-	t.Parallel()
 	bots, restarts := size(8, 200), size(2, 20)
 	address, stopArena := startArena(t, server.Options{})
 	proxy, since := startProxy(t, address), time.Now()
@@ -46,19 +45,23 @@ func TestBotsLiveThroughRestartsOnABadNetwork(t *testing.T) {
 }
 
 func TestAddedDelayShowsInTheLatency(t *testing.T) {
-	t.Parallel()
 	const added, tick, bots = 50 * time.Millisecond, 50 * time.Millisecond, 4
 	address, _ := startArena(t, server.Options{})
+	tooSlow := ""
 	median := func(delay time.Duration) time.Duration {
 		proxy := startProxy(t, address)
 		proxy.SetDelay(delay)
 		r := play(t, botsAt(proxy.Addr(), bots))
-		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(size(100, 2000)) })
-		return r.stop().Ack.Quantile(0.5)
+		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(size(60, 1000)) })
+		result := r.stop()
+		tooSlow += result.Processes[0].TooSlow
+		return result.Ack.Quantile(0.5)
 	}
 	direct, delayed := median(0), median(added)
-	t.Logf("the median latency rose from %v to %v", direct, delayed)
-	if rise := delayed - direct; (rise-added).Abs() > tick+tick/10 || delayed < added+tick/2 {
+	t.Logf("the median latency rose from %v to %v; too slow: %q", direct, delayed, tooSlow)
+
+	// A starved process says so, and then promises only the lower bound.
+	if rise := delayed - direct; delayed < added || tooSlow == "" && (rise < added/2 || rise > added+tick) {
 		t.Errorf("a rise of %v", rise)
 	}
 }

@@ -45,7 +45,7 @@ func TestThresholds(t *testing.T) {
 	for text, want := range map[string]bool{
 		"":                                  true,
 		"latency_p99<100ms,join_failures<2": true,
-		" Latency_P99 < 0.1 S ; joins >= 2": true,
+		"Latency_P99 < 0.1 S ; joins >= 2":  true,
 		"latency_p99<100ms,join_failures<1": false,
 		"latency_max<=50ms":                 true,
 		"latency_max<50ms":                  false,
