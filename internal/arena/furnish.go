@@ -14,6 +14,7 @@ import (
 const (
 	baseDistance  = 44 // between the bases, at most, so that teams meet on a map of any size
 	fieldSamples  = 8  // places tried as the middle of the field
+	enoughCover   = 0.3
 	baseClearance = 1.2
 	spawnsWanted  = 8
 	spawnSpread   = 8
@@ -99,13 +100,22 @@ func (f *furnisher) findBases() {
 	f.length = f.fromBase[0].metres(bases[1])
 }
 
-// chooseField returns the roomiest of a few parts of the largest region.
+// chooseField returns the best of a few parts of the largest region: one with room, and cover.
 func (f *furnisher) chooseField() *walk {
 	region := f.ground.largestRegion()
 	var best walk
+	bestRating := -1.0
 	for range fieldSamples {
-		if field := f.ground.walkFrom(region[f.random.IntN(len(region))], baseDistance/2); len(field.cells) > len(best.cells) {
-			best = field
+		field := f.ground.walkFrom(region[f.random.IntN(len(region))], baseDistance/2)
+		covered := 0.0
+		for _, cell := range field.cells {
+			if !f.terrain.Fits(f.ground.centre(cell), baseClearance) {
+				covered++
+			}
+		}
+		// Cover counts up to a share of the field; past that, only more room does.
+		if rating := min(covered, enoughCover*float64(len(field.cells))) + float64(len(field.cells))/100; rating > bestRating {
+			best, bestRating = field, rating
 		}
 	}
 	return &best

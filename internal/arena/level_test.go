@@ -155,6 +155,24 @@ func checkFurnishing(t *testing.T, m *mapfile.Map, seed uint64) {
 	}
 }
 
+func TestTheFieldIsWhereTheCoverIs(t *testing.T) {
+	m := cave(t, 140, 1, 1)
+	for y := range 140 {
+		for x := range 70 {
+			m.Terrain.Set(grid.Cell{X: x, Y: y}, grid.Empty)
+		}
+	}
+	for seed := range uint64(3) {
+		level, err := NewLevel(m, seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if middle := (level.spawns[0][0].X + level.spawns[1][0].X) / 2; middle < 70 {
+			t.Errorf("seed %d: the teams meet in the open half, at x = %v", seed, middle)
+		}
+	}
+}
+
 func TestWalkingDistancesAgreeWithRelaxation(t *testing.T) {
 	ground := newGround(cave(t, 24, 1, 7).Terrain)
 	start := ground.nearest(at(12, 12))

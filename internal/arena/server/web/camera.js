@@ -44,7 +44,8 @@ export class Camera {
     const { top, bottom, side } = close ? CLOSE_MARGINS : WIDE_MARGINS;
     const whole = Math.min((this.width - 2 * side) / world.width, (this.height - top - bottom) / world.height);
     const near = Math.max(CLOSE_SCALE, Math.sqrt((this.width * this.height) / CLOSE_AREA));
-    const wanted = close ? near : Math.min(near, Math.max(WIDE_SCALE, whole));
+    const wide = whole >= WIDE_SCALE ? whole : Math.max(WIDE_SCALE, 0.6 * near); // too big to fit, so follow the play
+    const wanted = close ? near : Math.min(near, wide);
     const scale = Math.max(1, Math.floor(wanted * this.ratio * world.cell)) / this.ratio / world.cell;
     const share = scale === this.scale ? 1 - Math.exp(-EASING * elapsed) : 1;
     this.scale = scale;
