@@ -1,6 +1,12 @@
 package protocol
 
-import "github.com/squadmate/squadmate/grid"
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/squadmate/squadmate/grid"
+)
 
 // Welcome admits a client to a world. A second one starts a new world.
 type Welcome struct {
@@ -120,8 +126,14 @@ type Error struct {
 	RetryAfter float64
 }
 
-// Error returns the code and the server's words.
-func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+// Error returns the code and the server's words, quoted if they could upset a log or a terminal.
+func (e *Error) Error() string {
+	text := string(e.Code) + ": " + e.Message
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
 
 // Final reports whether joining again is pointless.
 func (e *Error) Final() bool {

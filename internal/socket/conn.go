@@ -46,17 +46,18 @@ type Conn struct {
 	maxFrame  int
 	keepAlive keepAlive
 
-	reading sync.Mutex // lets Close take over from Read
+	reading chan struct{} // a lock, which lets Close take over from Read
 	buffer  bytes.Buffer
 	readErr error // gorilla panics if a failed connection is read again and again
 
-	writing   sync.Mutex
-	closing   atomic.Bool
-	closeOnce sync.Once
+	writing sync.Mutex
+	closing atomic.Bool
+	closed  chan struct{}
 }
 
 func newConn(ws *websocket.Conn, raw *meteredConn, options Options) *Conn {
 	c := &Conn{ws: ws, raw: raw, maxFrame: cmp.Or(options.MaxFrame, defaultMaxFrame)}
+	c.reading, c.closed = make(chan struct{}, 1), make(chan struct{})
 	ws.SetReadLimit(int64(c.maxFrame))
 	c.keepAlive.start(ws, raw, options.PingAlways)
 	return c
@@ -66,8 +67,8 @@ func newConn(ws *websocket.Conn, raw *meteredConn, options Options) *Conn {
 // every call returns the same one; for a frame over the limit it is a
 // *[protocol.FormatError].
 func (c *Conn) Read() (frame []byte, isText bool, err error) {
-	c.reading.Lock()
-	defer c.reading.Unlock()
+	c.reading <- struct{}{}
+	defer func() { <-c.reading }()
 	if c.readErr == nil && c.closing.Load() {
 		return nil, false, net.ErrClosed
 	}
@@ -124,24 +125,26 @@ func (c *Conn) Close() error { return c.CloseWith(websocket.CloseNormalClosure) 
 // CloseWith sends a close frame, waits up to a second for the server's, and
 // ends any Read or Write. Only the first call counts.
 func (c *Conn) CloseWith(code int) error {
-	c.closeOnce.Do(func() {
-		c.closing.Store(true)
-		c.keepAlive.stop()
-		impatience := time.AfterFunc(closeTimeout, func() { _ = c.raw.Close() })
-		defer impatience.Stop()
-		_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(closeTimeout))
+	if c.closing.Swap(true) {
+		<-c.closed
+		return nil
+	}
+	defer close(c.closed)
+	c.keepAlive.stop()
+	impatience := time.AfterFunc(closeTimeout, func() { _ = c.raw.Close() })
+	defer impatience.Stop()
+	_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, ""), time.Now().Add(closeTimeout))
 
-		// Closing with frames unread would reset the connection, and the
-		// server might never see the close frame.
-		c.reading.Lock()
-		defer c.reading.Unlock()
-		for c.readErr == nil {
-			if _, _, err := c.ws.NextReader(); err != nil {
-				c.readErr = net.ErrClosed
-			}
+	// Closing with frames unread would reset the connection, and the server
+	// might never see the close frame.
+	c.reading <- struct{}{}
+	defer func() { <-c.reading }()
+	for c.readErr == nil {
+		if _, _, err := c.ws.NextReader(); err != nil {
+			c.readErr = net.ErrClosed
 		}
-		_ = c.raw.Close()
-	})
+	}
+	_ = c.raw.Close()
 	return nil
 }
 

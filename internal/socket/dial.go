@@ -95,11 +95,13 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 	}
 	defer response.Body.Close()
 	switch {
-	case err != nil:
+	case response.StatusCode != http.StatusSwitchingProtocols:
 		return nil, NewStatusError(response)
 	case response.Header.Get("Sec-Websocket-Extensions") != "":
 		// gorilla would turn compression on, and then count only the compressed bytes.
 		return nil, errors.New("the server chose a WebSocket extension that was not offered")
+	case err != nil:
+		return nil, errors.New("the server's upgrade has a wrong Upgrade, Connection or Sec-WebSocket-Accept header")
 	case ws.Subprotocol() != "" && header.Get("Sec-Websocket-Protocol") == "":
 		return nil, errors.New("the server chose a WebSocket subprotocol, but none was offered")
 	}
