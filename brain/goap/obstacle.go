@@ -30,7 +30,7 @@ func findObstacle(p *Problem, outcome Outcome, resting uint64) obstacle {
 	for before := (State{}); before != reached; {
 		before = reached
 		for i, op := range p.Operators {
-			if p.Skip>>i&1 == 0 && op.Needs.without(reached) == (State{}) {
+			if p.Skip>>i&1 == 0 && reached.includes(op.Needs) {
 				reached = reached.union(op.Gives)
 			}
 		}

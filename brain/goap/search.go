@@ -27,6 +27,7 @@ func (s State) Apply(world uint64) uint64 { return world&^s.False | s.True }
 func (s State) union(o State) State   { return State{s.True | o.True, s.False | o.False} }
 func (s State) without(o State) State { return State{s.True &^ o.True, s.False &^ o.False} }
 func (s State) overlaps(o State) bool { return s.True&o.True|s.False&o.False != 0 }
+func (s State) includes(o State) bool { return o.without(s) == State{} }
 func (s State) opposite() State       { return State{s.False, s.True} }
 func (s State) contradictory() bool   { return s.True&s.False != 0 }
 func (s State) mask() uint64          { return s.True | s.False }
@@ -73,7 +74,9 @@ type Result struct {
 //
 // It is A* from the goal backwards, so it looks only at operators that give
 // something still needed. The estimate is h-max: the cost of the dearest
-// needed fact if no operator undid anything. That is never too high.
+// needed fact if no operator undid anything. That is never too high. A search
+// that is not over quickly also drops states that need two facts which cannot
+// hold together.
 func Search(p Problem, buffer []int) Result {
 	result := Result{Plan: buffer[:0]}
 	switch {
@@ -92,9 +95,11 @@ func Search(p Problem, buffer []int) Result {
 	s := searches.Get().(*search)
 	defer searches.Put(s)
 	s.relax(&p)
-	var first int32
-	first, result.Outcome = s.run(&p)
-	result.Nodes = len(s.nodes)
+	first, outcome := s.run(&p, min(p.MaxNodes, quickNodes))
+	if outcome == OverLimit {
+		first, outcome = s.runWithPairs(&p)
+	}
+	result.Outcome, result.Nodes = outcome, len(s.nodes)
 	if result.Outcome == Found {
 		result.Cost = s.nodes[first].cost
 		for at := first; at != 0; at = s.nodes[at].next {
@@ -104,11 +109,17 @@ func Search(p Problem, buffer []int) Result {
 	return result
 }
 
+// quickNodes is the size from which a search repays the work of finding [pairs].
+const quickNodes = 48
+
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 // search is the scratch memory of one search.
 type search struct {
 	frontier
+	pairs    pairs
+	usable   uint64            // operators whose needs can each be met
+	beside   [MaxActions]State // what can hold together with an operator's needs
 	start    uint64
 	flipCost [MaxConditions]float64   // least cost of making a condition differ from the start
 	givers   [2][MaxConditions]uint64 // usable operators that make a condition false [0] or true [1]
@@ -138,9 +149,10 @@ func (s *search) relax(p *Problem) {
 			}
 		}
 	}
-	s.givers = [2][MaxConditions]uint64{}
+	s.usable, s.givers = usable, [2][MaxConditions]uint64{}
 	for ; usable != 0; usable &= usable - 1 {
 		i := bits.TrailingZeros64(usable)
+		s.beside[i] = State{math.MaxUint64, math.MaxUint64}
 		for value, m := range [2]uint64{p.Operators[i].Gives.False, p.Operators[i].Gives.True} {
 			for ; m != 0; m &= m - 1 {
 				s.givers[value][bits.TrailingZeros64(m)] |= 1 << i
@@ -172,8 +184,19 @@ func (s *search) lastSteps(needs State) uint64 {
 	return give &^ undo
 }
 
+func (s *search) runWithPairs(p *Problem) (int32, Outcome) {
+	s.pairs.find(p, s.usable)
+	if !s.pairs.beside(p.Goal).includes(p.Goal) {
+		return 0, Unreachable
+	}
+	for i := range p.Operators {
+		s.beside[i] = s.pairs.beside(p.Operators[i].Needs)
+	}
+	return s.run(p, p.MaxNodes)
+}
+
 // run returns the node of the plan's first step.
-func (s *search) run(p *Problem) (int32, Outcome) {
+func (s *search) run(p *Problem, maxNodes int) (int32, Outcome) {
 	s.reset()
 	estimate := s.estimate(p.Goal)
 	if math.IsInf(estimate, 1) {
@@ -193,10 +216,10 @@ func (s *search) run(p *Problem) (int32, Outcome) {
 			i := bits.TrailingZeros64(m)
 			op := &p.Operators[i]
 			before := needs.without(op.Gives).union(op.Needs)
-			if before.contradictory() || needs.without(before) == (State{}) {
+			if before.contradictory() || before.includes(needs) || !s.beside[i].includes(before) {
 				continue
 			}
-			if len(s.nodes) >= p.MaxNodes {
+			if len(s.nodes) >= maxNodes {
 				return 0, OverLimit
 			}
 			s.offer(node{needs: before, cost: cost + op.Cost, next: at, operator: uint8(i)}, s.estimate(before))

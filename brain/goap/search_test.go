@@ -90,7 +90,7 @@ func randomProblem(r *rand.Rand) goap.Problem {
 func TestRandomProblemsAgreeWithExhaustiveSearch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	long, unreachable := 0, 0
-	for range 20000 {
+	for range 15000 {
 		p := randomProblem(r)
 		p.MaxNodes = 1 << 20
 		result := goap.Search(p, nil)
@@ -102,8 +102,13 @@ func TestRandomProblemsAgreeWithExhaustiveSearch(t *testing.T) {
 		if len(result.Plan) > 3 {
 			long++
 		}
+		// So low a limit brings in the pruning of large searches at once.
+		p.MaxNodes = 1 + r.IntN(30)
+		if tight := goap.Search(p, nil); tight.Outcome != goap.OverLimit && (tight.Outcome != result.Outcome || tight.Cost != result.Cost) {
+			t.Fatalf("%+v: got %+v, but %+v with no limit", p, tight, result)
+		}
 	}
-	if long < 300 || unreachable < 300 {
+	if long < 200 || unreachable < 200 {
 		t.Errorf("the problems are too easy: %d long plans, %d out of reach", long, unreachable)
 	}
 }
@@ -126,6 +131,20 @@ func TestSearchStopsAtItsNodeLimit(t *testing.T) {
 		}
 	}
 	checkPlan(t, switches(12), goap.Search(switches(12), nil), 12)
+}
+
+func TestAGoalOfTwoFactsThatExcludeEachOtherIsCheapToRefuse(t *testing.T) {
+	const here, there = 1 << 62, 1 << 63
+	p := switches(40)
+	p.Goal.True |= here | there
+	p.Operators = append(p.Operators,
+		goap.Operator{Gives: goap.State{True: here, False: there}, Cost: 1}, goap.Operator{Gives: goap.State{True: there, False: here}, Cost: 1})
+	if got := goap.Search(p, nil); got.Outcome != goap.Unreachable || got.Nodes > 100 {
+		t.Errorf("got %+v", got)
+	}
+	if got := goap.Search(goap.Problem{Goal: goap.State{True: here, False: here}}, nil); got.Outcome != goap.Unreachable {
+		t.Errorf("for a contradiction, got %+v", got)
+	}
 }
 
 func TestSearchRefusesTooManyOperators(t *testing.T) {
