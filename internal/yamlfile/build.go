@@ -41,7 +41,8 @@ func (b *builder) grow(at Pos, nodes, depth int) bool {
 	b.nodes += nodes
 	b.deepest = max(b.deepest, b.depth+depth)
 	switch {
-	case b.pastLimit:
+	case b.pastLimit, len(b.errs) >= mostShown:
+		b.pastLimit = true
 	case b.nodes > MaxNodes:
 		b.errs.Add(tooMany(at))
 		b.pastLimit = true

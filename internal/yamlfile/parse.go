@@ -78,7 +78,7 @@ func (b *builder) syntaxTree(text string) (ast.Node, error) {
 			continue
 		}
 		if body != nil {
-			return nil, b.pos(document.Body.GetToken()).Errorf("a second document begins here; a file holds one")
+			return nil, secondDocument(b.pos(document.Body.GetToken()))
 		}
 		body = document.Body
 	}
@@ -104,9 +104,10 @@ func tidySpaces(text string) string {
 }
 
 // checkTokens applies the limits before the parser, whose time grows with the
-// square of both the nesting and the number of keys.
+// square of the nesting, the keys and the documents.
 func (b *builder) checkTokens(tokens token.Tokens) error {
-	brackets, onLine, line, values := 0, 0, 0, 0
+	const mostMarks = 4 // "---" and "...", of which editors may leave a spare
+	var brackets, onLine, line, values, marks int
 	for _, t := range tokens {
 		if t.Position.Line != line {
 			line, onLine = t.Position.Line, 0
@@ -116,6 +117,10 @@ func (b *builder) checkTokens(tokens token.Tokens) error {
 			brackets++
 		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(brackets-1, 0)
+		case token.DocumentHeaderType, token.DocumentEndType:
+			if marks++; marks > mostMarks {
+				return secondDocument(b.pos(t))
+			}
 		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
 			values++
 			if brackets == 0 {
@@ -125,7 +130,7 @@ func (b *builder) checkTokens(tokens token.Tokens) error {
 		if brackets+onLine > MaxDepth+1 {
 			return tooDeep(b.pos(t))
 		}
-		if values > 2*MaxNodes {
+		if values > MaxNodes {
 			return tooMany(b.pos(t))
 		}
 	}
@@ -167,6 +172,8 @@ func (b *builder) syntaxError(err error) error {
 	}
 	return b.pos(syntax.GetToken()).Errorf("this is not valid YAML: %s", cause)
 }
+
+func secondDocument(at Pos) error { return at.Errorf("this is a second document; a file holds one") }
 
 func tooDeep(at Pos) error {
 	return at.Errorf("lists and maps are nested deeper than the limit of %d", MaxDepth)
