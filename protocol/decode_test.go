@@ -168,8 +168,8 @@ func TestWhatIsAbsentUnknownOrUntidyIsNoError(t *testing.T) {
 	rules := DefaultRules()
 	rules.Speed, rules.Weapon.Damage = 7, 0
 	for text, want := range map[string]Message{
-		` [ "welcome" , {"version":1.0,"id":7e0,"tick_rate":20,"new":[1,{"a":2}],"team":null,
-			"map":{"width":2,"height":1,"landmarks":{}},"rules":{"speed":7,"sight":null,"weapon":{"damage":0}}} ] `: &Welcome{
+		`[ "welcome" , {"version":1.0,"id":7e0,"tick_rate":20,"new":[1,{"a":2}],"team":null,
+			"map":{"width":2,"height":1,"landmarks":{}},"rules":{"speed":7,"sight":null,"weapon":{"damage":0}}} ]`: &Welcome{
 			Version: 1, ID: 7, TickRate: 20, Map: WorldMap{Width: 2, Height: 1, Cell: 1}, Rules: rules},
 		`["perception",{"tick":1,"ack":0,"self":{"id":1,"kind":"pl\u0061yer","pos":[0,0],"effects":[],"items":{"b":1,"c":null,"a":2}}}]`: &Perception{
 			Tick: 1, Self: Self{Entity: Entity{ID: 1, Kind: KindPlayer}, Items: Quantities{{"a", 2}, {"b", 1}}}},

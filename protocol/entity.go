@@ -65,7 +65,8 @@ func (e *Entity) HostileTo(team string) bool {
 // CopyFrom makes e a copy of other that stays valid when other's memory is
 // reused. It reuses e's own.
 func (e *Entity) CopyFrom(other *Entity) {
-	effects := append(e.Effects[:0], other.Effects...)
+	effects := e.Effects[:0]
+	effects = append(effects, other.Effects...)
 	*e = *other
 	e.Effects = effects
 }

@@ -70,7 +70,8 @@ func (p *Perception) Merge(newer *Perception) {
 	p.Events = resize(p.Events, older+len(newer.Events))
 	for i := range newer.Events {
 		event := &p.Events[older+i]
-		changes := append(event.Changes[:0], newer.Events[i].Changes...)
+		changes := event.Changes[:0]
+		changes = append(changes, newer.Events[i].Changes...)
 		*event = newer.Events[i]
 		event.Changes = changes
 	}

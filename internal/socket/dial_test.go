@@ -38,11 +38,11 @@ func dial(ctx context.Context, options Options) (*Conn, error) {
 
 func TestAddressesAreReadAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		"localhost:8080":           "ws://localhost:8080",
-		" HTTP://game.test/play\r": "ws://game.test/play",
-		"https://game.test/#top":   "wss://game.test/",
-		"[::1]:80/ws?next=a://b":   "ws://[::1]:80/ws?next=a://b",
-		"wss://ann:pw@game.test":   "wss://ann:pw@game.test",
+		"localhost:8080":                "ws://localhost:8080",
+		"\tHTTP://game.test/play\r\n\t": "ws://game.test/play",
+		"https://game.test/#top":        "wss://game.test/",
+		"[::1]:80/ws?next=a://b":        "ws://[::1]:80/ws?next=a://b",
+		"wss://ann:pw@game.test":        "wss://ann:pw@game.test",
 	} {
 		if got, err := ParseURL(typed); err != nil || got.String() != want {
 			t.Errorf("%q: got %v, %v; want %s", typed, got, err, want)

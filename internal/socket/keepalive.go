@@ -80,7 +80,7 @@ func (k *keepAlive) timePong(stamp string) error {
 	if len(stamp) == 8 {
 		now, sent := time.Since(k.opened), time.Duration(binary.BigEndian.Uint64([]byte(stamp)))
 		if sent > 0 && sent <= now {
-			k.pingTime.Store(int64(now - sent))
+			k.pingTime.Store(max(int64(now-sent), 1)) // a coarse clock must not read as no pong
 		}
 	}
 	return nil
