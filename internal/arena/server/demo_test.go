@@ -45,13 +45,13 @@ func TestE2EDemo(t *testing.T) {
 	if err := build.Run(); err != nil {
 		t.Fatal(err)
 	}
-	t.Run("fight", func(t *testing.T) { movesShootsAndIsShot(t, openPage(t, startDemo(t, binary))) })
+	t.Run("fight", func(t *testing.T) { movesShootsAndIsShot(openPage(t, startDemo(t, binary))) })
 	t.Run("companion", func(t *testing.T) {
 		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt")))
 	})
 }
 
-func movesShootsAndIsShot(t *testing.T, page *browsertest.Page) {
+func movesShootsAndIsShot(page *browsertest.Page) {
 	page.Wait(`tester.world?.players.size === 8 && tester.world.round`)
 	page.Screenshot("watching")
 	joinAs(page, "Ada", "blue")
