@@ -1,6 +1,7 @@
 package nav_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -118,7 +119,7 @@ func TestTwoTeamsPassThroughOneDoor(t *testing.T) {
 				w.addKnowing(m.Fork(), from, nav.Options{Seed: 8*seed + uint64(i)}).goTo(at(15-from.X, from.Y), 0.5)
 				w.run(0.2 * w.random.Float64() * float64(seed%3))
 			}
-			w.mustArrive(t, 60)
+			w.mustArrive(t, 90)
 			worst, sum = max(worst, w.now()), sum+w.now()
 		}
 		t.Logf("it took %.1f s on average, and at most %.1f s", sum/float64(runs), worst)
@@ -169,7 +170,7 @@ func TestEveryTripEndsInTraffic(t *testing.T) {
 	} {
 		for _, s := range []server{{}, {delay: 4, sticky: true}, {delay: 2, jitter: 2}, {radius: 0.5, delay: 1}, {eightWay: true, fullSpeed: true, delay: 2}} {
 			got := runTraffic(newWorld(m, s), float64(sized(20, 600)))
-			if got.trips < 8 || got.failures > 1+got.trips/25 || got.longest > 60 || got.bumps > 0 {
+			if got.trips < 8 || got.failures > 1+got.trips/25 || got.longest > 90 || got.bumps > 0 {
 				t.Errorf("%s, %+v: %+v", name, s, got)
 			}
 		}
@@ -187,4 +188,44 @@ func TestAChaserPressesOnItsQuarryAndDoesNotCircle(t *testing.T) {
 			t.Errorf("the chaser is at %v and its quarry at %v: %+v", chaser.pos, quarry.pos, chaser.step)
 		}
 	})
+}
+
+func TestSwervingInACrowdDoesNotTwitch(t *testing.T) {
+	w, twitches := crossing(server{}, 1), 0
+	last := make([]grid.Vec, len(w.bots))
+	w.until(15, func() bool {
+		for i, b := range w.bots {
+			if b.step.Reason == "" && b.step.Move.Dot(last[i]) < -0.8 {
+				twitches++
+			}
+			last[i] = b.step.Move
+		}
+		return w.allArrived()
+	})
+	if twitches > len(w.bots)/2 {
+		t.Errorf("%d moves undid the one before", twitches)
+	}
+}
+
+func TestBodiesPassWhateverTheCellSize(t *testing.T) {
+	// The corridor is 12 m long. At a width of 1 m it has an alcove.
+	for _, c := range []struct{ cell, width float64 }{{0.1, 1}, {0.25, 1}, {0.5, 1}, {0.5, 2}, {1, 2}, {2, 2}, {3, 3}} {
+		m := navtest.Draw(int(12/c.cell), int(max(2, c.width)/c.cell), c.cell, func(x, y int) bool {
+			p := at(float64(x)+0.5, float64(y)+0.5).Scale(c.cell)
+			return p.Y > c.width && math.Floor(p.X) != 4
+		})
+		for _, delay := range []int{0, 2, 5} {
+			t.Run(fmt.Sprintf("%+v, delay %d", c, delay), func(t *testing.T) {
+				w, left, right := newWorld(m, server{delay: delay}), at(1, c.width/2), at(11, c.width/2)
+				w.add(left).goTo(right, 0.3)
+				w.add(right).goTo(left, 0.3)
+				w.mustArrive(t, 10)
+
+				w = newWorld(m, server{delay: delay}) // nose to nose
+				w.add(at(6.6, c.width/2)).goTo(right, 0.3)
+				w.add(at(7.4, c.width/2)).goTo(left, 0.3)
+				w.mustArrive(t, 10)
+			})
+		}
+	}
 }

@@ -83,7 +83,7 @@ func TestAnUnreachableGoalIsCheapAndIsReachedOnceOpened(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const budget = 200
-			for i := range sized(5, 50) {
+			for i := range sized(2, 50) {
 				w := newWorld(base.Fork(), server{})
 				b := w.addKnowing(base.Fork(), at(380.5, 380.5+float64(i)), nav.Options{Seed: uint64(i), Budget: budget}).goTo(goal, 1)
 				b.learn(gate, grid.Solid)

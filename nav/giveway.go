@@ -31,7 +31,7 @@ func (n *Navigator) shouldGiveWay(other Body) bool {
 }
 
 // giveWay walks to where other can pass. If there is no such place it backs
-// off, which may let other reach one.
+// off and keeps right, which may let other reach one or squeeze by.
 func (n *Navigator) giveWay(other Body) {
 	r := n.graph.retreatFrom(other, Body{Pos: n.tracker.pos, Radius: n.graph.radius})
 	defer r.release()
@@ -40,7 +40,15 @@ func (n *Navigator) giveWay(other Body) {
 	if !ok {
 		end = r.furthestWithin(n.backOffLength())
 	}
-	n.startDetour(r.appendPath(n.detour.route.points[:0], end), ReasonGivingWay, wait)
+	points := r.appendPath(n.detour.route.points[:0], end)
+	if last := points[len(points)-1]; !ok {
+		// A corridor may have room for two although its nodes are all in the middle.
+		right := nearestOfEight(other.Pos.Sub(last)).Right()
+		if side := n.graph.advance(last, last.Add(right.Scale(r.gap))); side.Dist(last) >= r.gap/2 {
+			points = append(points, side)
+		}
+	}
+	n.startDetour(points, ReasonGivingWay, wait)
 }
 
 // backOff walks a little way from an obstacle.

@@ -13,6 +13,9 @@ import (
 
 func scenario(t testing.TB, name string) (*grid.Map, []navtest.Trip) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("the maps are large")
+	}
 	m, trips, err := navtest.LoadScenario(sharedtest.Path(t, "data", "movingai", name+".map"))
 	if err != nil {
 		t.Fatal(err)

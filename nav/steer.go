@@ -109,11 +109,13 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 		*favoured = 1 // head on, both keep right
 	}
 	lanes := [...]bool{t.laneBeside(blocker, wish, -1), t.laneBeside(blocker, wish, 1)}
+	lastWay := t.lastMove().Unit()
 	// First a swerve with room to spare, then one that only just gets by.
 	for _, margin := range [...]float64{t.graph.radius / 4, 0} {
 		way, side, ok := t.swerve(wish, *favoured, maxSwerves, func(way grid.Vec) bool {
-			if turn := wish.Cross(way); turn < 0 && !lanes[0] || turn > 0 && !lanes[1] {
-				return false
+			turn := wish.Cross(way)
+			if turn < 0 && !lanes[0] || turn > 0 && !lanes[1] || turn != 0 && way.Dot(lastWay) < -0.7 {
+				return false // no room to pass, or a twitch from side to side
 			}
 			_, hit := t.firstHit(way.Scale(speed), seconds, margin)
 			return !hit && t.graph.Clear(t.pos, t.pos.Add(way.Scale(max(length, t.graph.radius+4*margin))))
@@ -138,6 +140,10 @@ func (t *Tracker) unlessItHits(step grid.Vec) grid.Vec {
 // side: 1 for right, -1 for left.
 func (t *Tracker) laneBeside(b Body, heading grid.Vec, side float64) bool {
 	radius := t.graph.radius
-	abreast := t.whereNext(b).Add(heading.Right().Scale(side * (radius + b.Radius)))
+	gap := radius + b.Radius
+	if t.moving(b) && b.Vel.Dot(heading) < 0 { // one that comes this way may do its half
+		gap /= 2
+	}
+	abreast := t.whereNext(b).Add(heading.Right().Scale(side * gap))
 	return t.graph.sweep(abreast.Sub(heading.Scale(radius)), abreast.Add(heading.Scale(radius)), radius)
 }
