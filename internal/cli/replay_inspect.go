@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/inspect"
+	"github.com/squadmate/squadmate/internal/launch"
+)
+
+// inspectRecording serves the inspector of a recording until ctx ends.
+func inspectRecording(ctx context.Context, in *invocation, recording inspect.Recording) error {
+	// A replay reaches no server, so a fault in a fleet's other settings must not stop it.
+	env := config.Environment{"BOT_HTTP_ADDR": launch.AnyLoopbackPort}
+	for _, name := range []string{"BOT_HTTP_ADDR", "BOT_HTTP_TOKEN", "BOT_LOG_LEVEL", "BOT_LOG_FORMAT"} {
+		if value := in.env[name]; value != "" {
+			env[name] = value
+		}
+	}
+	var bots config.Bots
+	var logging config.Logging
+	if err := env.Parse(&bots, &logging); err != nil {
+		return badInput(err)
+	}
+	return badInput(launch.InspectRecording(ctx, recording, &bots, in.newConsole(logging).log, func(url string) {
+		fmt.Fprintf(in.Stdout, "Inspect the recording at %s (Ctrl-C ends it)\n", url)
+	}))
+}

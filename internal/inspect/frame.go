@@ -1,0 +1,78 @@
+package inspect
+
+import (
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// frame is one tick of one bot. It shares no memory that the bot changes, and
+// its size does not depend on the map's. web/types.js describes it for the page.
+type frame struct {
+	Step     int     `json:"step"`
+	Tick     int64   `json:"tick"`
+	Timeline []entry `json:"timeline"`
+	Scene    *scene  `json:"scene"` // nil if the bot is in no world
+}
+
+// scene is what a bot believes and intends.
+type scene struct {
+	Playing bool `json:"playing"`
+
+	Self     thing      `json:"self"`
+	Items    []quantity `json:"items"`
+	Things   []thing    `json:"things"`
+	Cone     []point    `json:"cone"`
+	Whiskers []whisker  `json:"whiskers"`
+	Clues    []clue     `json:"clues"`
+	Map      patch      `json:"map"`
+	Trip     *trip      `json:"trip"`
+
+	Decisions decisions `json:"decisions"`
+	Order     *order    `json:"order"`
+	Partner   string    `json:"partner"`
+	Move      point     `json:"move"` // as commanded
+	Act       string    `json:"act"`
+}
+
+type order struct {
+	Word protocol.OrderWord `json:"word"`
+	From string             `json:"from"`
+	Pos  *point             `json:"pos"`
+}
+
+// capture copies the bot as it stands. It must ask no condition and start no
+// search on the bot's own graph, since both leave traces in later decisions.
+func (o *observer) capture(v view) *frame {
+	f := &frame{Step: o.steps - 1, Tick: o.tick, Timeline: o.timeline.newestFirst()}
+	bot := o.mind.Bot()
+	if bot == nil {
+		return f
+	}
+	if !v.centre.Present {
+		v.centre = protocol.Some(bot.Self().Pos)
+	}
+	f.Scene = &scene{
+		Playing: bot.Playing(),
+		Self:    describeSelf(bot, o.name), Items: quantitiesOf(bot.Self().Items), Things: thingsNear(bot, v.centre.Value),
+		Cone: coneOutline(bot.World()), Whiskers: whiskersOf(bot.World()), Clues: cluesOf(bot.World()),
+		Map: cutPatch(bot, v), Trip: tripOf(bot),
+		Decisions: decisionsOf(bot), Order: orderOf(bot), Partner: nameOf(bot, bot.Partner()),
+		Move: pointOf(o.command.Move), Act: string(o.command.Act.Do),
+	}
+	return f
+}
+
+// finish does the work that need not be done on the bot's time.
+func (f *frame) finish() {
+	if f.Scene != nil && f.Scene.Trip != nil {
+		f.Scene.Trip.findShortest()
+	}
+}
+
+func orderOf(bot *brain.Bot) *order {
+	given := bot.Order()
+	if given.Word == "" {
+		return nil
+	}
+	return &order{given.Word, nameOf(bot, given.From), optionalPoint(given.Pos)}
+}

@@ -1,0 +1,169 @@
+// Package inspect serves the inspector: a page that shows what a bot believes
+// and why it acts, live or from a recording.
+//
+// A browser asks for one frame at a time. A live bot makes it between two
+// thoughts and hands it over, so it does no work while nobody asks and never
+// waits for a browser.
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/client"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+const (
+	// maxWaiting is how many requests may queue for one bot, which answers one in a tick.
+	maxWaiting = 4
+	// tickPatience is how long a request waits for the bot's next tick.
+	tickPatience = 1500 * time.Millisecond
+)
+
+// Live is the inspector of running bots. Its zero value has none yet.
+type Live struct {
+	mu     sync.Mutex
+	probes map[int]*Probe
+	lastID int
+}
+
+// Handler serves the page and its data to those whom access lets in.
+func (l *Live) Handler(access Access) http.Handler { return newHandler(l, access) }
+
+// Probe is the inspector's hold on one bot. Its exported methods are for the
+// goroutine that the bot thinks on.
+type Probe struct {
+	live     *Live
+	id       int
+	next     client.Mind
+	requests chan request
+	closed   chan struct{}
+	observer
+}
+
+type request struct {
+	abandoned <-chan struct{}
+	view      view
+	answer    chan<- *frame // has room for the one answer
+}
+
+// Add lists a bot until its probe is closed.
+func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe {
+	p := &Probe{
+		live: l, requests: make(chan request, maxWaiting), closed: make(chan struct{}),
+		observer: observer{name: name, def: def, mind: mind},
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.probes == nil {
+		l.probes = map[int]*Probe{}
+	}
+	l.lastID++
+	p.id, l.probes[l.lastID] = l.lastID, p
+	return p
+}
+
+// Wrap returns a mind that thinks with next, which must lead to the mind that was added.
+func (p *Probe) Wrap(next client.Mind) client.Mind {
+	p.next = next
+	return p
+}
+
+// Think passes the batch on, and then makes a frame if a browser waits for one.
+func (p *Probe) Think(batch *protocol.Batch) protocol.Command {
+	command := p.think(p.next, batch)
+	for len(p.requests) > 0 {
+		if r := <-p.requests; !r.isAbandoned() {
+			r.answer <- p.capture(r.view)
+			break
+		}
+	}
+	return command
+}
+
+func (r request) isAbandoned() bool {
+	select {
+	case <-r.abandoned:
+		return true
+	default:
+		return false
+	}
+}
+
+// Note adds one of the mind's notes to the timeline.
+func (p *Probe) Note(note brain.Note) { p.note(note) }
+
+// Close takes the bot off the list. It never fails.
+func (p *Probe) Close() error {
+	p.live.mu.Lock()
+	defer p.live.mu.Unlock()
+	if p.live.probes[p.id] != nil {
+		delete(p.live.probes, p.id)
+		close(p.closed)
+	}
+	return nil
+}
+
+func (p *Probe) dossier() dossier { return newDossier(p.name, p.def) }
+
+// frame waits for the bot's next tick. If none comes, the frame has only a timeline.
+func (p *Probe) frame(ctx context.Context, v view, _ int) (*frame, error) {
+	ctx, cancel := context.WithTimeout(ctx, tickPatience)
+	defer cancel()
+	answer := make(chan *frame, 1)
+	for queue := p.requests; ; {
+		select {
+		case queue <- request{ctx.Done(), v, answer}:
+			queue = nil
+		case f := <-answer:
+			f.finish()
+			return f, nil
+		case <-p.closed:
+			return nil, errNoSuchBot
+		case <-ctx.Done():
+			return &frame{Timeline: p.timeline.newestFirst()}, nil
+		}
+	}
+}
+
+func (l *Live) find(id int) (subject, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	p, ok := l.probes[id]
+	return p, ok
+}
+
+func (l *Live) list(match string) roll {
+	l.mu.Lock()
+	probes := make([]*Probe, 0, len(l.probes))
+	for _, p := range l.probes {
+		probes = append(probes, p)
+	}
+	l.mu.Unlock()
+
+	r := roll{Total: len(probes), Bots: []summary{}}
+	match = strings.ToLower(match)
+	probes = slices.DeleteFunc(probes, func(p *Probe) bool {
+		return !strings.Contains(strings.ToLower(p.name), match) && !strings.Contains(strings.ToLower(p.def.Name()), match)
+	})
+	// An exact match comes first, so that a link to bot-1 finds it among a thousand like it.
+	rank := func(p *Probe) int {
+		if strings.EqualFold(p.name, match) {
+			return 0
+		}
+		return p.id
+	}
+	slices.SortFunc(probes, func(a, b *Probe) int { return cmp.Compare(rank(a), rank(b)) })
+	r.Matching = len(probes)
+	for _, p := range probes[:min(len(probes), maxListed)] {
+		r.Bots = append(r.Bots, p.summary(p.id))
+	}
+	return r
+}

@@ -1,0 +1,99 @@
+package inspect
+
+import (
+	"sync"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/client"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// observer follows one mind, live or replayed, and keeps the little that the
+// mind itself forgets. Only summary and the timeline are for other goroutines.
+type observer struct {
+	name     string
+	def      *brain.Definition
+	mind     *brain.Mind
+	timeline timeline
+
+	steps   int // thoughts finished so far
+	tick    int64
+	command protocol.Command
+
+	mu      sync.Mutex // never held for longer than a copy
+	vitals  vitals     // read without the lock by the goroutine that writes it
+	pursuit string     // the newest goal or state
+}
+
+// vitals is what the list shows of a body.
+type vitals struct {
+	Team   string  `json:"team"`
+	Health decimal `json:"health"` // from 0 to 1
+}
+
+// summary is a bot's line in the list.
+type summary struct {
+	ID      int    `json:"id"`
+	Name    string `json:"name"`
+	Brain   string `json:"brain"`
+	Pursuit string `json:"pursuit"`
+	vitals
+}
+
+// think has next answer a batch, and takes note of what came and went.
+func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Command {
+	p := &batch.Perception
+	if batch.Welcome != nil {
+		o.note(brain.Note{Tick: p.Tick, Kind: noteJoin, Subject: batch.Welcome.Room, Reason: "a new world begins", Pos: p.Self.Pos})
+	}
+	o.command, o.tick = next.Think(batch), p.Tick
+	if bot := o.mind.Bot(); bot != nil {
+		for i := range p.Events {
+			if event := &p.Events[i]; event.Type == protocol.EventSaid {
+				o.note(brain.Note{Tick: p.Tick, Kind: noteChat, Subject: nameOf(bot, event.From), Reason: event.Text, Pos: p.Self.Pos})
+			}
+		}
+	}
+	if now := (vitals{p.Self.Team, healthShare(&p.Self.Entity)}); now != o.vitals {
+		o.mu.Lock()
+		o.vitals = now
+		o.mu.Unlock()
+	}
+	o.steps++
+	return o.command
+}
+
+func (o *observer) note(note brain.Note) {
+	o.timeline.add(note, o.steps)
+	if note.Kind == brain.NoteGoal || note.Kind == brain.NoteState {
+		o.mu.Lock()
+		o.pursuit = note.Subject
+		o.mu.Unlock()
+	}
+}
+
+func (o *observer) summary(id int) summary {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return summary{ID: id, Name: o.name, Brain: o.def.Name(), Pursuit: o.pursuit, vitals: o.vitals}
+}
+
+func healthShare(e *protocol.Entity) decimal {
+	switch {
+	case !e.Alive():
+		return 0
+	case e.HP.Present && e.MaxHP > 0:
+		return decimal(min(e.HP.Value/e.MaxHP, 1))
+	}
+	return 1
+}
+
+// nameOf returns a player's name, or "" if the roster lacks it.
+func nameOf(bot *brain.Bot, id protocol.ID) string {
+	for _, player := range bot.Roster() {
+		if player.ID == id {
+			return player.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,140 @@
+package inspect
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// The most of each that a frame holds.
+const (
+	maxThings     = 256
+	maxQuantities = 8
+	coneRays      = 96
+)
+
+// thing is the bot's body, or what it sees or remembers of an entity.
+type thing struct {
+	ID       protocol.ID   `json:"id"`
+	Kind     protocol.Kind `json:"kind"`
+	Name     string        `json:"name,omitempty"`
+	Class    string        `json:"class,omitempty"`
+	Team     string        `json:"team,omitempty"`
+	Item     string        `json:"item,omitempty"`
+	Pos      point         `json:"pos"`
+	Velocity point         `json:"velocity"`
+	Radius   decimal       `json:"radius"`
+	Facing   *decimal      `json:"facing,omitempty"`
+	HP       *decimal      `json:"hp,omitempty"`
+	Health   decimal       `json:"health"` // from 0 to 1
+	Effects  []quantity    `json:"effects,omitempty"`
+
+	Hostile    bool    `json:"hostile,omitempty"`
+	Friendly   bool    `json:"friendly,omitempty"`
+	Visible    bool    `json:"visible,omitempty"`
+	Fixed      bool    `json:"fixed,omitempty"`
+	Checked    bool    `json:"checked,omitempty"`
+	Confidence decimal `json:"confidence"`
+	Age        decimal `json:"age"` // seconds since it was last seen
+}
+
+type quantity struct {
+	Name  string  `json:"name"`
+	Value decimal `json:"value"`
+}
+
+type whisker struct {
+	Tip  point  `json:"tip"`
+	Feel string `json:"feel"`
+}
+
+type clue struct {
+	Type   protocol.EventType `json:"type"`
+	Age    decimal            `json:"age"`
+	Origin point              `json:"origin"`
+	Angle  *decimal           `json:"angle,omitempty"`
+	Place  *point             `json:"place,omitempty"`
+}
+
+func describe(e *protocol.Entity) thing {
+	return thing{
+		ID: e.ID, Kind: e.Kind, Class: e.Class, Team: e.Team, Item: e.Item,
+		Pos: pointOf(e.Pos), Radius: decimal(e.Radius), Facing: optionalDecimal(e.Facing),
+		HP: optionalDecimal(e.HP), Health: healthShare(e), Effects: quantitiesOf(e.Effects),
+	}
+}
+
+func describeSelf(bot *brain.Bot, name string) thing {
+	self := describe(&bot.Self().Entity)
+	self.Name, self.Radius, self.Facing = name, decimal(bot.Rules().Radius), new(decimal(bot.World().Cone().Facing))
+	self.Friendly, self.Visible, self.Confidence = true, true, 1
+	return self
+}
+
+// thingsNear returns the bot's memories, or those nearest to centre if there are too many.
+func thingsNear(bot *brain.Bot, centre grid.Vec) []thing {
+	memories := bot.World().Memories()
+	if len(memories) > maxThings {
+		memories = slices.Clone(memories)
+		slices.SortFunc(memories, func(a, b *perception.Memory) int { return cmp.Compare(a.Pos.Dist(centre), b.Pos.Dist(centre)) })
+		memories = memories[:maxThings]
+	}
+	return mapped(memories, func(m *perception.Memory) thing {
+		t := describe(&m.Entity)
+		if m.Kind == protocol.KindPlayer {
+			t.Name = nameOf(bot, m.ID)
+		}
+		t.Hostile, t.Friendly, t.Visible, t.Fixed, t.Checked = m.Hostile, m.Friendly, m.Visible, m.Fixed(), m.Checked
+		t.Velocity, t.Confidence, t.Age = pointOf(m.Velocity), decimal(m.Confidence), decimal(bot.Now()-m.LastSeen)
+		return t
+	})
+}
+
+func quantitiesOf(all protocol.Quantities) []quantity {
+	return mapped(all[:min(len(all), maxQuantities)], func(q protocol.Quantity) quantity { return quantity{q.Name, decimal(q.Value)} })
+}
+
+// coneOutline returns the view cone as far as the known map lets sight pass.
+// The dead have none.
+func coneOutline(world *perception.World) []point {
+	outline := make([]point, 0, coneRays+2)
+	if !world.Self().Alive() {
+		return outline
+	}
+	cone, terrain := world.Cone(), world.Map()
+	if cone.Angle < 2*math.Pi {
+		outline = append(outline, pointOf(cone.Eye))
+	}
+	for i := range coneRays + 1 {
+		heading := grid.Heading(cone.Facing + cone.Angle*(float64(i)/coneRays-0.5))
+		ownCell := true // foliage that the bot stands in hides nothing
+		reach, _ := terrain.Cast(cone.Eye, cone.Eye.Add(heading.Scale(cone.Range)), func(t grid.Terrain) bool {
+			stops := t.StopsSight() && !ownCell
+			ownCell = false
+			return stops
+		})
+		outline = append(outline, pointOf(cone.Eye.Add(heading.Scale(reach))))
+	}
+	return outline
+}
+
+func whiskersOf(world *perception.World) []whisker {
+	cone := world.Cone()
+	tips := world.WhiskerTips(cone.Eye, cone.Facing)
+	whiskers := make([]whisker, len(tips))
+	for i, feel := range world.Whiskers(cone.Eye, cone.Facing) {
+		whiskers[i] = whisker{pointOf(tips[i]), feel.String()}
+	}
+	return whiskers
+}
+
+func cluesOf(world *perception.World) []clue {
+	return mapped(world.Clues(), func(c perception.Clue) clue {
+		return clue{c.Type, decimal(world.Now() - c.Time), pointOf(c.Origin), optionalDecimal(c.Angle), optionalPoint(c.Place)}
+	})
+}

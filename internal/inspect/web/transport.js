@@ -1,0 +1,125 @@
+// The controls of a replay. They only choose a step; the page then fetches it.
+
+/** @import { Reel } from "./types.js" */
+import { byId, make, setText, typed } from "./dom.js";
+import { GOLD, RED, VIOLET, freshPen } from "./paint.js";
+
+/** Later kinds are drawn over earlier ones. */
+const MARKS = [
+  { kind: "plan", one: "failed plan", many: "failed plans", colour: VIOLET, height: 6 },
+  { kind: "stuck", one: "stuck spot", many: "stuck spots", colour: GOLD, height: 9 },
+  { kind: "death", one: "death", many: "deaths", colour: RED, height: 12 },
+];
+const PLAY_INTERVAL = 25; // milliseconds
+
+export class Transport {
+  step = 0;
+  #slider = typed("slider", HTMLInputElement);
+  #timer = 0; // while playing
+  /** @type {{button: HTMLButtonElement, target: () => number | undefined}[]} */
+  #jumps = [];
+  #reel;
+  #onSeek;
+
+  /** @param {Reel} reel @param {() => void} onSeek */
+  constructor(reel, onSeek) {
+    this.#reel = reel;
+    this.#onSeek = onSeek;
+    this.#slider.max = String(reel.steps - 1);
+    this.#slider.oninput = () => this.jump(this.#slider.valueAsNumber);
+    byId("play").onclick = () => this.#togglePlay();
+    this.#offer(typed("back", HTMLButtonElement), () => (this.step > 0 ? this.step - 1 : undefined));
+    this.#offer(typed("forward", HTMLButtonElement), () => (this.step < reel.steps - 1 ? this.step + 1 : undefined));
+    byId("jumps").replaceChildren(...MARKS.toReversed().map((mark) => this.#jumpGroup(mark)));
+    document.onkeydown = (event) => this.#key(event);
+    new ResizeObserver(() => this.#drawMarks()).observe(byId("marks"));
+    this.#seek(0);
+  }
+
+  /** Stops playing, and goes to a step. @param {number} step */
+  jump(step) {
+    this.stop();
+    this.#seek(step);
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+    this.#timer = 0;
+    setText("play", "Play");
+  }
+
+  /** @param {number} step */
+  #seek(step) {
+    const { steps, tickRate } = this.#reel;
+    this.step = Math.max(0, Math.min(steps - 1, step));
+    this.#slider.valueAsNumber = this.step;
+    setText("position", `${clock(this.step / (tickRate || 1))} / ${clock((steps - 1) / (tickRate || 1))}`);
+    for (const { button, target } of this.#jumps) button.disabled = target() === undefined;
+    this.#onSeek();
+  }
+
+  #togglePlay() {
+    if (this.#timer) return this.stop();
+    const last = this.#reel.steps - 1;
+    let [place, then] = [this.step === last ? 0 : this.step, performance.now()];
+    setText("play", "Pause");
+    this.#timer = setInterval(() => {
+      const now = performance.now();
+      place += ((now - then) / 1000) * this.#reel.tickRate * Number(typed("speed", HTMLSelectElement).value);
+      then = now;
+      if (place >= last) this.jump(last);
+      else if (Math.floor(place) !== this.step) this.#seek(Math.floor(place));
+    }, PLAY_INTERVAL);
+  }
+
+  /** @param {HTMLButtonElement} button @param {() => number | undefined} target The step that it leads to, if any. */
+  #offer(button, target) {
+    this.#jumps.push({ button, target });
+    button.onclick = () => this.jump(target() ?? this.step);
+    return button;
+  }
+
+  /** @param {typeof MARKS[0]} mark */
+  #jumpGroup({ kind, one, many }) {
+    const steps = this.#stepsOf(kind);
+    const button = (/** @type {string} */ way, /** @type {string} */ sign) =>
+      make("button", { type: "button", id: `${way}-${kind}`, title: `The ${way} ${one}`, "aria-label": `The ${way} ${one}` }, sign);
+    return make("div", { "data-kind": kind },
+      this.#offer(button("previous", "‹"), () => steps.findLast((step) => step < this.step)),
+      `${steps.length} ${steps.length === 1 ? one : many}`,
+      this.#offer(button("next", "›"), () => steps.find((step) => step > this.step)));
+  }
+
+  /** @param {string} kind */
+  #stepsOf(kind) {
+    return this.#reel.marks.filter((mark) => mark.kind === kind).map(({ step }) => step);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
+    const stride = event.shiftKey ? 10 : 1;
+    if (event.code === "ArrowLeft") this.jump(this.step - stride);
+    else if (event.code === "ArrowRight") this.jump(this.step + stride);
+    else if (event.code === "Space" && !(event.target instanceof HTMLElement && event.target.matches("button, summary"))) this.#togglePlay();
+    else return;
+    event.preventDefault();
+  }
+
+  #drawMarks() {
+    const canvas = typed("marks", HTMLCanvasElement);
+    const pen = freshPen(canvas);
+    for (const { kind, colour, height } of MARKS) {
+      pen.fillStyle = colour;
+      for (const step of this.#stepsOf(kind)) {
+        pen.fillRect((step / Math.max(1, this.#reel.steps - 1)) * (canvas.clientWidth - 2), canvas.clientHeight - height, 2, height);
+      }
+    }
+  }
+}
+
+/** @param {number} seconds */
+function clock(seconds) {
+  const tenths = Math.round(seconds * 10);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
