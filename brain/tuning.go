@@ -44,7 +44,7 @@ func defaultTuning() tuning {
 			Interval: 0.2,
 			Margin:   0.5,
 			Friend:   influence.Profile{Strength: 1, Radius: 16, Falloff: influence.Plateau, Flat: 6},
-			Player:   influence.Profile{Strength: 1, Radius: 16, Falloff: influence.Plateau, Flat: 6, Range: 15, RangeShare: 0.7},
+			Player:   influence.Profile{Strength: 1, Radius: 10, Range: 15},
 			Monster:  influence.Profile{Strength: 0.7, Radius: 6, Falloff: influence.Quadratic},
 			Turret:   influence.Profile{Strength: 4, Range: 10},
 			Hazard:   influence.Profile{Strength: 12, Falloff: influence.Constant},

@@ -99,6 +99,11 @@ func strengthAt(b *brain.Bot, layer *influence.Layer, p grid.Vec) float64 {
 	return float64(layer.At(b.World().Map().CellAt(p))) / influence.Unit
 }
 
+// controlAt returns friendly less hostile strength at p.
+func controlAt(b *brain.Bot, p grid.Vec) float64 {
+	return float64(b.Influence().Control(b.World().Map().CellAt(p))) / influence.Unit
+}
+
 // nearHazard reports whether p is in a hazard or a turret's range, or in the margin round one.
 func nearHazard(b *brain.Bot, p grid.Vec) bool { return strengthAt(b, b.Influence().Hazard, p) > 0 }
 

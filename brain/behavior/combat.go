@@ -41,7 +41,8 @@ func combatScheme() brain.Scheme {
 		Actions: []brain.Action{
 			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Leaves the legs alone.", New: fresh(shoot{Lead: 1, Thrift: 30, LongShot: 0.35})},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
-			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.45, Far: 0.7, Every: 0.8, Drift: 1, Press: 0.25})},
+			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
+			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: fresh(weave{Leg: 0.4, Width: 1})},
 			{Name: "chase", Doc: "Follows the target along paths.", New: fresh(chase{Within: 1.2, Daring: 1})},
 			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: fresh(flank{Within: 16, Distance: 0.7})},
 			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: fresh(search{Foresight: 1})},

@@ -61,8 +61,7 @@ func (d *dodge) choose(b *brain.Bot) (found bool) {
 	for i := range dodgeDirections {
 		move := grid.Heading(d.from + 2*math.Pi*float64(i)/dodgeDirections)
 		risk := d.risk(move.Scale(speed)) + straying*move.Dist(wish)
-		end := b.Pos().Add(move.Scale(speed * d.Seconds))
-		if risk < least && b.Graph().Clear(b.Pos(), end) && !entersHazard(b, end) {
+		if risk < least && canRun(b, move, d.Seconds) {
 			d.move, least, found = move, risk, true
 		}
 	}

@@ -75,9 +75,9 @@ func (g *goAsOrdered) Step(b *brain.Bot) task.Status {
 
 type hold struct {
 	noStop
-	Slack float64 `help:"Metres that it may be off its place before it walks back" min:"0"`
-	gaze  lookAround
-	away  bool
+	Slack     float64 `help:"Metres that it may be off its place before it walks back" min:"0"`
+	gaze      lookAround
+	awaySince protocol.Optional[float64]
 }
 
 func (h *hold) Start(b *brain.Bot) {
@@ -88,11 +88,16 @@ func (h *hold) Start(b *brain.Bot) {
 }
 
 func (h *hold) Step(b *brain.Bot) task.Status {
+	const linger = 1 // seconds, so that it does not step back into a shot that it has dodged
 	post := b.Order().Pos.Or(b.Pos())
-	h.away = h.away || b.Pos().Dist(post) > h.Slack
-	if h.away && !inHazard(b, post) && progress(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2})) == task.Running {
-		return task.Running
+	if b.Pos().Dist(post) > h.Slack {
+		h.awaySince = protocol.Some(h.awaySince.Or(b.Now()))
 	}
-	h.away = false
+	if b.Now() >= h.awaySince.Or(b.Now())+linger && !inHazard(b, post) {
+		if progress(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2})) == task.Running {
+			return task.Running
+		}
+		h.awaySince.Present = false
+	}
 	return h.gaze.Step(b)
 }

@@ -25,6 +25,7 @@ var supplyItems = [...]string{protocol.ItemAmmo, protocol.ItemMedkit, protocol.I
 type supply struct {
 	Regrowth     float64 `help:"Seconds after which a place seen empty is worth another look" min:"0"`
 	Doubt        float64 `help:"Metres added to the distance of such a place" min:"0"`
+	Wariness     float64 `help:"Metres added for each unit of control that the enemy has over a place" min:"0"`
 	PartnerRange float64 `help:"Metres from a partner beyond which pickups are left" min:"0"`
 
 	caches   []cache
@@ -49,7 +50,7 @@ type choice struct {
 func supplyScheme() brain.Scheme {
 	scheme := brain.Scheme{
 		Name: "supply", Doc: "Remembers pickups and where they come back, and fetches them.",
-		New: func() any { return &supply{Regrowth: 20, Doubt: 12, PartnerRange: 12} },
+		New: func() any { return &supply{Regrowth: 20, Doubt: 12, Wariness: 15, PartnerRange: 12} },
 		Actions: []brain.Action{
 			{Name: "fetch", Doc: "Walks over the nearest pickup of a sort. A bonus is power, or any item of the game's own.", New: fresh(fetch{Item: protocol.ItemAmmo})},
 		},
@@ -125,6 +126,7 @@ func (s *supply) choose(b *brain.Bot) {
 		if !c.stocked {
 			distance += s.Doubt
 		}
+		distance += s.Wariness * max(-controlAt(b, c.pos), 0)
 		rank := distance
 		if last[c.item].cache == i {
 			rank *= loyalty

@@ -6,7 +6,6 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/influence"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -134,7 +133,7 @@ func (r *regroup) choose(b *brain.Bot) {
 	r.place.Present, r.until = false, b.Now()+rethinkSpan
 	best := math.Inf(-1)
 	for p := range b.World().Areas() {
-		control := float64(b.Influence().Control(b.World().Map().CellAt(p))) / influence.Unit
+		control := controlAt(b, p)
 		if worth := control - p.Dist(b.Pos())/r.Range; control > 0 && worth > best && !nearHazard(b, p) &&
 			b.Graph().Reachable(b.Pos(), p, 2*b.Rules().Radius) {
 			best, r.place = worth, protocol.Some(p)

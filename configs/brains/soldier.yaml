@@ -18,11 +18,14 @@ conditions:
   ammo_near: {use: ammo_distance, below: 20, until: 30}
   medkit_near: {use: medkit_distance, below: 12, until: 20}
   health_near: {use: health_distance, below: 20, until: 30}
+  health_known: {use: health_distance, below: 40, until: 50}
+  medkit_known: {use: medkit_distance, below: 40, until: 50}
+  aid_known: {any: [health_known, medkit_known]}
   bonus_near: {use: bonus_distance, below: 10, until: 16}
 
   threatened: {use: threats, above: 0}
   in_range: {use: enemy_distance, below: 0.85, until: 0.97}
-  outnumbered: {use: odds, above: 1.7, until: 1.2}
+  outnumbered: {use: odds, above: 2.2, until: 1.5}
   outgunned: {use: health_lead, below: -0.35, until: -0.1}
   beaten: {all: [hurt, outgunned]}
   at_a_loss: {any: [outnumbered, beaten, out_of_ammo]}
@@ -48,6 +51,7 @@ planners:
       patch_up: {priority: 90, when: [hurt, spare_medkit], want: not hurt}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known], want: not out_of_ammo}
+      find_aid: {priority: 81, when: [hurt, aid_known, not tied_down], want: not hurt}
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
       close_ranks: {priority: 72, when: [alone, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
@@ -64,13 +68,13 @@ planners:
       heal_self: {needs: spare_medkit, gives: not hurt}
       defend: {do: danger, gives: [not in_hazard, not was_hit, not heard_noise], retry_after: 0.5}
       engage: {do: combat, needs: armed, gives: [not enemy_known]}
-      retreat: {do: escape, gives: not losing, retry_after: 2}
+      retreat: {do: [escape, weave], gives: not losing, retry_after: 2}
       regroup: {gives: not alone, retry_after: 4}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
-      fetch_ammo: {needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
-      fetch_medkit: {needs: medkit_near, gives: not short_of_medkits}
-      fetch_health: {needs: health_near, gives: not scratched}
+      fetch_ammo: {do: [fetch_ammo, weave], needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
+      fetch_medkit: {do: [fetch_medkit, weave], needs: medkit_known, gives: [not short_of_medkits, spare_medkit]}
+      fetch_health: {do: [fetch_health, weave], needs: health_known, gives: [not scratched, not hurt]}
       fetch_bonus: {gives: not bonus_near}
     fallback: roam
 
