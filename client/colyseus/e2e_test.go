@@ -25,6 +25,7 @@ type realServer struct {
 	version string
 	minor   int
 	url     string
+	program string // the bot binary
 	stderr  lockedBuffer
 }
 
@@ -47,14 +48,34 @@ func (b *lockedBuffer) String() string {
 
 var versions = []string{"0.14", "0.15", "0.16", "0.17", "0.18"}
 
-// onEachVersion gives test a server of its own for each version. The tests
-// mostly wait, so all five run at once however few the processors.
-func onEachVersion(t *testing.T, test func(t *testing.T, s *realServer)) {
-	t.Parallel()
+// The tests mostly wait, so the five servers run at once however few the processors.
+func TestE2ERealServers(t *testing.T) {
+	program := buildBot(t)
+	tests := []struct {
+		name string
+		run  func(*testing.T, *realServer)
+	}{
+		{"the decoded state equals the server's own", testPatches},
+		{"payloads cross intact", testPayloads},
+		{"a body walks, shoots and resumes", testBody},
+		{"a game with no state", testNoState},
+		{"mistakes end the bot and say why", testMistakes},
+		{"a full room is tried again and an ended one replaced", testFullAndEndedRooms},
+		{"fill and thresholds", testFill},
+		{"a missed threshold", testMissedThreshold},
+		{"pairing and a chat order", testCompanion},
+		{"watch", testWatch},
+	}
 	var running sync.WaitGroup
 	for i, version := range versions {
 		running.Go(func() {
-			t.Run(version, func(t *testing.T) { test(t, startServer(t, version, 14+i)) })
+			t.Run(version, func(t *testing.T) {
+				s := startServer(t, version, 14+i)
+				s.program = program
+				for _, test := range tests {
+					t.Run(test.name, func(t *testing.T) { test.run(t, s) })
+				}
+			})
 		})
 	}
 	running.Wait()

@@ -25,13 +25,13 @@ func buildBot(t *testing.T) string {
 }
 
 // command returns the program, set to play the skirmish room with the edits made to its binding.
-func (s *realServer) command(t *testing.T, program string, edits []string, settings ...string) (*exec.Cmd, *lockedBuffer) {
+func (s *realServer) command(t *testing.T, edits []string, settings ...string) (*exec.Cmd, *lockedBuffer) {
 	path := filepath.Join(t.TempDir(), "skirmish.yaml")
 	if err := os.WriteFile(path, []byte(s.bindingText(t, "skirmish", edits...)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var output lockedBuffer
-	command := exec.CommandContext(patient(t), program)
+	command := exec.CommandContext(patient(t), s.program)
 	command.Env = append([]string{"BOT_GAME=" + path, "BOT_SERVER_URL=" + s.url}, settings...)
 	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(os.Interrupt) }, 5*time.Second
 	command.Stdout, command.Stderr = &output, &output
@@ -43,21 +43,9 @@ func (s *realServer) command(t *testing.T, program string, edits []string, setti
 	return command, &output
 }
 
-func TestE2EBotsPlayThroughABinding(t *testing.T) {
-	program := buildBot(t)
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		t.Run("fill and thresholds", func(t *testing.T) { testFill(t, s, program) })
-		t.Run("pairing and orders", func(t *testing.T) { testCompanion(t, s, program) })
-		if s.minor == 18 {
-			t.Run("a missed threshold", func(t *testing.T) { testMissedThreshold(t, s, program) })
-			t.Run("watch", func(t *testing.T) { testWatch(t, s, program) })
-		}
-	})
-}
-
-func testFill(t *testing.T, s *realServer, program string) {
+func testFill(t *testing.T, s *realServer) {
 	person := newPuppet(t, s.game(t, "skirmish"), protocol.Hello{Name: "Ada"})
-	bots, output := s.command(t, program, nil, "BOT_FILL=4", "BOT_SKILL=expert", "BOT_ROOM="+person.welcome.Room,
+	bots, output := s.command(t, nil, "BOT_FILL=4", "BOT_SKILL=expert", "BOT_ROOM="+person.welcome.Room,
 		"BOT_THRESHOLDS=latency_p50<5s,join_failures<1")
 	if err := bots.Start(); err != nil {
 		t.Fatal(err)
@@ -79,9 +67,9 @@ func testFill(t *testing.T, s *realServer, program string) {
 	}
 }
 
-func testCompanion(t *testing.T, s *realServer, program string) {
+func testCompanion(t *testing.T, s *realServer) {
 	person := newPuppet(t, s.game(t, "skirmish"), protocol.Hello{Name: "Ada", Team: "red"})
-	bots, _ := s.command(t, program, nil, "BOT_NAME=Rex", "BOT_TEAM=red", "BOT_PAIR=Ada", "BOT_ROOM="+person.welcome.Room)
+	bots, _ := s.command(t, nil, "BOT_NAME=Rex", "BOT_TEAM=red", "BOT_PAIR=Ada", "BOT_ROOM="+person.welcome.Room)
 	if err := bots.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -104,16 +92,16 @@ func testCompanion(t *testing.T, s *realServer, program string) {
 	})
 }
 
-func testMissedThreshold(t *testing.T, s *realServer, program string) {
+func testMissedThreshold(t *testing.T, s *realServer) {
 	withoutAck := []string{"self:\n  ack: self.seq\n", "", "    stamp: seq\n", ""}
-	bots, output := s.command(t, program, withoutAck, "BOT_DURATION=3s", "BOT_THRESHOLDS=latency_p50<0.001ms")
+	bots, output := s.command(t, withoutAck, "BOT_DURATION=3s", "BOT_THRESHOLDS=latency_p50<0.001ms")
 	if _ = bots.Run(); bots.ProcessState.ExitCode() != 1 || !strings.Contains(output.String(), "WebSocket ping") {
 		t.Errorf("want status 1, with latency by ping; got %v", bots.ProcessState)
 	}
 }
 
-func testWatch(t *testing.T, s *realServer, program string) {
-	watch, output := s.command(t, program, []string{"it.by", "it.shooter"}, "BOT_TEAM=red", "BOT_TOKEN=top-secret", "BOT_NAME=top-secret")
+func testWatch(t *testing.T, s *realServer) {
+	watch, output := s.command(t, []string{"it.by", "it.shooter"}, "BOT_TEAM=red", "BOT_TOKEN=top-secret", "BOT_NAME=top-secret")
 	watch.Args = append(watch.Args, "watch", "--every=200ms")
 	if err := watch.Start(); err != nil {
 		t.Fatal(err)

@@ -91,65 +91,61 @@ func (p *puppet) shoot(target protocol.ID, done func() bool) {
 	})
 }
 
-func TestE2EABodyWalksShootsAndResumes(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		game := s.game(t, "skirmish")
-		red := newPuppet(t, game, protocol.Hello{Name: "Red", Team: "red"})
-		blue := newPuppet(t, game, protocol.Hello{Name: "Blue", Team: "blue", Room: red.welcome.Room})
-		if terrain := red.welcome.Map.Terrain; terrain.Rows()[8] != ".........##........." || strings.Contains(terrain.Rows()[7], "#") {
-			t.Errorf("the wall is misplaced:\n%s", strings.Join(terrain.Rows(), "\n"))
-		}
-		red.walkTo(grid.Vec{X: 8, Y: 14})
-		if red.now.Ack == 0 || red.now.Ack >= red.now.Tick {
-			t.Errorf("the ack is %d at tick %d", red.now.Ack, red.now.Tick)
-		}
-		red.shoot(blue.welcome.ID, func() bool { return red.event(protocol.EventDied) != nil })
-		if died := red.event(protocol.EventDied); died.ID != blue.welcome.ID {
-			t.Errorf("got %+v", died)
-		}
+func testBody(t *testing.T, s *realServer) {
+	game := s.game(t, "skirmish")
+	red := newPuppet(t, game, protocol.Hello{Name: "Red", Team: "red"})
+	blue := newPuppet(t, game, protocol.Hello{Name: "Blue", Team: "blue", Room: red.welcome.Room})
+	if terrain := red.welcome.Map.Terrain; terrain.Rows()[8] != ".........##........." || strings.Contains(terrain.Rows()[7], "#") {
+		t.Errorf("the wall is misplaced:\n%s", strings.Join(terrain.Rows(), "\n"))
+	}
+	red.walkTo(grid.Vec{X: 8, Y: 14})
+	if red.now.Ack == 0 || red.now.Ack >= red.now.Tick {
+		t.Errorf("the ack is %d at tick %d", red.now.Ack, red.now.Tick)
+	}
+	red.shoot(blue.welcome.ID, func() bool { return red.event(protocol.EventDied) != nil })
+	if died := red.event(protocol.EventDied); died.ID != blue.welcome.ID {
+		t.Errorf("got %+v", died)
+	}
 
-		cutter := s.joinBare(t, room.Request{Method: "joinById", Target: red.welcome.Room, Options: map[string]any{"name": "Cutter"}})
-		for resumes := range 2 { // the second needs the new token
-			if err := cutter.Send("cut", red.conn.(*conn).room.Session); err != nil {
-				t.Fatal(err)
-			}
-			for _, err := red.conn.Receive(); err == nil; _, err = red.conn.Receive() {
-				continue
-			}
-			_ = red.conn.Close()
-			back := newPuppet(t, game, protocol.Hello{Name: "Red", Team: "red", Resume: red.welcome.Resume})
-			if back.welcome.ID != red.welcome.ID || back.now.Self.Pos.Dist(red.now.Self.Pos) > 1 {
-				t.Fatalf("resume %d gave another body: %+v", resumes+1, back.now.Self)
-			}
-			red = back
+	cutter := s.joinBare(t, room.Request{Method: "joinById", Target: red.welcome.Room, Options: map[string]any{"name": "Cutter"}})
+	for resumes := range 2 { // the second needs the new token
+		if err := cutter.Send("cut", red.conn.(*conn).room.Session); err != nil {
+			t.Fatal(err)
 		}
-
+		for _, err := red.conn.Receive(); err == nil; _, err = red.conn.Receive() {
+			continue
+		}
 		_ = red.conn.Close()
-		left := time.Now()
-		blue.until("Red has left", func(*protocol.Command) bool { return blue.sees(red.welcome.ID) == nil })
-		if took := time.Since(left); took > 4*time.Second {
-			t.Errorf("the room held the seat for %v, as it does after a dropped connection", took)
+		back := newPuppet(t, game, protocol.Hello{Name: "Red", Team: "red", Resume: red.welcome.Resume})
+		if back.welcome.ID != red.welcome.ID || back.now.Self.Pos.Dist(red.now.Self.Pos) > 1 {
+			t.Fatalf("resume %d gave another body: %+v", resumes+1, back.now.Self)
 		}
-		if fresh := newPuppet(t, game, protocol.Hello{Name: "Red", Resume: red.welcome.Resume}); fresh.welcome.ID == red.welcome.ID {
-			t.Error("a seat that was given up came back")
-		}
-	})
+		red = back
+	}
+
+	_ = red.conn.Close()
+	left := time.Now()
+	blue.until("Red has left", func(*protocol.Command) bool { return blue.sees(red.welcome.ID) == nil })
+	if took := time.Since(left); took > 4*time.Second {
+		t.Errorf("the room held the seat for %v, as it does after a dropped connection", took)
+	}
+	if fresh := newPuppet(t, game, protocol.Hello{Name: "Red", Resume: red.welcome.Resume}); fresh.welcome.ID == red.welcome.ID {
+		t.Error("a seat that was given up came back")
+	}
 }
 
-func TestE2EAGameWithNoState(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		game := s.game(t, "relay")
-		first := newPuppet(t, game, protocol.Hello{Name: "First"})
-		second := newPuppet(t, game, protocol.Hello{Name: "Second"})
-		if want := (grid.Vec{X: 8, Y: 10}); first.now.Self.Pos != want {
-			t.Errorf("it starts at %v, want %v", first.now.Self.Pos, want)
-		}
-		first.walkTo(grid.Vec{X: 10, Y: 8})
-		first.shoot(second.welcome.ID, func() bool { return first.sees(second.welcome.ID).HP.Value < 100 })
-		second.until("it feels the hit", func(*protocol.Command) bool { return second.event(protocol.EventHit) != nil })
-		_ = second.conn.Close()
-		first.until("Second has left", func(*protocol.Command) bool { return len(first.roster.Players) == 1 })
-	})
+func testNoState(t *testing.T, s *realServer) {
+	game := s.game(t, "relay")
+	first := newPuppet(t, game, protocol.Hello{Name: "First"})
+	second := newPuppet(t, game, protocol.Hello{Name: "Second"})
+	if want := (grid.Vec{X: 8, Y: 10}); first.now.Self.Pos != want {
+		t.Errorf("it starts at %v, want %v", first.now.Self.Pos, want)
+	}
+	first.walkTo(grid.Vec{X: 10, Y: 8})
+	first.shoot(second.welcome.ID, func() bool { return first.sees(second.welcome.ID).HP.Value < 100 })
+	second.until("it feels the hit", func(*protocol.Command) bool { return second.event(protocol.EventHit) != nil })
+	_ = second.conn.Close()
+	first.until("Second has left", func(*protocol.Command) bool { return len(first.roster.Players) == 1 })
 }
 
 // idler is a mind that stands still.
@@ -157,67 +153,63 @@ type idler struct{}
 
 func (idler) Think(*protocol.Batch) protocol.Command { return protocol.Command{} }
 
-func TestE2EMistakesEndTheBotAndSayWhy(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		type mistake struct {
-			edits []string
-			hello protocol.Hello
-			code  protocol.ErrorCode
-			want  string
+func testMistakes(t *testing.T, s *realServer) {
+	type mistake struct {
+		edits []string
+		hello protocol.Hello
+		code  protocol.ErrorCode
+		want  string
+	}
+	mistakes := []mistake{
+		{edits: []string{"room: skirmish", "room: skirmsh"}, want: `skirmish.yaml:4:9: the server has no room type "skirmsh"`},
+		{hello: protocol.Hello{Room: "nowhere"}, want: `no room has the id "nowhere"`},
+		{hello: protocol.Hello{Token: "wrong-password"}, code: protocol.CodeBadToken, want: "refused the token"},
+		{edits: []string{"it.health", "it.helth"}, want: `skirmish.yaml:29:10: it has no field "helth"; it has name, side, at, aim, health, seq; did you mean "health"?`},
+		{edits: []string{"x: it.at.x", "x: it.name"}, want: `skirmish.yaml:26:6: this must be a number, not the text "Bot"`},
+		{edits: []string{"message: spawn", "message: sprawn"}, want: "check these message types"},
+	}
+	for _, other := range versions {
+		if other != s.version {
+			mistakes = append(mistakes, mistake{
+				edits: []string{"colyseus: 0.18", "colyseus: " + other}, code: protocol.CodeBadVersion,
+				want: "skirmish.yaml:2:11: the server is not Colyseus " + other + "; it answers like " + s.version,
+			})
 		}
-		mistakes := []mistake{
-			{edits: []string{"room: skirmish", "room: skirmsh"}, want: `skirmish.yaml:4:9: the server has no room type "skirmsh"`},
-			{hello: protocol.Hello{Room: "nowhere"}, want: `no room has the id "nowhere"`},
-			{hello: protocol.Hello{Token: "wrong-password"}, code: protocol.CodeBadToken, want: "refused the token"},
-			{edits: []string{"it.health", "it.helth"}, want: `skirmish.yaml:28:10: it has no field "helth"; it has name, side, at, aim, health, seq; did you mean "health"?`},
-			{edits: []string{"x: it.at.x", "x: it.name"}, want: `skirmish.yaml:25:6: this must be a number, not the text "Bot"`},
-			{edits: []string{"message: spawn", "message: sprawn"}, want: "check these message types"},
+	}
+	for _, m := range mistakes {
+		if m.hello.Name = "Bot"; m.code == "" {
+			m.code = protocol.CodeBadRequest
 		}
-		for _, other := range versions {
-			if other != s.version {
-				mistakes = append(mistakes, mistake{
-					edits: []string{"colyseus: 0.18", "colyseus: " + other}, code: protocol.CodeBadVersion,
-					want: "skirmish.yaml:2:11: the server is not Colyseus " + other + "; it answers like " + s.version,
-				})
-			}
+		err := client.Run(patient(t), client.Options{Game: s.game(t, "skirmish", m.edits...), Mind: idler{}, Hello: m.hello})
+		if refusal, ok := errors.AsType[*protocol.Error](err); !ok || refusal.Code != m.code || !strings.Contains(refusal.Message, m.want) {
+			t.Errorf("got %v\nwant %s: %s", err, m.code, m.want)
 		}
-		for _, m := range mistakes {
-			if m.hello.Name = "Bot"; m.code == "" {
-				m.code = protocol.CodeBadRequest
-			}
-			err := client.Run(patient(t), client.Options{Game: s.game(t, "skirmish", m.edits...), Mind: idler{}, Hello: m.hello})
-			if refusal, ok := errors.AsType[*protocol.Error](err); !ok || refusal.Code != m.code || !strings.Contains(refusal.Message, m.want) {
-				t.Errorf("got %v\nwant %s: %s", err, m.code, m.want)
-			}
-		}
-	})
+	}
 }
 
-func TestE2EAFullRoomIsTriedAgainAndAnEndedOneReplaced(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		game := s.game(t, "skirmish")
-		first := newPuppet(t, game, protocol.Hello{Name: "First"})
-		hello, conns := protocol.Hello{Name: "Next", Room: first.welcome.Room}, []client.Conn{first.conn}
-		for range 7 {
-			conns = append(conns, must(game.Join(t.Context(), hello))(t))
-		}
-		_, err := game.Join(t.Context(), hello)
-		if refusal, ok := errors.AsType[*protocol.Error](err); !ok || refusal.Code != protocol.CodeFull {
-			t.Errorf("the ninth got %v", err)
-		}
-		for _, c := range conns {
-			_ = c.Close()
-		}
-		for ctx := patient(t); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-			c, err := game.Join(ctx, hello)
-			if refusal, ok := errors.AsType[*protocol.Error](err); ok && refusal.Final() {
-				t.Fatal(err)
-			} else if err == nil {
-				if _ = c.Close(); c.(*conn).room.ID != hello.Room {
-					return
-				}
+func testFullAndEndedRooms(t *testing.T, s *realServer) {
+	game := s.game(t, "skirmish")
+	first := newPuppet(t, game, protocol.Hello{Name: "First"})
+	hello, conns := protocol.Hello{Name: "Next", Room: first.welcome.Room}, []client.Conn{first.conn}
+	for range 7 {
+		conns = append(conns, must(game.Join(t.Context(), hello))(t))
+	}
+	_, err := game.Join(t.Context(), hello)
+	if refusal, ok := errors.AsType[*protocol.Error](err); !ok || refusal.Code != protocol.CodeFull {
+		t.Errorf("the ninth got %v", err)
+	}
+	for _, c := range conns {
+		_ = c.Close()
+	}
+	for ctx := patient(t); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		c, err := game.Join(ctx, hello)
+		if refusal, ok := errors.AsType[*protocol.Error](err); ok && refusal.Final() {
+			t.Fatal(err)
+		} else if err == nil {
+			if _ = c.Close(); c.(*conn).room.ID != hello.Room {
+				return
 			}
 		}
-		t.Error("no new room was found")
-	})
+	}
+	t.Error("no new room was found")
 }

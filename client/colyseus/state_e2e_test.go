@@ -12,17 +12,15 @@ import (
 	"github.com/squadmate/squadmate/client/colyseus/internal/room"
 )
 
-func TestE2EDecodedStateEqualsTheServersOwn(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		for _, changes := range []float64{1, 5} {
-			r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1000 + changes}})
-			for patch := range 500 {
-				compareAfter(t, r, changes, patch)
-			}
-			late := s.joinBare(t, room.Request{Method: "joinById", Target: r.ID, Options: map[string]any{}})
-			compareAfter(t, late, 0, 500)
+func testPatches(t *testing.T, s *realServer) {
+	for _, changes := range []float64{1, 5} {
+		r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1000 + changes}})
+		for patch := range 500 {
+			compareAfter(t, r, changes, patch)
 		}
-	})
+		late := s.joinBare(t, room.Request{Method: "joinById", Target: r.ID, Options: map[string]any{}})
+		compareAfter(t, late, 0, 500)
+	}
 }
 
 func compareAfter(t *testing.T, r *room.Room, changes float64, patch int) {
@@ -68,20 +66,18 @@ func countObjects(value any) int {
 	return count
 }
 
-func TestE2EPayloadsCrossIntact(t *testing.T) {
-	onEachVersion(t, func(t *testing.T, s *realServer) {
-		r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1}})
-		sent := map[string]any{"whole": 1700000000000.0, "list": []any{-1.5, "名", true, nil}}
-		if err := r.Send(300.0, sent); err != nil {
-			t.Fatal(err)
-		}
-		got := nextPayload(t, r).(map[string]any)
-		if got["missing"] != nil {
-			t.Errorf("undefined came as %v", got["missing"])
-		}
-		delete(got, "missing")
-		if diff := cmp.Diff(map[string]any{"payload": sent, "type": "number", "date": 1700000000250.0}, got); diff != "" {
-			t.Error(diff)
-		}
-	})
+func testPayloads(t *testing.T, s *realServer) {
+	r := s.joinBare(t, room.Request{Method: "create", Target: "patches", Options: map[string]any{"seed": 1}})
+	sent := map[string]any{"whole": 1700000000000.0, "list": []any{-1.5, "名", true, nil}}
+	if err := r.Send(300.0, sent); err != nil {
+		t.Fatal(err)
+	}
+	got := nextPayload(t, r).(map[string]any)
+	if got["missing"] != nil {
+		t.Errorf("undefined came as %v", got["missing"])
+	}
+	delete(got, "missing")
+	if diff := cmp.Diff(map[string]any{"payload": sent, "type": "number", "date": 1700000000250.0}, got); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -55,6 +55,7 @@ func evaluate(source string) (any, error) {
 
 func TestValues(t *testing.T) {
 	for expression, want := range map[string]any{
+		`split("a: b", ": ")[-1]`:               "b",
 		"m.n":                                   7.5,
 		"-m.n % 2":                              0.5,
 		"m.list[m.list[0]] + m.list[-2]":        3.0,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/schema"
 )
@@ -30,6 +31,7 @@ var functions = map[string]function{
 	"first":   listing(func(m *Machine, _ []string, values []any) any { return m.itemAt(values, 0) }),
 	"last":    listing(func(m *Machine, _ []string, values []any) any { return m.itemAt(values, len(values)-1) }),
 	"flatten": {1, flatten},
+	"split":   {2, split},
 
 	"min":   numeric(anyArity, func(_ *Machine, n []float64) any { return slices.Min(n) }),
 	"max":   numeric(anyArity, func(_ *Machine, n []float64) any { return slices.Max(n) }),
@@ -138,6 +140,12 @@ func length(_ *Machine, args []any) (any, error) {
 	}
 	_, values := entries(args[0])
 	return len(values), nil
+}
+
+// split stands in for the library's, whose list is of another type than all others.
+func split(m *Machine, args []any) (any, error) {
+	parts := strings.SplitN(Text(args[0]), Text(args[1]), maxSteps+1)
+	return anyOf(parts), m.spend(len(parts))
 }
 
 // flatten joins a collection of collections into one list.

@@ -21,7 +21,7 @@ const machineName = "$machine"
 // The library's own functions that a binding may call.
 var (
 	listBuiltins   = []string{"all", "any", "none", "count", "sum", "filter", "map", "find", "findIndex", "sortBy"}
-	scalarBuiltins = []string{"abs", "ceil", "floor", "round", "int", "float", "upper", "lower", "trim", "trimPrefix", "trimSuffix", "split", "replace", "indexOf"}
+	scalarBuiltins = []string{"abs", "ceil", "floor", "round", "int", "float", "upper", "lower", "trim", "trimPrefix", "trimSuffix", "replace", "indexOf"}
 )
 
 // operators names the functions that stand in for operators. The library's own

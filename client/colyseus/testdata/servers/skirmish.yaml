@@ -2,6 +2,7 @@ version: 1
 colyseus: 0.18
 join:
   room: skirmish
+  method: create # a room for each test
   options: {name: name, side: team, password: token}
 
 units: {metre: 20, y: up, angle: degrees, zero: +y, towards: +x}
