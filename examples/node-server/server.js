@@ -22,12 +22,30 @@ const game = new Game();
 /** @type {Set<Client>} */
 const clients = new Set();
 
-/** @type {(value: unknown) => value is number} */
-const isId = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
-/** @type {(value: unknown) => value is [number, number]} */
-const isPoint = (value) => Array.isArray(value) && value.length === 2 && value.every((n) => Number.isFinite(n) && Math.abs(n) <= 1e6);
-/** @type {(value: unknown, bytes: number) => value is string} */
-const isText = (value, bytes) => typeof value === "string" && value !== "" && Buffer.byteLength(value) <= bytes;
+/**
+ * @param {unknown} value
+ * @returns {value is number}
+ */
+function isId(value) {
+  return Number.isSafeInteger(value) && Number(value) >= 0;
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is [number, number]}
+ */
+function isPoint(value) {
+  return Array.isArray(value) && value.length === 2 && value.every((n) => Number.isFinite(n) && Math.abs(n) <= 1e6);
+}
+
+/**
+ * @param {unknown} value
+ * @param {number} bytes the most that it may have
+ * @returns {value is string}
+ */
+function isText(value, bytes) {
+  return typeof value === "string" && value !== "" && Buffer.byteLength(value) <= bytes;
+}
 
 /**
  * @param {Link} link
