@@ -66,10 +66,10 @@ func (c *conn) start() {
 func (c *conn) guard(work func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.fail(fmt.Errorf("the connection panicked: %v", cause))
+			_ = c.fail(fmt.Errorf("the connection panicked: %v", cause))
 		}
 	}()
-	c.fail(work())
+	_ = c.fail(work())
 }
 
 // fail records err if it is the first, and returns the first.

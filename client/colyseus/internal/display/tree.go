@@ -67,14 +67,13 @@ func (t *Tree) String() string {
 			rest = append(rest, t.notes[id]...)
 		}
 	}
-	text := t.text.String()
-	for _, note := range rest[:min(len(rest), t.items)] {
-		text += "=> " + note + "\n"
-	}
 	if more := len(rest) - t.items; more > 0 {
-		text += fmt.Sprintf("=> and %d more\n", more)
+		rest = append(rest[:t.items], fmt.Sprintf("and %d more", more))
 	}
-	return text
+	if rest == nil {
+		return t.text.String()
+	}
+	return t.text.String() + "=> " + strings.Join(rest, "\n=> ") + "\n"
 }
 
 func (t *Tree) line(depth int, text string) {
@@ -86,7 +85,7 @@ func (t *Tree) draw(label string, value any, depth int) {
 	switch {
 	case t.text.Len() > maxTreeBytes:
 		return
-	case isFlat(value) && t.notes[id] == nil && !isStruct(value), depth >= maxDepth:
+	case isFlat(value) && (id == 0 || t.notes[id] == nil) && !isStruct(value), depth >= maxDepth:
 		t.line(depth, label+": "+Value(value))
 		return
 	case id != 0 && t.drawn[id]:
@@ -118,13 +117,13 @@ func (t *Tree) draw(label string, value any, depth int) {
 
 // drawStruct shows every field, those never assigned too, since a binding's author looks for them.
 func (t *Tree) drawStruct(label string, o *schema.Object, depth int) {
-	line := label + ":"
+	line := []string{label + ":"}
 	for i, field := range o.Shape().Fields {
 		if _, nested := o.Values()[i].(*schema.Object); !nested {
-			line += " " + word(field.Name) + "=" + Value(o.Values()[i])
+			line = append(line, word(field.Name)+"="+Value(o.Values()[i]))
 		}
 	}
-	t.line(depth, line)
+	t.line(depth, strings.Join(line, " "))
 	t.drawNotes(identity(o), depth+1)
 	for i, field := range o.Shape().Fields {
 		child, nested := o.Values()[i].(*schema.Object)

@@ -109,11 +109,11 @@ func TestErrorsPointAtTheCharacter(t *testing.T) {
 
 func TestAnExpressionCannotRunWithoutBoundOrReachOutside(t *testing.T) {
 	doubled := func(first, twice string) string {
-		text := "let v = " + first + "; "
+		lets := []string{"let v = " + first + "; "}
 		for name := "v"; len(name) < 45; name += "v" {
-			text += "let " + name + "v = " + strings.ReplaceAll(twice, "@", name) + "; "
+			lets = append(lets, "let "+name+"v = "+strings.ReplaceAll(twice, "@", name)+"; ")
 		}
-		return text
+		return strings.Join(lets, "")
 	}
 	huge := strings.Repeat("v", 45)
 	for expression, want := range map[string]string{

@@ -96,7 +96,7 @@ func TestArrayOperations(t *testing.T) {
 }
 
 func TestASharedObjectLastsUntilItsLastReferenceGoes(t *testing.T) {
-	s := testState(t, 4, threeItems, frame(opAdd|fieldNext, 11), frame(255, 1, opClear), frame(255, 11, opAdd|fieldName, "kept"))
+	s := testState(t, 4, threeItems, frame(opAdd|fieldNext, 11), frame(255, 1, opClear), frame(255, 11, opAdd+fieldName, "kept"))
 	if got := s.Root().Get("next").(*Object).Get("name"); got != "kept" || s.Objects() != 3 {
 		t.Errorf("got %v in %d objects", got, s.Objects())
 	}
@@ -123,7 +123,7 @@ func TestShortLivedEntriesLeaveNothingBehind(t *testing.T) {
 }
 
 func TestChangesToARemovedObjectAreSkipped(t *testing.T) {
-	s := testState(t, 4, frame(255, 77, opAdd|fieldName, "lost", 255, 0, opAdd|fieldName, "root"))
+	s := testState(t, 4, frame(255, 77, opAdd+fieldName, "lost", 255, 0, opAdd+fieldName, "root"))
 	if got := s.Root().Get("name"); got != "root" {
 		t.Errorf("got %v", got)
 	}
@@ -136,10 +136,10 @@ func TestBadFramesNameTheProblem(t *testing.T) {
 		manyArrays = append(manyArrays, frame(opAdd|fieldNext, id, 255, id, opAdd|fieldList, id+1, 255, id+1, opAdd, last, 10, 255, id)...)
 	}
 	for want, data := range map[string][]byte{
-		"ends too soon":            frame(opAdd|fieldName, 0xa5, int('a')),
-		"the limit is 1048576":     frame(opAdd|fieldName, 0xdb, 255, 255, 255, 255),
+		"ends too soon":            frame(opAdd+fieldName, 0xa5, int('a')),
+		"the limit is 1048576":     frame(opAdd+fieldName, 0xdb, 255, 255, 255, 255),
 		"no field number 9":        frame(opAdd|9, 0),
-		"does not start a string":  frame(opAdd|fieldName, 3),
+		"does not start a string":  frame(opAdd+fieldName, 3),
 		"-1 is not an id":          frame(opAdd|fieldNext, 0xff),
 		"longer than the limit":    frame(255, 1, opAdd, AppendNumber(nil, 1e9), 13),
 		"the limit of 32 MiB":      manyArrays,
