@@ -28,7 +28,8 @@ type demoCommand struct{}
 
 // Help adds to the command's own help.
 func (*demoCommand) Help() string {
-	return "Each person who joins gets a medic as a companion. BOT_COUNT defaults to " + demoBots + ". The bots always join " +
+	return "Each person who joins gets a medic as a companion. BOT_COUNT defaults to " + demoBots + ", and BOT_HTTP_ADDR, " +
+		"which serves the inspector, to a free port on loopback. The bots always join " +
 		"this arena, with its token, so the settings for reaching another server do not apply."
 }
 
@@ -38,17 +39,25 @@ type demo struct {
 	arena    *server.Server
 	console  *console
 	run      *launch.Run
+
+	inspector    net.Listener // BOT_HTTP_ADDR
+	inspectorURL string       // empty if that serves no inspector
 }
 
 func (*demoCommand) run(ctx context.Context, in *invocation) error {
 	var d demo
 	if err := d.prepare(in); err != nil {
-		if d.listener != nil {
-			d.listener.Close()
+		for _, listener := range []net.Listener{d.listener, d.inspector} {
+			if listener != nil {
+				listener.Close()
+			}
 		}
 		return badInput(err)
 	}
 	fmt.Fprintf(in.Stdout, "Watch or play at %s\n", launch.PageURL(d.listener))
+	if d.inspectorURL != "" {
+		fmt.Fprintf(in.Stdout, "Inspect the bots at %s\n", d.inspectorURL)
+	}
 
 	// The arena outlasts the bots, so that they leave and are not dropped.
 	serving, stopArena := context.WithCancel(context.WithoutCancel(ctx))
@@ -64,7 +73,8 @@ func (d *demo) prepare(in *invocation) error {
 	var arena config.Arena
 	var bots config.Bots
 	var logging config.Logging
-	problems := []error{in.env.Over(config.Environment{"BOT_COUNT": demoBots}).Parse(&arena, &bots, &logging)}
+	defaults := config.Environment{"BOT_COUNT": demoBots, "BOT_HTTP_ADDR": launch.AnyLoopbackPort}
+	problems := []error{in.env.Over(defaults).Parse(&arena, &bots, &logging)}
 	d.console = in.newConsole(logging)
 
 	bots.ServerURL, bots.Token, bots.TokenFile, bots.Game = config.ServerURL{}, arena.Token, "", ""
@@ -75,10 +85,15 @@ func (d *demo) prepare(in *invocation) error {
 		}
 		problems = append(problems, err)
 	}
+	if bots.HTTPAddr != "" {
+		d.inspector, err = launch.Listen("BOT_HTTP_ADDR", bots.HTTPAddr)
+		d.inspectorURL, problems = launch.InspectorURL(d.inspector, bots.HTTPToken), append(problems, err)
+	}
 	plan, err := launch.Prepare(bots, launch.Additions{Parts: in.Additions.Parts}, d.console.log)
 	problems = append(problems, err)
 
 	options := arenaOptions(&arena, d.console.log)
+	options.InspectorURL = d.inspectorURL
 	if in.env["ARENA_SEATS"] == "" {
 		options.Seats = demoSeats(max(bots.Count, bots.Fill))
 	}
@@ -90,7 +105,7 @@ func (d *demo) prepare(in *invocation) error {
 		return err
 	}
 	d.console.log.Info("the arena is open", "address", d.listener.Addr().String(), "seed", options.Seed)
-	d.run, err = plan.Start(launch.StartOptions{OnStatus: d.console.showFleet, Demo: true})
+	d.run, err = plan.Start(launch.StartOptions{OnStatus: d.console.showFleet, Demo: true, Listener: d.inspector})
 	return err
 }
 

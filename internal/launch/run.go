@@ -18,6 +18,9 @@ type StartOptions struct {
 
 	// Demo gives bots plain names, and lets the fleet accompany people.
 	Demo bool
+
+	// Listener is BOT_HTTP_ADDR, if the caller has opened it already.
+	Listener net.Listener
 }
 
 // Run is a fleet that is about to play.
@@ -34,7 +37,7 @@ type Run struct {
 // fault; without one, [Run.Play] must follow.
 func (p *Plan) Start(options StartOptions) (_ *Run, err error) {
 	s := &p.settings
-	r := &Run{plan: p, seed: s.Seed.OrRandom(), mux: http.NewServeMux()}
+	r := &Run{plan: p, seed: s.Seed.OrRandom(), mux: http.NewServeMux(), listener: options.Listener}
 	if options.Demo {
 		if p.minds.companion, err = p.registry.Load(companionBrain); err != nil {
 			return nil, err
@@ -46,11 +49,14 @@ func (p *Plan) Start(options StartOptions) (_ *Run, err error) {
 		Name: s.Name, Alone: options.Demo, Team: s.Team, Room: s.Room, Tokens: p.server.Tokens, Seed: r.seed,
 		Logger: p.log, Redact: p.server.Redact, OnStatus: options.OnStatus,
 	})
-	if s.HTTPAddr != "" {
-		monitor.Mount(r.mux, r.Fleet)
+	if s.HTTPAddr != "" && r.listener == nil {
 		if r.listener, err = Listen("BOT_HTTP_ADDR", s.HTTPAddr); err != nil {
 			return nil, err
 		}
+	}
+	if r.listener != nil {
+		monitor.Mount(r.mux, r.Fleet)
+		r.MountInspector()
 	}
 	return r, nil
 }
