@@ -2,6 +2,9 @@ package launch
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"testing"
 	"time"
@@ -23,12 +26,17 @@ func TestSoak(t *testing.T) {
 	r := play(t, botsAt(address, bots))
 	r.awaitPlay(t, bots, since)
 
+	// A forced collection can take minutes in a saturated process. Instead, any
+	// growth of 5% brings one about, and the last one's finding is read.
+	defer debug.SetGCPercent(debug.SetGCPercent(5))
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	var heaps []int64
 	for range samples {
 		time.Sleep(duration / samples)
-		now := measureFootprint()
-		heaps = append(heaps, now.heap)
-		t.Logf("%6v: %.1f MB of heap, %d goroutines", time.Since(since).Round(time.Second), float64(now.heap)/1e6, now.goroutines)
+		metrics.Read(live)
+		heap := int64(live[0].Value.Uint64())
+		heaps = append(heaps, heap)
+		t.Logf("%6v: %.1f MB of live heap, %d goroutines", time.Since(since).Round(time.Second), float64(heap)/1e6, runtime.NumGoroutine())
 	}
 	result := r.stop()
 	t.Log("\n" + result.Summary())
