@@ -32,6 +32,7 @@ type Live struct {
 	mu     sync.Mutex
 	probes map[int]*Probe
 	lastID int
+	outer  map[*brain.Definition][]string // shared by the bots of a brain
 }
 
 // Handler serves the page and its data to those whom access lets in.
@@ -63,8 +64,12 @@ func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe 
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.probes == nil {
-		l.probes = map[int]*Probe{}
+		l.probes, l.outer = map[int]*Probe{}, map[*brain.Definition][]string{}
 	}
+	if _, known := l.outer[def]; !known {
+		l.outer[def] = outerNames(def)
+	}
+	p.outer = l.outer[def]
 	l.lastID++
 	p.id, l.probes[l.lastID] = l.lastID, p
 	return p

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/squadmate/squadmate/brain"
@@ -14,6 +15,7 @@ type observer struct {
 	name     string
 	def      *brain.Definition
 	mind     *brain.Mind
+	outer    []string // see outerNames
 	timeline timeline
 
 	steps   int // thoughts finished so far
@@ -22,7 +24,7 @@ type observer struct {
 
 	mu      sync.Mutex // never held for longer than a copy
 	vitals  vitals     // read without the lock by the goroutine that writes it
-	pursuit string     // the newest goal or state
+	pursuit string     // the newest of the outer goals or states
 }
 
 // vitals is what the list shows of a body.
@@ -65,7 +67,7 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 
 func (o *observer) note(note brain.Note) {
 	o.timeline.add(note, o.steps)
-	if note.Kind == brain.NoteGoal || note.Kind == brain.NoteState {
+	if (note.Kind == brain.NoteGoal || note.Kind == brain.NoteState) && slices.Contains(o.outer, note.Subject) {
 		o.mu.Lock()
 		o.pursuit = note.Subject
 		o.mu.Unlock()
@@ -76,6 +78,16 @@ func (o *observer) summary(id int) summary {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return summary{ID: id, Name: o.name, Brain: o.def.Name(), Pursuit: o.pursuit, vitals: o.vitals}
+}
+
+// outerNames returns the names in a brain's outermost planner or machine, which
+// say more in a list than those nested in it.
+func outerNames(def *brain.Definition) []string {
+	graphs := def.Diagram()
+	if len(graphs) == 0 {
+		return nil
+	}
+	return mapped(graphs[0].Nodes, func(n brain.GraphNode) string { return n.Name })
 }
 
 func healthShare(e *protocol.Entity) decimal {

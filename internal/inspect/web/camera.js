@@ -3,7 +3,8 @@
 /** @import { Patch, Point, Scene } from "./types.js" */
 import { byId, press } from "./dom.js";
 
-const FIRST_CELL_PIXELS = 16;
+const FIRST_CELL_PIXELS = 20;
+const FIRST_CELLS = 28; // the least that a narrow window starts with
 const MAX_CELL_PIXELS = 120;
 const BORDER = 8; // pixels that may show beyond the map's edge
 const ZOOM_STEP = 1.4;
@@ -48,7 +49,7 @@ export class Camera {
 
   /** Keeps the bot in view, if it is followed, and the map on the screen. @param {Scene} scene */
   frame({ map, self }) {
-    if (map.cell !== this.#map?.cell) this.scale = FIRST_CELL_PIXELS / map.cell;
+    if (map.cell !== this.#map?.cell) this.scale = Math.min(FIRST_CELL_PIXELS, this.#canvas.clientWidth / FIRST_CELLS) / map.cell;
     this.#map = map;
     this.#limitScale();
     const [x, y] = this.#following ? self.pos : this.centre;

@@ -13,7 +13,7 @@ const CELLS = {
   "#": { name: "solid", colour: [88, 104, 128], open: false },
   "~": { name: "low", colour: [30, 72, 112], open: false },
   ",": { name: "foliage", colour: [36, 82, 58], open: true },
-  "?": { name: "not learned yet", colour: [10, 14, 20], open: true },
+  "?": { name: "not learned yet", colour: [8, 11, 16], open: true },
   "!": { name: "bumped into, or changed since the map came", colour: [176, 138, 72], open: false },
 };
 
@@ -35,6 +35,7 @@ export const LAYERS = {
 };
 
 const MAX_OPACITY = 0.66;
+const CHEQUER = 9; // how much lighter every other unknown cell is
 const GRID_FROM = 12; // pixels a cell
 
 /** The heat that is drawn at full strength: a whole number of units. @param {Patch} map */
@@ -51,8 +52,10 @@ export function drawGround(pen, camera, map) {
     if (!cell) continue;
     const heat = cell.open ? (map.heat[i] ?? 0) : 0;
     const tint = heat < 0 ? layer?.below : layer?.above;
-    const share = MAX_OPACITY * Math.abs(heat / full) ** 0.8;
-    cell.colour.forEach((base, channel) => (image.data[4 * i + channel] = base + share * ((tint?.[channel] ?? base) - base)));
+    const unknown = cell === CELLS["?"];
+    const share = (unknown ? MAX_OPACITY / 2 : MAX_OPACITY) * Math.abs(heat / full) ** 0.8;
+    const chequer = unknown && ((map.left + map.top) / map.stride + (i % map.columns) + Math.floor(i / map.columns)) % 2 ? CHEQUER : 0;
+    cell.colour.forEach((base, channel) => (image.data[4 * i + channel] = chequer + base + share * ((tint?.[channel] ?? base) - base)));
     image.data[4 * i + 3] = 255;
   }
   Object.assign(scratch, { width: map.columns, height: map.rows });

@@ -53,11 +53,13 @@ function showDuty({ order, partner }) {
 function plannerSection({ name, goals, plan, action, setAside }) {
   const steps = (plan ?? (action ? [action] : [])).map((step) => make("li", {}, make("b", {}, step)));
   const end = goals.find(({ status }) => status === "pursued")?.name ?? (action ? "the fallback: no goal has a plan" : "nothing runs");
+  const waiting = goals.filter(({ status }) => status === "waiting");
   return make("section", {},
     make("h2", {}, "Plan and goals", make("small", {}, name)),
     make("ol", { class: "plan" }, ...steps, make("li", {}, end)),
     ...(setAside ? [make("p", { class: "aside" }, `Failed, and set aside for now: ${setAside.join(", ")}`)] : []),
-    make("ol", { class: "goals" }, ...goals.map(goalRow)));
+    make("ol", { class: "goals" }, ...goals.filter((goal) => !waiting.includes(goal)).map(goalRow)),
+    ...(waiting.length ? [make("p", { class: "waiting" }, `Waiting: ${waiting.map((goal) => goal.name).join(", ")}`)] : []));
 }
 
 /** @param {Goal} goal */

@@ -12,6 +12,7 @@ export const GREEN = "#6fe09a";
 export const BLUE = "#5cb0ff";
 export const RED = "#ff7566";
 export const VIOLET = "#d08bff";
+export const LABEL_FONT = '600 11px system-ui, "Segoe UI", Roboto, sans-serif';
 
 /** Sizes a canvas to its box, clears it, and returns a pen that counts in CSS pixels. @param {HTMLCanvasElement} canvas */
 export function freshPen(canvas) {
@@ -63,10 +64,7 @@ export function stroke(pen, colour, width, dashes = []) {
 
 /** Writes a short label, centred on a place. @param {Pen} pen @param {string} text @param {Point} place @param {string} colour */
 export function label(pen, text, place, colour) {
-  const letters = [...text];
-  const short = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : text;
-  Object.assign(pen, { font: '600 11px system-ui, "Segoe UI", Roboto, sans-serif', textAlign: "center", textBaseline: "middle" });
-  Object.assign(pen, { strokeStyle: `${NIGHT}d0`, lineWidth: 3, fillStyle: colour });
-  pen.strokeText(short, ...place);
-  pen.fillText(short, ...place);
+  Object.assign(pen, { font: LABEL_FONT, textAlign: "center", textBaseline: "middle", strokeStyle: `${NIGHT}d0`, lineWidth: 3, fillStyle: colour });
+  pen.strokeText(text, ...place);
+  pen.fillText(text, ...place);
 }

@@ -5,6 +5,7 @@
 import { Camera } from "./camera.js";
 import { byId, make, press, setText, showText, typed } from "./dom.js";
 import { LAYERS, describeCell, drawGround, fullHeat } from "./ground.js";
+import { drawLabels } from "./labels.js";
 import { GOLD, GREEN, NIGHT, RED, VIOLET, WHITE, circle, fill, freshPen, label, stroke, trace } from "./paint.js";
 import { describeThing, drawSelf, drawThing, isBody, sizeOf } from "./things.js";
 
@@ -83,6 +84,7 @@ export class Stage {
     for (const thing of scene.things) if (isBody(thing)) drawThing(pen, camera, thing);
     drawWhiskers(pen, camera, scene);
     drawSelf(pen, camera, scene.self);
+    drawLabels(pen, camera, scene);
     if (this.#spot) {
       circle(pen, camera.toScreen(this.#spot), 14);
       stroke(pen, VIOLET, 3);
@@ -94,12 +96,13 @@ export class Stage {
   #point(pixel) {
     this.#pointer = pixel;
     if (!pixel || !this.#scene) return showText("tip", "");
-    const [camera, { self, things, map }] = [this.#camera, this.#scene];
+    const [camera, { self, things, map, whiskers }] = [this.#camera, this.#scene];
     const under = [self, ...things].filter((thing) => {
       const [x, y] = camera.toScreen(thing.pos);
       return Math.hypot(x - pixel[0], y - pixel[1]) <= sizeOf(camera, thing) + 6;
     });
-    showText("tip", [...under.slice(0, 4).map(describeThing), describeCell(map, camera.toWorld(pixel))].join("\n").trim());
+    const feels = under.includes(self) ? [`whiskers: ${whiskers.map(({ feel }) => feel).join(", ")}`] : [];
+    showText("tip", [...under.slice(0, 4).map(describeThing), ...feels, describeCell(map, camera.toWorld(pixel))].join("\n").trim());
   }
 }
 
@@ -155,10 +158,9 @@ function drawWhiskers(pen, camera, { self, whiskers }) {
 }
 
 /** @param {Scene} scene */
-function showLegend({ map, trip, whiskers }) {
+function showLegend({ map, trip }) {
   setText("path-key", trip ? `path ${trip.path.length.toFixed(1)} m` : "no path");
   setText("shortest-key", trip?.shortest ? `shortest ${trip.shortest.length.toFixed(1)} m` : "shortest");
-  setText("whisker-key", `whiskers: ${whiskers.map(({ feel }) => feel).join(", ")}`);
   byId("unknown-key").hidden = !map.learning;
   const layer = LAYERS[map.layer];
   byId("heat-key").hidden = !layer;

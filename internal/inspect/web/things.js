@@ -3,21 +3,23 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Pen } from "./paint.js" */
 /** @import { Point, Thing } from "./types.js" */
-import { BLUE, GOLD, GREEN, GREY, NIGHT, RED, TAU, VIOLET, WHITE, along, circle, fill, label, stroke, trace } from "./paint.js";
+import { BLUE, GOLD, GREEN, GREY, NIGHT, RED, TAU, VIOLET, WHITE, along, circle, fill, stroke, trace } from "./paint.js";
 
 const BODIES = ["player", "monster", "turret"];
 const ORANGE = "#ff9a3d";
 const WOOD = "#c79a62";
 const ITEM_COLOURS = new Map([["ammo", GOLD], ["health", GREEN], ["medkit", WHITE], ["power", VIOLET]]);
 const KIND_COLOURS = new Map([["resource", WOOD], ["depot", WOOD], ["site", WOOD], ["campfire", ORANGE], ["waypoint", "#6b7c94"]]);
-const LABELS_FROM = 20; // pixels a metre, for things that are not bodies
 const LEAD = 0.4; // seconds of velocity that are drawn
 
 /** @param {Thing} thing */
 export const isBody = (thing) => BODIES.includes(thing.kind);
 
 /** @param {Thing} thing */
-const titleOf = (thing) => thing.name || thing.item || thing.class || thing.kind;
+export const titleOf = (thing) => thing.name || thing.item || thing.class || thing.kind;
+
+/** @param {Thing} thing */
+export const isFading = (thing) => !thing.visible && !thing.fixed;
 
 /** In pixels. @param {Camera} camera @param {Thing} thing */
 export const sizeOf = (camera, thing) => Math.max((thing.radius || 0.4) * camera.scale, isBody(thing) ? 5 : 3.5);
@@ -45,7 +47,6 @@ export function drawThing(pen, camera, thing) {
     pen.closePath();
     fill(pen, thing.visible ? colour : `${colour}30`);
     stroke(pen, colour, 1.25);
-    if (camera.scale >= LABELS_FROM && thing.kind !== "waypoint") label(pen, titleOf(thing), [at[0], at[1] + reach + 9], colour);
   }
   pen.globalAlpha = 1;
 }
@@ -63,7 +64,7 @@ const after = ({ pos, velocity }, seconds) => [pos[0] + velocity[0] * seconds, p
 /** A remembered body is hollow, and what is left of its ring is the confidence. @param {Pen} pen @param {Camera} camera @param {Thing} thing @param {string} colour */
 function drawBody(pen, camera, thing, colour) {
   const [at, size] = [camera.toScreen(thing.pos), sizeOf(camera, thing)];
-  const fading = !thing.visible && !thing.fixed;
+  const fading = isFading(thing);
   if (thing.health === 0) {
     for (const angle of [TAU / 8, -TAU / 8]) {
       trace(pen, [along(at, angle, -size), along(at, angle, size)]);
@@ -87,8 +88,6 @@ function drawBody(pen, camera, thing, colour) {
     }
     if (thing.health < 1 && thing.visible) drawHealth(pen, [at[0], at[1] + size + 7], thing.health);
   }
-  pen.globalAlpha = Math.max(pen.globalAlpha, 0.7);
-  label(pen, fading ? `${titleOf(thing)} ${thing.age.toFixed(1)} s` : titleOf(thing), [at[0], at[1] - size - 12], colour === RED ? "#ffc4bb" : colour);
 }
 
 /** @param {Pen} pen @param {Point} centre @param {number} share */

@@ -1,0 +1,137 @@
+// Command picture makes the README's picture of the inspector. It plays a seeded
+// game, and opens a soldier's most telling moment in the real page in Chromium.
+//
+//	go run ./internal/inspect/internal/picture docs/images/inspector.png
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/arena"
+	"github.com/squadmate/squadmate/internal/browsertest"
+	"github.com/squadmate/squadmate/internal/inspect"
+	"github.com/squadmate/squadmate/internal/inspect/internal/scrimmage"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// showStep moves the slider, and waits until the page has drawn that tick.
+const showStep = `(async (step, tick) => {
+	const until = async (done) => { while (!done()) await new Promise(requestAnimationFrame); };
+	await until(() => document.querySelector("#tick").textContent);
+	const slider = document.querySelector("#slider");
+	slider.value = step;
+	document.querySelector("#zoom-in").click();
+	slider.dispatchEvent(new Event("input"));
+	await until(() => document.querySelector("#tick").textContent === "tick " + tick);
+})(%d, %d)`
+
+func main() {
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: picture FILE.png")
+		os.Exit(2)
+	}
+	if err := run(os.Args[1]); err != nil {
+		fmt.Fprintln(os.Stderr, "picture:", err)
+		os.Exit(1)
+	}
+}
+
+func run(file string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	defer cancel()
+	film, err := scrimmage.Play(scrimmage.Options{
+		Map: arena.Maps[0], Brain: "soldier", Players: len(scrimmage.Names), Ticks: 120 * arena.TickRate, Arena: arena.Options{Seed: 1},
+	})
+	if err != nil {
+		return err
+	}
+	replay, err := inspect.NewReplay(ctx, inspect.Recording{Name: scrimmage.Names[0], Brain: film.Brain, NewMind: film.NewMind, Batches: film.All})
+	if err != nil {
+		return err
+	}
+	defer replay.Close()
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.Handler = replay.Handler(inspect.NewAccess(server.Listener.Addr(), ""))
+	server.Start()
+	defer server.Close()
+
+	step := mostTelling(film)
+	picture, err := shoot(ctx, server.URL, fmt.Sprintf(showStep, step, film.Batches[step].Perception.Tick))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, picture, 0o644)
+}
+
+func shoot(ctx context.Context, url, script string) ([]byte, error) {
+	for _, name := range browsertest.Browsers {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			continue
+		}
+		browser, stop := browsertest.Launch(ctx, path)
+		defer stop()
+		err = chromedp.Do(browser, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+		if err != nil {
+			return nil, err
+		}
+		return chromedp.Run(browser, chromedp.CaptureScreenshot())
+	}
+	return nil, errors.New("there is no chromium on the PATH")
+}
+
+// mostTelling returns the step at which the page has most to show.
+func mostTelling(film *scrimmage.Film) (best int) {
+	mind, most := film.NewMind(nil), 0.0
+	for step, batch := range film.Batches {
+		mind.Think(batch)
+		if score := interest(mind.Bot()); score > most {
+			best, most = step, score
+		}
+	}
+	return best
+}
+
+// interest rewards a detour, enemies near by in sight and in memory, and a goal that is out of reach.
+func interest(bot *brain.Bot) (score float64) {
+	route := bot.Route()
+	if len(route) == 0 {
+		return 0
+	}
+	length, from := 0.0, bot.Pos()
+	for _, turn := range route {
+		length, from = length+from.Dist(turn), turn
+	}
+	score = min(length, 15)/3 + min(length-bot.Pos().Dist(from), 4)
+
+	var seen, remembered float64
+	for _, m := range bot.World().Memories() {
+		switch distance := m.Pos.Dist(bot.Pos()); {
+		case m.Kind == protocol.KindPlayer && distance < 3:
+			score -= 3 // it would hide the whiskers
+		case !m.Hostile || m.Fixed() || distance > 13:
+		case m.Visible:
+			seen = 3
+		case m.Confidence < 0.85:
+			remembered = 3
+		}
+	}
+	for _, planner := range bot.Decisions().Planners {
+		if slices.ContainsFunc(planner.Goals, func(g goap.GoalReport) bool { return g.Status == goap.OutOfReach }) {
+			score += 3
+		}
+		score += float64(len(planner.Plan))
+	}
+	return score + seen + remembered
+}
