@@ -1,7 +1,7 @@
 // Command bench measures Squadmate beside its Go peers, checks that their
 // answers agree, and prints the results as a Markdown table.
 //
-//	go -C bench run . [-rounds N] [GROUP...]
+//	go -C bench run . [-rounds N] [-profiles FOLDER] [GROUP...]
 //
 // A group of rows lives in a file of its own, and registers itself.
 package main
@@ -29,6 +29,16 @@ type settings struct {
 	shared string // the folder of public data; empty if there is none
 	rounds int    // of each measurement, of which the quickest counts
 	brief  bool   // do little work, to check answers and not to measure
+
+	profiles string // the folder for profiles of the fleets; empty for none
+}
+
+// unlessBrief returns an amount of work.
+func (s settings) unlessBrief(full, brief int) int {
+	if s.brief {
+		return brief
+	}
+	return full
 }
 
 var groups []group
@@ -39,8 +49,10 @@ func register(g group) {
 }
 
 func main() {
+	playRole()
 	s := settings{shared: os.Getenv("SQUADMATE_SHARED")}
 	flag.IntVar(&s.rounds, "rounds", 3, "how often to repeat each measurement; the quickest counts")
+	flag.StringVar(&s.profiles, "profiles", "", "an existing `folder` for CPU and heap profiles of the fleets")
 	flag.Parse()
 	chosen, err := choose(flag.Args())
 	if err == nil && s.rounds < 1 {
@@ -81,7 +93,8 @@ func run(out io.Writer, chosen []group, s settings) error {
 		}
 		all.rows, all.notes = append(all.rows, measured.rows...), append(all.notes, measured.notes...)
 	}
-	all.notes = append(all.notes, fmt.Sprintf("Times are the process's CPU time, the least of %d rounds; %s on %s/%s.",
-		s.rounds, runtime.Version(), runtime.GOOS, runtime.GOARCH))
+	all.notes = append(all.notes, fmt.Sprintf("Times are the process's CPU time, and outside the fleets the least of %d rounds.", s.rounds),
+		fmt.Sprintf("Hardware: %d cores of %s; %s on %s/%s.",
+			runtime.NumCPU(), cmp.Or(processorName(), "an unnamed processor"), runtime.Version(), runtime.GOOS, runtime.GOARCH))
 	return all.write(out)
 }

@@ -7,6 +7,11 @@ import (
 	"github.com/squadmate/squadmate/internal/navtest"
 )
 
+func TestMain(m *testing.M) {
+	playRole()
+	m.Run()
+}
+
 func TestEveryGroupAgreesWithItsPeersWithoutPublicData(t *testing.T) {
 	for _, g := range groups {
 		t.Run(g.name, func(t *testing.T) {

@@ -30,6 +30,15 @@ func race(s settings, jobs ...func()) []time.Duration {
 	return least
 }
 
+// each returns the job of doing something for every item.
+func each[T any](items []T, do func(T)) func() {
+	return func() {
+		for _, item := range items {
+			do(item)
+		}
+	}
+}
+
 func geometricMean(values []float64) float64 {
 	sum := 0.0
 	for _, v := range values {

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/squadmate/squadmate/internal/arena"
+	"github.com/squadmate/squadmate/internal/navtest"
+)
+
+func init() {
+	register(group{name: "fleet", order: 50, measure: onLinux("fleet", fleetCosts)})
+	register(group{name: "bigmap", order: 60, measure: onLinux("bigmap", bigMapMemory)})
+}
+
+const (
+	manyBots, fewBots = 1000, 100
+	bigMapSide        = 512
+
+	// By the end of the warm-up the teams have met.
+	warmUp, window = 15 * time.Second, 20 * time.Second
+)
+
+func onLinux(name string, measure func(settings) (section, error)) func(settings) (section, error) {
+	if canPin {
+		return measure
+	}
+	return func(settings) (section, error) {
+		return section{rows: []row{{work: "The group " + name, ours: "not measured: it needs Linux"}}}, nil
+	}
+}
+
+func fleetCosts(s settings) (section, error) {
+	var outcomes [3]outcome
+	for i, t := range [3]trial{
+		{name: "soldiers", role: roleBot, bots: manyBots, warmUp: warmUp, window: window},
+		{name: "bare", role: roleBare, bots: manyBots, warmUp: warmUp / 5, window: window},
+		{name: "few-soldiers", role: roleBot, bots: fewBots, warmUp: warmUp, window: window},
+	} {
+		var err error
+		if outcomes[i], err = t.run(s); err != nil {
+			return section{}, err
+		}
+	}
+	many, bare, few := outcomes[0], outcomes[1], outcomes[2]
+	if !s.brief && many.gained(shotsMetric) == 0 {
+		return section{}, errors.New("the soldiers did not fight")
+	}
+	answered := row{work: fmt.Sprintf("Ticks answered, %d soldiers on one core", many.bots), ours: percent(many.answered()),
+		peer: "read and write only", theirs: percent(bare.answered())}
+	allocations := row{work: "Allocations a tick, whole process", ours: fmt.Sprintf("%.3f", many.perTick(mallocsMetric)),
+		peer: "read and write only", theirs: fmt.Sprintf("%.3f", bare.perTick(mallocsMetric))}
+	return section{
+		rows: []row{
+			costRow("CPU a tick of a fighting soldier, with its socket", many, "read and write only", bare, 2.5),
+			answered.wanting("99%", many.answered() >= 0.99),
+			costRow(fmt.Sprintf("CPU a tick with %d bots", many.bots), many, fmt.Sprintf("with %d", few.bots), few, 1.3),
+			allocations,
+			memoryRow("Resident memory a bot, arena maps", many, 150),
+		},
+		notes: []string{fmt.Sprintf("Fleet: `bot` on one core and `bot arena` on another, over loopback at %d ticks a second, with metrics and the inspector on. "+
+			"The figures are of one window of %v, in which a soldier fired %.1f times a second and the fleet used %.0f%% of its core. "+
+			"CPU is user and system time. Memory is the whole process's, divided by the bots.",
+			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate, 100*many.gained(cpuMetric)/many.span.Seconds())},
+	}, nil
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+
+func costRow(work string, ours outcome, peer string, theirs outcome, most float64) row {
+	r, cost := against(work, ours.tickCost(), peer, theirs.tickCost()), ratio(ours.tickCost(), theirs.tickCost())
+	r.result = fmt.Sprintf("%.2f× the cost", cost)
+	return r.wanting("at most "+times(most), cost <= most)
+}
+
+func memoryRow(work string, o outcome, mostKilobytes float64) row {
+	r := row{work: work, ours: figure(o.kilobytesEach()) + " KB"}
+	return r.wanting("at most "+figure(mostKilobytes)+" KB", o.kilobytesEach() <= mostKilobytes)
+}
+
+func bigMapMemory(s settings) (section, error) {
+	name, path := "Aftershock", filepath.Join(s.shared, "data", "movingai", "sc1", "Aftershock.map")
+	if s.shared == "" {
+		folder, err := os.MkdirTemp("", "bench")
+		if err != nil {
+			return section{}, err
+		}
+		defer os.RemoveAll(folder)
+		name, path = "generated rooms", filepath.Join(folder, "rooms.txt")
+		rows := navtest.Rooms(seeded(1), s.unlessBrief(bigMapSide, 65), 16).Rows()
+		if err := os.WriteFile(path, []byte(strings.Join(rows, "\n")+"\n"), 0o600); err != nil {
+			return section{}, err
+		}
+	}
+	o, err := trial{name: "bigmap", role: roleBot, bots: manyBots, arenaMap: path, warmUp: warmUp, window: window}.run(s)
+	if err != nil {
+		return section{}, err
+	}
+	return section{
+		rows: []row{memoryRow(fmt.Sprintf("Resident memory a bot, %d by %[1]d map", bigMapSide), o, 400)},
+		notes: []string{fmt.Sprintf("Large map: %d soldiers on %s. They answered %s of their ticks, at %s each.",
+			o.bots, name, percent(o.answered()), duration(o.tickCost()))},
+	}, nil
+}

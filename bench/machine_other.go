@@ -1,0 +1,15 @@
+//go:build !linux
+
+package main
+
+import (
+	"errors"
+	"os/exec"
+)
+
+// canPin says whether a process can be confined to a core.
+const canPin = false
+
+func startOnCore(*exec.Cmd, int) error { return errors.ErrUnsupported }
+
+func processorName() string { return "" }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// patience bounds every wait for another process.
+const patience = time.Minute
+
+var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+/`)
+
+// process is a copy of this program in a role.
+type process struct {
+	command *exec.Cmd
+	input   io.WriteCloser
+	url     string // the first loopback address that it printed
+
+	silent    chan struct{} // closed when its output ends
+	lastWords string
+}
+
+// startProcess returns once the process has printed its address. The core is an
+// index among those that this process may use.
+func startProcess(role string, core int, variables []string, args ...string) (*process, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	p := &process{command: exec.Command(self, args...), silent: make(chan struct{})}
+	p.command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), isSetting), variables, []string{roleVariable + "=" + role})
+	var inputErr, outputErr error
+	var output io.Reader
+	p.input, inputErr = p.command.StdinPipe()
+	output, outputErr = p.command.StdoutPipe()
+	p.command.Stderr = p.command.Stdout
+	if err := errors.Join(inputErr, outputErr); err != nil {
+		return nil, err
+	}
+	if err := startOnCore(p.command, core); err != nil {
+		return nil, err
+	}
+	urls := make(chan string, 1)
+	go p.listen(output, urls)
+	select {
+	case p.url = <-urls:
+		return p, nil
+	case <-p.silent:
+	case <-time.After(patience):
+	}
+	return nil, errors.Join(fmt.Errorf("the %s process printed no address", role), p.stop())
+}
+
+// isSetting reports whether a variable would change what is measured.
+func isSetting(variable string) bool {
+	return strings.HasPrefix(variable, "BOT_") || strings.HasPrefix(variable, "ARENA_")
+}
+
+func (p *process) listen(output io.Reader, urls chan<- string) {
+	defer close(p.silent)
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		p.lastWords = lines.Text()
+		if url := loopbackURL.FindString(p.lastWords); url != "" && urls != nil {
+			urls <- url
+			urls = nil
+		}
+	}
+}
+
+// stop ends the process, and reports whether it had failed.
+func (p *process) stop() error {
+	p.input.Close()
+	defer time.AfterFunc(patience, func() { _ = p.command.Process.Kill() }).Stop()
+	<-p.silent
+	if err := p.command.Wait(); err != nil {
+		return fmt.Errorf("%w, after saying %q", err, p.lastWords)
+	}
+	return nil
+}
+
+// metrics are the values of a process's Prometheus metrics, summed over their labels.
+type metrics map[string]float64
+
+func (p *process) scrape() (metrics, error) {
+	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true}}
+	response, err := client.Get(p.url + "metrics")
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	values, lines := metrics{}, bufio.NewScanner(response.Body)
+	for lines.Scan() {
+		line := lines.Text()
+		if value, err := strconv.ParseFloat(line[strings.LastIndex(line, " ")+1:], 64); err == nil && line[0] != '#' {
+			name, _, _ := strings.Cut(strings.Fields(line)[0], "{")
+			values[name] += value
+		}
+	}
+	return values, lines.Err()
+}

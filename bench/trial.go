@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/squadmate/squadmate/internal/arena"
+)
+
+// The metrics that trials read.
+const (
+	playingMetric     = "squadmate_bots_playing"
+	commandsMetric    = "squadmate_commands_total"
+	ticksMetric       = "squadmate_ticks_total"
+	shotsMetric       = "squadmate_shots_total"
+	disconnectsMetric = "squadmate_disconnects_total"
+	panicsMetric      = "squadmate_panics_total"
+	cpuMetric         = "process_cpu_seconds_total"
+	residentMetric    = "process_resident_memory_bytes"
+	mallocsMetric     = "go_memstats_mallocs_total"
+)
+
+const (
+	joinsPerSecond = 250
+
+	// The arena gets the second core, and the clients the first.
+	clientCore, arenaCore = 0, 1
+)
+
+// trial is a run of clients in one process against a new arena in another.
+type trial struct {
+	name           string // for profiles
+	role           string
+	bots           int
+	arenaMap       string // the built-in maps if empty
+	warmUp, window time.Duration
+}
+
+// outcome is the clients' metrics at both ends of a trial's window.
+type outcome struct {
+	bots          int
+	before, after metrics
+	span          time.Duration
+}
+
+func (o outcome) gained(metric string) float64  { return o.after[metric] - o.before[metric] }
+func (o outcome) perTick(metric string) float64 { return o.gained(metric) / o.gained(commandsMetric) }
+
+func (o outcome) tickCost() time.Duration {
+	return time.Duration(o.perTick(cpuMetric) * float64(time.Second))
+}
+
+// answered is the share of ticks that got a command. It counts against the
+// clock too, so that an arena that falls behind cannot flatter it.
+func (o outcome) answered() float64 {
+	due := float64(o.bots) * arena.TickRate * o.span.Seconds()
+	return o.gained(commandsMetric) / max(due, o.gained(ticksMetric))
+}
+
+// kilobytesEach divides the whole process, its code and runtime included, among the bots.
+func (o outcome) kilobytesEach() float64 {
+	return max(o.before[residentMetric], o.after[residentMetric]) / 1000 / float64(o.bots)
+}
+
+func (t trial) run(s settings) (_ outcome, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("trial %s: %w", t.name, err)
+		}
+	}()
+	if s.brief {
+		t.bots, t.warmUp, t.window = 4, 0, 200*time.Millisecond
+	}
+	server, err := startProcess(roleBot, arenaCore, []string{"ARENA_ADDR=127.0.0.1:0", "ARENA_SEED=1", "ARENA_MAP=" + t.arenaMap}, "arena")
+	if err != nil {
+		return outcome{}, err
+	}
+	defer func() { err = errors.Join(err, server.stop()) }()
+	clients, err := startProcess(t.role, clientCore, []string{
+		"BOT_SERVER_URL=ws" + server.url[len("http"):] + "ws", "BOT_HTTP_ADDR=127.0.0.1:0", "BOT_BRAIN=soldier", "BOT_SEED=1",
+		fmt.Sprint("BOT_COUNT=", t.bots), fmt.Sprint("BOT_RAMP=", joinsPerSecond), profileVariable + "=" + filepath.Join(s.profiles, t.name),
+	})
+	if err != nil {
+		return outcome{}, err
+	}
+	defer func() { err = errors.Join(err, clients.stop()) }()
+	if err := t.awaitJoins(clients); err != nil {
+		return outcome{}, err
+	}
+	time.Sleep(t.warmUp)
+	if s.profiles != "" {
+		if _, err := fmt.Fprintln(clients.input); err != nil {
+			return outcome{}, err
+		}
+		time.Sleep(time.Second) // for the first heap profile
+	}
+	return t.watch(clients)
+}
+
+func (t trial) awaitJoins(clients *process) error {
+	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
+		now, err := clients.scrape()
+		switch {
+		case err != nil || int(now[playingMetric]) == t.bots:
+			return err
+		case time.Since(began) > patience:
+			return fmt.Errorf("only %.0f of %d clients joined in %v", now[playingMetric], t.bots, patience)
+		}
+	}
+}
+
+func (t trial) watch(clients *process) (o outcome, err error) {
+	o.bots = t.bots
+	if o.before, err = clients.scrape(); err != nil {
+		return o, err
+	}
+	// On a busy machine a short window may pass without a tick.
+	for began := time.Now(); o.after == nil || o.gained(commandsMetric) == 0; o.span = time.Since(began) {
+		if o.span > patience {
+			return o, fmt.Errorf("no tick was answered in %v", patience)
+		}
+		time.Sleep(t.window)
+		if o.after, err = clients.scrape(); err != nil {
+			return o, err
+		}
+	}
+	if lost, panics := o.after[disconnectsMetric], o.after[panicsMetric]; lost+panics > 0 {
+		return o, fmt.Errorf("the bots lost %.0f connections and had %.0f panics", lost, panics)
+	}
+	return o, nil
+}
