@@ -33,17 +33,22 @@ func (w *lagWatch) run(ctx context.Context, into *shard) {
 			return
 		case <-timer.C:
 		}
-		now := time.Since(w.began)
-		late := min(now-due, time.Hour)
-		if late > lagInterval/2 {
-			w.strainedUntil.Store(int64(now + min(late, time.Second)))
-		}
+		late := min(time.Since(w.began)-due, time.Hour)
+		w.noteWait(late)
 		into.update(func(t *report.Tally) {
 			// A long freeze stands for all the sleeps that it swallowed.
 			for t.Lag.Record(late); late > lagInterval; t.Lag.Record(late) {
 				late -= lagInterval
 			}
 		})
+	}
+}
+
+// noteWait takes how long some work has just waited for its turn. Bots tell it
+// too, because the scheduler lets a timer's goroutine jump their queue.
+func (w *lagWatch) noteWait(wait time.Duration) {
+	if wait > lagInterval/2 {
+		w.strainedUntil.Store(int64(time.Since(w.began) + min(wait, time.Second)))
 	}
 }
 

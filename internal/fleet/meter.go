@@ -87,6 +87,7 @@ func (m *meter) countPlay(perception *protocol.Perception, seconds float64) {
 // answered counts a turn of the mind. A skipped perception is the bot's own
 // miss, unless the next one came so soon that no mind could have kept up.
 func (m *meter) answered(answer client.Answer, verb protocol.Verb) {
+	m.lag.noteWait(answer.Waited)
 	m.shard.Lock()
 	defer m.shard.Unlock()
 	w := &m.world

@@ -62,14 +62,19 @@ func TestSkippedTicksAndLobbiesAreNoJitter(t *testing.T) {
 }
 
 func TestABunchReadByAStarvedProcessIsItsOwnMiss(t *testing.T) {
-	m := newMeter(&shard{})
-	m.lag.due.Store(int64(lagInterval))
-	for i := range int64(5) {
-		m.perceived(&protocol.Perception{Tick: i + 1}, epoch.Add(time.Second))
-	}
-	m.answered(client.Answer{Tick: 5, Skipped: 4}, "")
-	if m.shard.Missed != 4 || m.shard.Bunched != 0 {
-		t.Errorf("%d missed, %d bunched", m.shard.Missed, m.shard.Bunched)
+	for sign, starve := range map[string]func(*lagWatch){
+		"an overdue sleep":   func(lag *lagWatch) { lag.due.Store(int64(lagInterval)) },
+		"another bot's wait": func(lag *lagWatch) { lag.noteWait(time.Second) },
+	} {
+		m := newMeter(&shard{})
+		starve(m.lag)
+		for i := range int64(5) {
+			m.perceived(&protocol.Perception{Tick: i + 1}, epoch.Add(time.Second))
+		}
+		m.answered(client.Answer{Tick: 5, Skipped: 4}, "")
+		if m.shard.Missed != 4 || m.shard.Bunched != 0 {
+			t.Errorf("%s: %d missed, %d bunched", sign, m.shard.Missed, m.shard.Bunched)
+		}
 	}
 }
 
