@@ -31,8 +31,8 @@ func DefaultOptions() Options {
 	return Options{
 		Budget:   4096,
 		HarmSpan: 20, HarmRadius: 4, HarmLimit: 2, TrendSpan: 1.5,
-		StepCost: 0.01, CoverCost: 0.08, RouteCost: 0.05,
-		Support: 0.3, Anticipation: 0.5, Distance: 0.025, Shelter: 0.3,
+		StepCost: 0.01, CoverCost: 0.08, RouteCost: 0.02,
+		Support: 0.3, Anticipation: 0.5, Distance: 0.06, Shelter: 0.3,
 	}
 }
 

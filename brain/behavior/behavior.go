@@ -125,7 +125,7 @@ func nearest(b *brain.Bot, wanted func(*perception.Memory) bool) *perception.Mem
 
 // comeIntoReach walks until the bot can act on something at p, and is then Done.
 func comeIntoReach(b *brain.Bot, p grid.Vec, daring float64) task.Status {
-	const slack = 0.85 // of the reach, in case either of the two is pushed
+	const slack = 0.92 // of the reach, in case either of the two is pushed
 	reach := b.Rules().Reach
 	if b.Pos().Dist(p) <= reach*slack && b.World().Map().ClearShot(b.Pos(), p) {
 		return task.Done

@@ -164,7 +164,7 @@ func TestSoldierLeavesAPickupThatItCannotHave(t *testing.T) {
 	bot := s.bot("soldier", at(6.5, 10.5))
 	s.add(protocol.Entity{Kind: protocol.KindPickup, Item: "power", Pos: at(12.5, 10.5)})
 	s.run(10)
-	s.need(bot.noted(brain.NoteGoal, "grab_bonus") == 1, "it keeps trying: %v", bot.notes)
+	s.need(bot.noted(brain.NoteAction, "fetch_bonus") == 2, "it keeps trying: %v", bot.notes)
 }
 
 func TestSoldierLeavesAHazardAndKeepsOut(t *testing.T) {

@@ -101,9 +101,9 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 	}
 	distance := b.Pos().Dist(partner.Pos)
 	together := b.World().Map().ClearShot(b.Pos(), partner.Pos)
-	crowded := isCrowded(b)
+	leaving := distance > f.Rest && f.underWay(partner) && partner.Velocity.Dot(b.Pos().Sub(partner.Pos)) < 0 // it is no faster, so it must not wait
 	switch {
-	case distance > f.Far || !together && distance > f.Near || crowded:
+	case distance > f.Far || !together && distance > f.Near || leaving || isCrowded(b):
 		f.walking = true
 	case distance <= f.Rest && pace < 0.2:
 		f.walking = false
@@ -119,18 +119,22 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 	return f.gaze.Step(b)
 }
 
+// underWay tells a partner who is going somewhere from one who shuffles on the spot.
+func (f *follow) underWay(partner *perception.Memory) bool {
+	const shuffle = 1.1 // metres
+	return partner.Pos.Dist(f.stood) > shuffle
+}
+
 // giveWay steps aside from a partner who is too near or is coming through.
 func (f *follow) giveWay(b *brain.Bot, partner *perception.Memory) bool {
-	const (
-		foresight = 0.7 // seconds
-		shuffle   = 1.1 // metres that a partner may shift without meaning to go anywhere
-	)
+	const foresight = 0.7 // seconds
 	heading := partner.Pos.Add(partner.Velocity.Scale(foresight + b.Delay()))
 	aside := b.Pos().Sub(b.Pos().NearestOn(partner.Pos, heading))
 	away := b.Pos().Sub(partner.Pos)
-	coming := away.Dot(partner.Velocity) > 0 && (partner.Pos.Dist(f.stood) > shuffle || away.Len() < f.Near)
+	coming := away.Dot(partner.Velocity) > 0 && (f.underWay(partner) || away.Len() < f.Near)
 	inTheWay := coming && aside.Len() < 3*b.Rules().Radius
-	if !inTheWay && away.Len() >= f.Near || !b.World().Map().ClearShot(b.Pos(), partner.Pos) {
+	passing := f.underWay(partner) && away.Dot(partner.Velocity) > 0
+	if !inTheWay && (passing || away.Len() >= f.Near) || !b.World().Map().ClearShot(b.Pos(), partner.Pos) {
 		return false
 	}
 	if !inTheWay {
@@ -140,7 +144,7 @@ func (f *follow) giveWay(b *brain.Bot, partner *perception.Memory) bool {
 		if aside.Dot(side) < 0 {
 			side = side.Scale(-1)
 		}
-		b.Move(side.Add(away.Unit().Scale(0.5)).Unit())
+		b.Move(side.Add(away.Unit().Scale(0.25)).Unit())
 	}
 	f.walking = false
 	f.gaze.Step(b)
@@ -150,7 +154,10 @@ func (f *follow) giveWay(b *brain.Bot, partner *perception.Memory) bool {
 // station returns the trip to this companion's own place by the partner or, in
 // a tight spot, to anywhere near enough.
 func (f *follow) station(b *brain.Bot, partner *perception.Memory) brain.Trip {
-	const fan = math.Pi / 4 // between neighbours
+	const (
+		fan         = math.Pi / 4 // between neighbours
+		longestLead = 0.4         // seconds
+	)
 	rank := 0
 	for _, p := range b.Roster() {
 		if p.Partner == partner.ID && p.ID < b.Self().ID {
@@ -160,6 +167,10 @@ func (f *follow) station(b *brain.Bot, partner *perception.Memory) brain.Trip {
 	// Ranks 0, 1, 2, 3 and on stand at 0, +1, -1, +2 fans from straight behind.
 	offset := fan * float64((rank+1)/2*(rank%2*2-1))
 	place := partner.Pos.Add(grid.Heading(f.behind + offset).Scale(f.Rest - b.Rules().Radius/2))
+	if gap := b.Pos().Dist(place); gap > b.Rules().Radius {
+		// Heading for where the place will be cuts the corners of the partner's way.
+		place = place.Add(partner.Velocity.Scale(min(gap/b.Rules().Speed, longestLead)))
+	}
 	if b.Graph().Clear(partner.Pos, place) && !nearHazard(b, place) {
 		return brain.Trip{To: place, Within: b.Rules().Radius, Daring: 0.5}
 	}

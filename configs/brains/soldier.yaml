@@ -21,7 +21,9 @@ conditions:
   health_known: {use: health_distance, below: 40, until: 50}
   medkit_known: {use: medkit_distance, below: 40, until: 50}
   aid_known: {any: [health_known, medkit_known]}
-  bonus_near: {use: bonus_distance, below: 10, until: 16}
+  bonus_near: {use: bonus_distance, below: 25, until: 35}
+  health_at_hand: {use: health_distance, below: 10, until: 16} # worth fetching even in a fight
+  bonus_at_hand: {use: bonus_distance, below: 12, until: 18}
 
   threatened: {use: threats, above: 0}
   in_range: {use: enemy_distance, below: 0.85, until: 0.97}
@@ -53,6 +55,8 @@ planners:
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known], want: not out_of_ammo}
       find_aid: {priority: 81, when: [hurt, aid_known, not tied_down], want: not hurt}
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
+      snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
+      snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
       close_ranks: {priority: 72, when: [alone, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
       find_attacker: {priority: 60, when: [was_hit, armed, not tied_down], want: not was_hit}
@@ -75,7 +79,7 @@ planners:
       fetch_ammo: {do: [fetch_ammo, weave], needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
       fetch_medkit: {do: [fetch_medkit, weave], needs: medkit_known, gives: [not short_of_medkits, spare_medkit]}
       fetch_health: {do: [fetch_health, weave], needs: health_known, gives: [not scratched, not hurt]}
-      fetch_bonus: {gives: not bonus_near}
+      fetch_bonus: {do: [fetch_bonus, weave], gives: [not bonus_near, not bonus_at_hand]}
     fallback: roam
 
   combat:

@@ -87,7 +87,7 @@ func TestPickupsAreTakenWhenOfUseAndReturn(t *testing.T) {
 	s := newScene(t, Options{}, ".a.h.m....")
 	p := s.bot(Blue, at(0.5, 0.5), 0)
 	s.walk(p, at(1, 0), 30)
-	want(t, "ammunition", p.ammo, 60)
+	want(t, "ammunition", p.ammo, 90)
 	want(t, "medkits", p.medkits, 2)
 	s.send(p, protocol.Command{Face: protocol.Some(3.14)})
 	s.run(10)

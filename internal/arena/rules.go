@@ -42,7 +42,7 @@ const (
 // The weapon.
 const (
 	shotRange     = 16
-	shotSpeed     = 28
+	shotSpeed     = 40
 	shotDamage    = 20
 	shotRadius    = 0.1
 	shotSpread    = 0.03 // the most that a shot strays to either side
@@ -54,7 +54,7 @@ const (
 	pickupRange  = 0.8
 	medkitHealth = 60
 	pickupHealth = 50
-	pickupAmmo   = 20
+	pickupAmmo   = 30
 	powerFactor  = 2
 	powerTicks   = 10 * TickRate
 
@@ -113,6 +113,6 @@ type Kit struct {
 }
 
 // DefaultKit returns the kit of a player who is given no other.
-func DefaultKit() Kit { return Kit{Ammo: 40, MaxAmmo: 80, Medkits: 1, MaxMedkits: 4} }
+func DefaultKit() Kit { return Kit{Ammo: 60, MaxAmmo: 120, Medkits: 1, MaxMedkits: 4} }
 
 func seconds(ticks int64) float64 { return float64(ticks) / TickRate }

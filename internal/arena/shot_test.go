@@ -47,7 +47,7 @@ func TestFiveHitsKillAtTheWeaponsPace(t *testing.T) {
 		}
 	}
 	want(t, "hits", hits, 5)
-	want(t, "ticks", s.tick, 1+4*cooldownTicks+2)
+	want(t, "ticks", s.tick, 1+4*cooldownTicks+1)
 	if died := s.events(shooter, protocol.EventDied); len(died) != 1 || died[0].ID != target.ID || died[0].By != shooter.ID {
 		t.Errorf("died %+v", died)
 	}
