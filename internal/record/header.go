@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/build"
-	"github.com/squadmate/squadmate/internal/textfile"
 )
 
 // Header is all that a mind was made from.
@@ -55,9 +54,9 @@ var ThisBuild = sync.OnceValue(func() Build {
 	return Build{Version: build.Version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Program: programSum()}
 })
 
-// String returns one line that is safe to print.
+// String returns all four parts.
 func (b Build) String() string {
-	return textfile.Printable(fmt.Sprintf("%s (%s, %s, program %s)", b.Version, b.Go, b.Platform, b.Program))
+	return fmt.Sprintf("%s (%s, %s, program %s)", b.Version, b.Go, b.Platform, b.Program)
 }
 
 func programSum() string {
