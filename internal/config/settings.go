@@ -48,6 +48,7 @@ type Bots struct {
 	HTTPAddr   Address           `env:"BOT_HTTP_ADDR" unset:"off" help:"Where to serve /metrics, /healthz, /readyz and the inspector, such as 127.0.0.1:9090."`
 	HTTPToken  Secret            `env:"BOT_HTTP_TOKEN" unset:"none" secret:"true" help:"The inspector's token. Off loopback, the inspector is served only with one."`
 	RecordDir  Path              `env:"BOT_RECORD_DIR" unset:"off" help:"A folder that gets a recording of each bot."`
+	RecordMB   int               `env:"BOT_RECORD_MB" envDefault:"100" min:"1" max:"1000000" help:"The size, in megabytes, at which a bot's recording ends."`
 	Report     Path              `env:"BOT_REPORT" unset:"off" help:"Where to save the final report, as .json or .html. {host} in the path keeps replicas apart."`
 	Thresholds report.Thresholds `env:"BOT_THRESHOLDS" unset:"none" help:"Limits that the run must keep to, such as latency_p99<100ms,join_failures<1."`
 }

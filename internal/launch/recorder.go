@@ -5,9 +5,13 @@ import (
 	"github.com/squadmate/squadmate/internal/record"
 )
 
-// Record has every bot of a plan recorded in dir, in files of at most maxBytes.
+// record has every bot recorded, if BOT_RECORD_DIR is set.
 // The caller must call finish once the bots are done.
-func (p *Plan) Record(dir string, maxBytes int64) (finish func(), err error) {
+func (p *Plan) record() (finish func(), err error) {
+	dir, maxBytes := string(p.settings.RecordDir), int64(p.settings.RecordMB)*1e6
+	if dir == "" {
+		return func() {}, nil
+	}
 	recorder, err := record.NewRecorder(record.Options{Dir: dir, MaxBytes: maxBytes, Logger: p.log})
 	if err != nil {
 		return nil, config.Blame("BOT_RECORD_DIR", err)

@@ -31,6 +31,8 @@ type Run struct {
 	seed     uint64
 	mux      *http.ServeMux
 	listener net.Listener // nil without BOT_HTTP_ADDR
+
+	finishRecordings func()
 }
 
 // Start opens BOT_HTTP_ADDR and makes the fleet. An error is the settings'
@@ -58,6 +60,12 @@ func (p *Plan) Start(options StartOptions) (_ *Run, err error) {
 		monitor.Mount(r.mux, r.Fleet)
 		r.MountInspector()
 	}
+	if r.finishRecordings, err = p.record(); err != nil {
+		if r.listener != nil {
+			r.listener.Close()
+		}
+		return nil, err
+	}
 	return r, nil
 }
 
@@ -81,6 +89,7 @@ func (r *Run) Play(ctx context.Context) (*report.Report, error) {
 	}
 
 	r.Fleet.Run(ctx)
+	defer r.finishRecordings()
 
 	result := r.Fleet.Report(report.Process{Host: hostName(), Server: s.ServerURL.String(), Brain: s.Brain.String(), Skill: s.Skill})
 	result.Judge(s.Thresholds)
