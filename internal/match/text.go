@@ -31,12 +31,23 @@ func (r Result) String() string {
 	return out.String()
 }
 
-// verdict says whether the rounds that had a winner tell the teams apart.
-func (r Result) verdict() string {
+// Stronger returns Blue or Red if the rounds that had a winner tell the teams
+// apart with 95% confidence, and otherwise Draw.
+func (r Result) Stronger() int {
 	switch interval := wilson(r.Blue.Wins, r.Blue.Wins+r.Red.Wins); {
 	case interval[0] > 0.5:
-		return "Blue is stronger, with 95% confidence."
+		return Blue
 	case interval[1] < 0.5:
+		return Red
+	}
+	return Draw
+}
+
+func (r Result) verdict() string {
+	switch r.Stronger() {
+	case Blue:
+		return "Blue is stronger, with 95% confidence."
+	case Red:
 		return "Red is stronger, with 95% confidence."
 	}
 	return "These rounds do not show which team is stronger."

@@ -1,0 +1,158 @@
+package playtest
+
+import (
+	"bytes"
+	"encoding/base64"
+	"html/template"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"slices"
+
+	"github.com/squadmate/squadmate/grid"
+)
+
+// Pixels along the longer side of a picture, unless the map has more cells.
+const (
+	terrainPixels = 960
+	heatPixels    = 480
+)
+
+func dataURL(picture image.Image) template.URL {
+	var data bytes.Buffer
+	_ = png.Encode(&data, picture) // it fails only for an empty picture, and no sheet is empty
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(data.Bytes()))
+}
+
+// The inks of the terrain and of the reach, which are indices of cellPalette.
+const (
+	inkNone = iota
+	inkWall
+	inkWallEdge
+	inkWallFace
+	inkWater
+	inkFoliage
+	inkMissed
+	inkCutOff
+)
+
+// cellPalette is the game page's, darkened so that heat stands out.
+var cellPalette = color.Palette{
+	inkNone: color.NRGBA{}, inkWall: color.NRGBA{0x5b, 0x66, 0x76, 0xff}, inkWallEdge: color.NRGBA{0x7d, 0x8a, 0x9c, 0xff},
+	inkWallFace: color.NRGBA{0x38, 0x41, 0x4f, 0xff}, inkWater: color.NRGBA{0x1f, 0x4d, 0x6b, 0xff}, inkFoliage: color.NRGBA{0x3f, 0x9a, 0x52, 0x48},
+	inkMissed: color.NRGBA{0x5c, 0xb0, 0xff, 0xa8}, inkCutOff: color.NRGBA{0xd0, 0x8b, 0xff, 0xe0},
+}
+
+// paintTerrain leaves open ground clear, to be laid over a heat map.
+func (s *study) paintTerrain() image.Image {
+	scale := max(1, min(terrainPixels/max(s.width, s.height), 16))
+	picture := image.NewPaletted(image.Rect(0, 0, s.width*scale, s.height*scale), cellPalette)
+	for cell := range s.reach {
+		for row := range scale {
+			ink := s.inkOf(cell, float64(row)/float64(scale), scale >= 4)
+			start := picture.PixOffset(cell%s.width*scale, cell/s.width*scale+row)
+			for i := range scale {
+				picture.Pix[start+i] = ink
+			}
+		}
+	}
+	return picture
+}
+
+// inkOf returns the ink of a cell, that share of the way down it.
+func (s *study) inkOf(cell int, down float64, relief bool) uint8 {
+	open := func(cell int) bool {
+		return relief && cell >= 0 && cell < len(s.reach) && s.terrainAt(cell) != grid.Solid
+	}
+	switch s.terrainAt(cell) {
+	case grid.Low:
+		return inkWater
+	case grid.Foliage:
+		return inkFoliage
+	case grid.Empty:
+		return inkNone
+	}
+	switch {
+	case down >= 0.72 && open(cell+s.width):
+		return inkWallFace
+	case down < 0.1 && open(cell-s.width):
+		return inkWallEdge
+	}
+	return inkWall
+}
+
+func (s *study) paintReach() image.Image {
+	picture := image.NewPaletted(image.Rect(0, 0, s.width, s.height), cellPalette)
+	for cell, r := range s.reach {
+		switch {
+		case r == missed:
+			picture.Pix[cell] = inkMissed
+		case r == cutOff && s.terrain != nil:
+			picture.Pix[cell] = inkCutOff
+		}
+	}
+	return picture
+}
+
+// ramp is the colours of a heat map from cold to hot. The style sheet has them too, for the legends.
+type ramp [4]color.NRGBA
+
+var (
+	wentRamp  = ramp{{0x1f, 0x5f, 0xb0, 0}, {0x2f, 0x86, 0xe0, 0xb0}, {0x6f, 0xe0, 0x9a, 0xe8}, {0xff, 0xe6, 0x8a, 0xff}}
+	diedRamp  = ramp{{0xad, 0x30, 0x29, 0}, {0xd8, 0x40, 0x34, 0xc8}, {0xff, 0x75, 0x66, 0xf0}, {0xff, 0xe9, 0xd6, 0xff}}
+	stuckRamp = ramp{{0x96, 0x69, 0x1a, 0}, {0xd9, 0x96, 0x22, 0xc8}, {0xff, 0xd1, 0x66, 0xf0}, {0xff, 0xfa, 0xe6, 0xff}}
+)
+
+const heatLevels = 48
+
+func (r ramp) palette() (palette color.Palette) {
+	for level := range heatLevels {
+		at := float64(level) / heatLevels * float64(len(r)-1)
+		from, to := r[int(at)], r[int(at)+1]
+		mix := func(a, b uint8) uint8 { return uint8(lerp(float64(a), float64(b), at-math.Floor(at))) }
+		palette = append(palette, color.NRGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), mix(from.A, to.A)})
+	}
+	return palette
+}
+
+func lerp(a, b, share float64) float64 { return a + (b-a)*share }
+
+// paintHeat draws a value for each bin. Colour goes by the square root, so that
+// a rare path still shows beside a spawn.
+func (s *study) paintHeat(bins []float64, colours ramp) image.Image {
+	// One bin of a big map would be too small to see.
+	for range 1 + max(s.across, s.down)/96 {
+		bins = s.blur(bins)
+	}
+	hottest := max(slices.Max(bins), math.SmallestNonzeroFloat64)
+	at := func(x, y int) float64 {
+		return bins[min(max(y, 0), s.down-1)*s.across+min(max(x, 0), s.across-1)] / hottest
+	}
+	longer := max(s.width, s.height)
+	width, height := divideUp(heatPixels*s.width, longer), divideUp(heatPixels*s.height, longer)
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), colours.palette())
+	split := func(pixel, pixels, cells int) (bin int, share float64) {
+		place := (float64(pixel)+0.5)/float64(pixels)*float64(cells)/float64(s.binCells) - 0.5
+		return int(math.Floor(place)), place - math.Floor(place)
+	}
+	for i := range picture.Pix {
+		x, right := split(i%width, width, s.width)
+		y, down := split(i/width, height, s.height)
+		heat := lerp(lerp(at(x, y), at(x+1, y), right), lerp(at(x, y+1), at(x+1, y+1), right), down)
+		picture.Pix[i] = uint8(math.Sqrt(heat) * (heatLevels - 1))
+	}
+	return picture
+}
+
+func (s *study) blur(bins []float64) []float64 {
+	weights, blurred := [3]float64{0.2, 0.6, 0.2}, make([]float64, len(bins))
+	for bin, value := range bins {
+		for i := range 9 {
+			if x, y := bin%s.across+i%3-1, bin/s.across+i/3-1; x >= 0 && y >= 0 && x < s.across && y < s.down {
+				blurred[y*s.across+x] += value * weights[i%3] * weights[i/3]
+			}
+		}
+	}
+	return blurred
+}

@@ -1,0 +1,198 @@
+package playtest
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Limits of one sheet.
+const (
+	maxBinsAcross = 256
+	maxItems      = 1024
+	maxDangers    = 256
+)
+
+// sheet is what all bots found on one map. What a steady tick touches is
+// atomic, so bots do not wait for each other.
+type sheet struct {
+	mapKey
+	binCells     int // the side of a bin of the heat maps
+	across, down int // bins
+	dangers      []danger
+
+	millis     []atomic.Int64 // time spent in each bin
+	visited    cellSet
+	solid, low cellSet                           // as learned, on a map without terrain
+	items      atomic.Pointer[map[itemKey]*item] // replaced, never changed
+
+	mu            sync.Mutex
+	deaths, stuck incidents
+}
+
+// danger is a hazard or a turret that everyone knows from the start.
+type danger struct {
+	kind   protocol.Kind
+	pos    grid.Vec
+	radius float64
+}
+
+func newSheet(key mapKey, landmarks []protocol.Entity) *sheet {
+	s := &sheet{mapKey: key, deaths: incidents{}, stuck: incidents{}}
+	side, cells := max(key.width, key.height), key.width*key.height
+	s.binCells = max(divideUp(side, maxBinsAcross), min(int(1/key.cell), side)) // about a metre, or more
+	s.across, s.down = divideUp(key.width, s.binCells), divideUp(key.height, s.binCells)
+	s.millis, s.visited = make([]atomic.Int64, s.across*s.down), newCellSet(cells)
+	if key.terrain == nil {
+		s.solid, s.low = newCellSet(cells), newCellSet(cells)
+	}
+	s.items.Store(&map[itemKey]*item{})
+	for i := range landmarks {
+		if e := &landmarks[i]; (e.Kind == protocol.KindHazard || e.Kind == protocol.KindTurret) && len(s.dangers) < maxDangers {
+			s.dangers = append(s.dangers, danger{e.Kind, e.Pos, e.Radius})
+		}
+	}
+	return s
+}
+
+func divideUp(a, b int) int { return (a + b - 1) / b }
+
+// cellAt returns the index of the cell that holds pos, or false off the map.
+func (s *sheet) cellAt(pos grid.Vec) (int, bool) {
+	x, y := pos.X/s.cell, pos.Y/s.cell
+	if x >= 0 && y >= 0 && x < float64(s.width) && y < float64(s.height) {
+		return int(y)*s.width + int(x), true
+	}
+	return 0, false
+}
+
+func (s *sheet) centre(cell int) grid.Vec {
+	return grid.Vec{X: float64(cell%s.width) + 0.5, Y: float64(cell/s.width) + 0.5}.Scale(s.cell)
+}
+
+func (s *sheet) binOf(cell int) int {
+	return cell/s.width/s.binCells*s.across + cell%s.width/s.binCells
+}
+
+func (s *sheet) binMetres() float64 { return float64(s.binCells) * s.cell }
+
+func (s *sheet) visit(pos grid.Vec, millis int64) {
+	if cell, ok := s.cellAt(pos); ok {
+		s.visited.add(cell)
+		s.millis[s.binOf(cell)].Add(millis)
+	}
+}
+
+// learn keeps a wall for good, since a bot forgets one that it only bumped
+// into. A mistaken one goes when any bot stands there.
+func (s *sheet) learn(c grid.Cell, terrain grid.Terrain) {
+	switch terrain {
+	case grid.Solid:
+		s.solid.add(c.Y*s.width + c.X)
+	case grid.Low:
+		s.low.add(c.Y*s.width + c.X)
+	}
+}
+
+// terrainAt returns what fills a cell. One that a bot stood in is open, as a door may be.
+func (s *sheet) terrainAt(cell int) grid.Terrain {
+	terrain := grid.Empty
+	switch {
+	case s.terrain != nil:
+		terrain = s.terrain.At(grid.Cell{X: cell % s.width, Y: cell / s.width})
+	case s.low.has(cell):
+		terrain = grid.Low
+	case s.solid.has(cell):
+		terrain = grid.Solid
+	}
+	if terrain.StopsBodies() && s.visited.has(cell) {
+		return grid.Empty
+	}
+	return terrain
+}
+
+// incidents are deaths, or times that bots got stuck.
+type incidents map[incidentKey]incident
+
+type incidentKey struct {
+	bin   int
+	cause string // the kind of a killer, or "" for any other
+}
+
+type incident struct {
+	count   int
+	example sighting
+}
+
+// sighting says where to look in a recording.
+type sighting struct {
+	tick int64
+	bot  string
+}
+
+// add keeps the earlier example, so the order in which bots report is nothing.
+func (i *incident) add(more incident) {
+	if i.count == 0 || cmp.Or(cmp.Compare(more.example.tick, i.example.tick), cmp.Compare(more.example.bot, i.example.bot)) < 0 {
+		i.example = more.example
+	}
+	i.count += more.count
+}
+
+// record files an incident off the map under the nearest edge, where the bot fell.
+func (s *sheet) record(list incidents, pos grid.Vec, cause string, seen sighting) {
+	clamp := func(metres float64, cells int) float64 { return min(max(metres, 0), (float64(cells)-0.5)*s.cell) }
+	cell, _ := s.cellAt(grid.Vec{X: clamp(pos.X, s.width), Y: clamp(pos.Y, s.height)})
+	key := incidentKey{s.binOf(cell), cause}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sum := list[key]
+	sum.add(incident{1, seen})
+	list[key] = sum
+}
+
+// item is a place where one sort of pickup appears. Ids are of no use, since
+// many games give a new one each time.
+type item struct {
+	name  string
+	pos   grid.Vec
+	taken atomic.Bool
+}
+
+type itemKey struct {
+	name string
+	x, y float64 // whole metres
+}
+
+// itemOf returns a pickup's item, or nil once the sheet has too many.
+func (s *sheet) itemOf(pickup *protocol.Entity) *item {
+	key := itemKey{pickup.Item, math.Floor(pickup.Pos.X), math.Floor(pickup.Pos.Y)}
+	if items := *s.items.Load(); items[key] != nil || len(items) == maxItems {
+		return items[key]
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	items := maps.Clone(*s.items.Load())
+	if items[key] == nil && len(items) < maxItems {
+		items[key] = &item{name: pickup.Item, pos: pickup.Pos}
+		s.items.Store(&items)
+	}
+	return items[key]
+}
+
+// cellSet is a set of cell indices that any goroutine may add to.
+type cellSet []atomic.Uint64
+
+func newCellSet(cells int) cellSet { return make(cellSet, divideUp(cells, 64)) }
+
+func (s cellSet) has(cell int) bool { return s[cell/64].Load()>>(cell%64)&1 != 0 }
+
+func (s cellSet) add(cell int) {
+	if !s.has(cell) {
+		s[cell/64].Or(1 << (cell % 64))
+	}
+}

@@ -1,0 +1,96 @@
+// Package playtest watches where bots go, die and get stuck, and makes one
+// self-contained HTML page of that and of the run's verdict.
+//
+// A [Survey] holds what all bots found, in memory that depends on the maps and
+// not on the number of bots or the length of the run. Each bot has a [Scout].
+package playtest
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/grid/mapfile"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxMaps is how many maps a survey takes. Play on any later one is left out.
+const maxMaps = 16
+
+// Survey is what the bots of a run found on each map. Its zero value is ready,
+// and any goroutine may use it.
+type Survey struct {
+	// Redact, if set, takes secrets out of a server's words.
+	Redact func(string) string
+
+	mu       sync.Mutex
+	files    map[*grid.Map]*mapfile.Map // by interned terrain
+	sheets   []*sheet                   // in the order of first play
+	overflow bool
+}
+
+// Describe offers a map's file. If that terrain is played, the report has its
+// name and origin, and also the pickups that no bot was told of.
+func (s *Survey) Describe(file *mapfile.Map) {
+	terrain := grid.Intern(file.Terrain)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.files == nil {
+		s.files = map[*grid.Map]*mapfile.Map{}
+	}
+	s.files[terrain] = file
+}
+
+// mapKey tells maps apart, since a welcome does not name its own.
+type mapKey struct {
+	terrain       *grid.Map // nil for a map that bots must learn
+	width, height int
+	cell          float64 // metres
+	places        uint64  // for a map without terrain, a hash of the landmarks that never change
+}
+
+func keyOf(world *protocol.WorldMap) mapKey {
+	if m := world.Terrain; m != nil {
+		return mapKey{terrain: m, width: m.Width(), height: m.Height(), cell: m.CellSize()}
+	}
+	key := mapKey{width: world.Width, height: world.Height, cell: world.Cell}
+	for i := range world.Landmarks {
+		if e := &world.Landmarks[i]; e.Kind == protocol.KindWaypoint || e.Kind == protocol.KindCampfire || e.Kind == protocol.KindDepot {
+			key.places += math.Float64bits(e.Pos.X*math.Pi + e.Pos.Y*math.E) // a sum, so that their order is nothing
+		}
+	}
+	return key
+}
+
+// sheetFor returns the sheet of a world's map, or nil if it can have none.
+func (s *Survey) sheetFor(world *protocol.WorldMap) *sheet {
+	key := keyOf(world)
+	if min(key.width, key.height) < 1 || max(key.width, key.height) > grid.MaxSide || !(key.cell > 0) {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	find := func() int { return slices.IndexFunc(s.sheets, func(other *sheet) bool { return other.mapKey == key }) }
+	i := find()
+	if i < 0 && key.terrain != nil {
+		key.terrain = grid.Intern(key.terrain) // it reads the whole map, so it is the second try
+		i = find()
+	}
+	switch {
+	case i >= 0:
+		return s.sheets[i]
+	case len(s.sheets) == maxMaps:
+		s.overflow = true
+		return nil
+	}
+	s.sheets = append(s.sheets, newSheet(key, world.Landmarks))
+	return s.sheets[len(s.sheets)-1]
+}
+
+func (s *Survey) redact(text string) string {
+	if s.Redact == nil {
+		return text
+	}
+	return s.Redact(text)
+}
