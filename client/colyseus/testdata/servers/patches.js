@@ -91,6 +91,12 @@ export default ({ core, schema, declare, minor }) => {
         if (item) change(item);
       };
       const rarely = (change) => () => this.between(0, 5) === 0 && change();
+      // With the others, a version's own decoder loses track of the array too.
+      const reorderings = [
+        minor !== 16 && minor !== 17 && (() => list.reverse()),
+        minor <= 15 && (() => list.sort((a, b) => a.at.x - b.at.x)),
+        minor >= 18 && (() => list.unshift(this.item())),
+      ].filter(Boolean);
       return [
         () => (state.flag = !state.flag),
         () => {
@@ -106,6 +112,7 @@ export default ({ core, schema, declare, minor }) => {
         () => list.shift(),
         () => list.length > 0 && list.splice(this.between(0, list.length - 1), 1),
         rarely(() => list.clear()),
+        ...reorderings,
         () => numbers.push(this.serial++, this.serial++),
         () => numbers.pop(),
         () => numbers.shift(),
