@@ -34,7 +34,7 @@ func TestTheConeAndWhiskersMeetTheKnownWalls(t *testing.T) {
 }
 
 func TestAnEnemyOutOfSightFadesAndStillGivesHeat(t *testing.T) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.batch.Roster = &protocol.Roster{Players: []protocol.Player{{ID: 2, Name: "Rook"}}}
 	s.batch.Perception.Seen = []protocol.Entity{enemyAt(2, 8.5, 1.5)}
 	s.think()
@@ -56,7 +56,7 @@ func TestAnEnemyOutOfSightFadesAndStillGivesHeat(t *testing.T) {
 }
 
 func TestALearnedMapShowsOnlyWhatIsKnown(t *testing.T) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.batch.Welcome.Map.Terrain = nil
 	s.batch.Perception.Rays = []protocol.Ray{{Angle: 0, Distance: 6.5, Hit: grid.Solid}}
 	s.think()
@@ -67,7 +67,7 @@ func TestALearnedMapShowsOnlyWhatIsKnown(t *testing.T) {
 }
 
 func TestACellThatClosesIsToldFromTheGivenWalls(t *testing.T) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.think(protocol.Event{Type: protocol.EventCells, Changes: []protocol.CellChange{{Cell: grid.Cell{X: 5, Y: 1}, Terrain: grid.Solid}}})
 	if m := s.look(view{}).Map; m.Letters[m.Columns:2*m.Columns] != "#....!...#" {
 		t.Errorf("the map is %q", m.Letters)
@@ -178,7 +178,7 @@ func BenchmarkCapture(b *testing.B) {
 
 // BenchmarkUnwatched measures what a probe adds to a tick while nobody looks.
 func BenchmarkUnwatched(b *testing.B) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.think()
 	s.probe.Wrap(idleMind{})
 	for b.Loop() {

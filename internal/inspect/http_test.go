@@ -47,7 +47,7 @@ func TestWhoGetsIn(t *testing.T) {
 }
 
 func TestItOnlyReads(t *testing.T) {
-	handler := standing(&Live{}, "Ash").live.Handler(onLoopback)
+	handler := standing(&Live{}).live.Handler(onLoopback)
 	for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
 		response := httptest.NewRecorder()
 		handler.ServeHTTP(response, httptest.NewRequest(method, "http://localhost/api/bots/1", nil))
@@ -67,7 +67,7 @@ func TestThePageIsServedUnderItsPolicy(t *testing.T) {
 }
 
 func TestABadRequestNamesItsFault(t *testing.T) {
-	handler := standing(&Live{}, "Ash").live.Handler(onLoopback)
+	handler := standing(&Live{}).live.Handler(onLoopback)
 	for target, want := range map[string]struct {
 		status int
 		says   string
@@ -88,7 +88,7 @@ func TestABadRequestNamesItsFault(t *testing.T) {
 func FuzzQuery(f *testing.F) {
 	f.Add("x=3&y=-1e9&span=1e9&layer=trend&step=4")
 	f.Add("span=0.0001&x=Inf")
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.think()
 	f.Fuzz(func(t *testing.T, text string) {
 		query, _ := url.ParseQuery(text)

@@ -23,8 +23,8 @@ const room = `
 	#........#
 	##########`
 
-func standing(live *Live, name string) *stage {
-	return newStage(live, name, stock("sentry"), drawn(room), grid.Vec{X: 2.5, Y: 1.5})
+func standing(live *Live) *stage {
+	return newStage(live, "Ash", stock("sentry"), drawn(room), grid.Vec{X: 2.5, Y: 1.5})
 }
 
 func TestLookingChangesNoCommand(t *testing.T) {
@@ -58,7 +58,7 @@ type idleMind struct{}
 func (idleMind) Think(*protocol.Batch) protocol.Command { return protocol.Command{} }
 
 func TestAnUnwatchedProbeAllocatesNothing(t *testing.T) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.think()
 	s.probe.Wrap(idleMind{})
 	allocations := testing.AllocsPerRun(200, func() {
@@ -86,7 +86,7 @@ func (w stalledWriter) Write(data []byte) (int, error) {
 // A bot that waited for a browser would deadlock the bubble.
 func TestBrowsersThatReadNothingHoldUpNoBot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := standing(&Live{}, "Ash")
+		s := standing(&Live{})
 		release, reached := make(chan struct{}), make([]int, 3*maxWaiting)
 		defer close(release)
 		for i := range reached {
@@ -114,7 +114,7 @@ func TestBrowsersThatReadNothingHoldUpNoBot(t *testing.T) {
 
 func TestABotWithoutTicksShowsItsTimelineAndThenRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := standing(&Live{}, "Ash")
+		s := standing(&Live{})
 		s.think()
 		handler := s.live.Handler(onLoopback)
 		for range maxWaiting + 2 {
@@ -136,7 +136,7 @@ func TestABotWithoutTicksShowsItsTimelineAndThenRecovers(t *testing.T) {
 
 func TestABotThatLeavesEndsItsRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := standing(&Live{}, "Ash")
+		s := standing(&Live{})
 		status := make(chan int)
 		go func() { status <- get(s.live.Handler(onLoopback), "/api/bots/1/frame").Code }()
 		synctest.Wait()
@@ -149,7 +149,7 @@ func TestABotThatLeavesEndsItsRequests(t *testing.T) {
 
 func TestTheListIsBoundedAndFindsAnyBot(t *testing.T) {
 	var live Live
-	def := standing(&live, "Ash").probe.def
+	def := standing(&live).probe.def
 	for i := 2 * maxListed; i > 0; i-- {
 		live.Add(fmt.Sprint("bot-1", i), def, nil)
 	}
@@ -182,7 +182,7 @@ func TestTheListShowsTheOuterGoalAndTheHealth(t *testing.T) {
 }
 
 func TestTheTimelineKeepsTheNewestEntries(t *testing.T) {
-	s := standing(&Live{}, "Ash")
+	s := standing(&Live{})
 	s.batch.Roster = &protocol.Roster{Players: []protocol.Player{{ID: 7, Name: "Kim"}}}
 	s.think()
 	var lines []protocol.Event

@@ -73,6 +73,24 @@ func project(t *testing.T, live *Live, name string, film *scrimmage.Film) {
 	keepThinking(t, think)
 }
 
+// postSentry lists a sentry that has no map. Calling showEnemy puts one so near that the chase needs no step.
+func postSentry(t *testing.T, live *Live, name string) (showEnemy func()) {
+	s := newStage(live, name, stock("sentry"), must(grid.New(40, 30, 1)), grid.Vec{X: 15.5, Y: 15.5})
+	s.batch.Welcome.Map.Terrain = nil
+	s.batch.Perception.Phase = protocol.PhaseWait // or it would take its failed moves for walls
+	for i := -20; i <= 20; i++ {
+		s.batch.Perception.Rays = append(s.batch.Perception.Rays, protocol.Ray{Angle: float64(i) / 20, Distance: 12, Hit: grid.Solid})
+	}
+	var seen atomic.Bool
+	keepThinking(t, func() {
+		if seen.Load() {
+			s.batch.Perception.Phase, s.batch.Perception.Seen = protocol.PhasePlay, []protocol.Entity{enemyAt(2, 18, 15.5)}
+		}
+		s.think()
+	})
+	return func() { seen.Store(true) }
+}
+
 func waitForText(page *browsertest.Page, selector, text string) {
 	page.Until(fmt.Sprintf("%q in %s", text, selector), func() bool { return strings.Contains(page.Text(selector), text) })
 }
@@ -101,7 +119,7 @@ func checkNarrow(t *testing.T, page *browsertest.Page, name string) {
 func TestE2ELive(t *testing.T) {
 	var live Live
 	project(t, &live, "Birch", play("soldier", 700, false))
-	project(t, &live, "Aspen", play("sentry", 500, true))
+	showEnemy := postSentry(t, &live, "Aspen")
 	url, frames := serve(t, live.Handler, "s3cret")
 	page := browsertest.Open(t, url)
 
@@ -123,14 +141,17 @@ func TestE2ELive(t *testing.T) {
 	page.Click("#pause")
 	page.Until("another tick", func() bool { return page.Text("#tick") != tick })
 
-	page.Fill("#match", "sentry")
+	page.Fill("#match", "asp")
 	waitForText(page, "#count", "1 of 1 that match")
 	page.Click("#bots button")
 	waitForText(page, "#name", "Aspen")
 	page.Wait(`document.querySelectorAll(".state").length === 6 && document.querySelectorAll(".state.current").length === 1`)
 	page.Wait(`document.querySelector("#unknown-key").checkVisibility() && location.hash === "#bot=Aspen"`)
-	const state = `document.querySelector(".state.current")?.dataset.state`
-	page.Wait(state + ` && ` + state + ` !== "patrol" && document.querySelector(".diagram .taken")`)
+	page.Wait(`document.querySelector(".state.current").dataset.state === "patrol"`)
+	showEnemy()
+	page.Wait(`document.querySelector(".state.current").dataset.state === "chase"`)
+	waitForText(page, ".exit.taken", "enemy_visible → chase")
+	waitForText(page, "#conditions .holds", "enemy_visible")
 	page.Screenshot("machine")
 	checkNarrow(t, page, "machine")
 }
