@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
 	"github.com/squadmate/squadmate/configs"
@@ -102,11 +103,8 @@ func FuzzBinding(f *testing.F) {
 		for range 3 {
 			r.receive("m", `{"me": "hold"}`)
 			r.seat.Command(&protocol.Command{Act: protocol.Act{Do: protocol.DoAttack}}, r.now)
-			r.now = r.now.Add(worldWait)
-			if _, _, err := r.seat.Inputs(r.now); err != nil {
-				return
-			}
-			if r.seat.controls.outlets = r.seat.controls.outlets[:0]; r.tryStep("") != nil {
+			r.flush()
+			if r.now, r.next = r.now.Add(worldWait), (time.Time{}); r.tryStep("") != nil {
 				return
 			}
 		}

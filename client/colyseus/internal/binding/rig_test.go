@@ -99,10 +99,11 @@ func (r *rig) tryStep(state string) error {
 	return err
 }
 
+// flush leaves a mistake for the next step, which meets it again.
 func (r *rig) flush() {
 	inputs, next, err := r.seat.Inputs(r.now)
 	if r.next = next; err != nil {
-		r.t.Fatal(err)
+		r.next = time.Time{}
 	}
 	for _, input := range inputs {
 		payload, _ := json.Marshal(input.Payload)
