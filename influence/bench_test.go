@@ -84,7 +84,7 @@ func BenchmarkStamp(b *testing.B) {
 				l.Set(1, at(float64(x), float64(y)), c.profile)
 				l.Update(1)
 				for n := 0; c.read && n < 16; n++ {
-					l.At(cell(x-12+n%4*tileSide, y-12+n/4*tileSide))
+					l.at(cell(x-12+n%4*tileSide, y-12+n/4*tileSide))
 				}
 			}
 		})

@@ -69,21 +69,22 @@ func (c *stampCache) find(key stampKey) (shares []uint8, free *atomic.Pointer[ca
 	return nil, nil
 }
 
-// add keeps a copy of a stamp, if there is room.
-func (c *stampCache) add(key stampKey, shares []uint8) {
-	if c.full.Load() {
-		return
+// get returns a stamp, which it draws on terrain if need be, or nil if there is no room for it.
+func (c *stampCache) get(terrain *grid.Map, key stampKey) []uint8 {
+	shares, free := c.find(key)
+	if free == nil || c.full.Load() {
+		return shares
 	}
 	c.adding.Lock()
 	defer c.adding.Unlock()
-	_, free := c.find(key)
-	if free == nil {
-		return
+	if shares, free = c.find(key); free == nil {
+		return shares
 	}
-	if len(c.block) < len(shares) {
+	size := key.area()
+	if len(c.block) < size {
 		if c.used+blockBytes > cacheBytes {
 			c.full.Store(true)
-			return
+			return nil
 		}
 		c.block = make([]uint8, blockBytes) // the largest stamp fits
 		c.used += blockBytes
@@ -92,7 +93,8 @@ func (c *stampCache) add(key stampKey, shares []uint8) {
 		c.headers = make([]cachedStamp, blockStamps)
 	}
 	kept := &c.headers[0]
-	*kept = cachedStamp{key, c.block[:copy(c.block, shares)]}
-	c.block, c.headers = c.block[len(shares):], c.headers[1:]
+	*kept = cachedStamp{key, drawStamp(c.block[:size:size], terrain, key)}
+	c.block, c.headers = c.block[size:], c.headers[1:]
 	free.Store(kept)
+	return kept.shares
 }

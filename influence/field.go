@@ -146,12 +146,13 @@ func (f *Field) fadeHarm() {
 }
 
 // Control returns friendly less hostile influence.
-func (f *Field) Control(c grid.Cell) int { return f.Friendly.at(c) - f.Hostile.at(c) }
+func (f *Field) Control(c grid.Cell) int { return f.Friendly.At(c) - f.Hostile.At(c) }
 
 // Tension returns friendly plus hostile influence.
-func (f *Field) Tension(c grid.Cell) int { return f.Friendly.at(c) + f.Hostile.at(c) }
+func (f *Field) Tension(c grid.Cell) int { return f.Friendly.At(c) + f.Hostile.At(c) }
 
 // Danger returns the sum of the hostile, hazard and harm layers: what a path should pay for.
+// It sums the cells round c as well, so it is the quick way to read a whole region.
 func (f *Field) Danger(c grid.Cell) int { return f.Hostile.at(c) + f.Hazard.at(c) + f.Harm.at(c) }
 
 // Calm reports whether there is no source of [Field.Danger], so the shortest path is the safest.

@@ -53,7 +53,7 @@ func NewLayer(terrain *grid.Map) *Layer {
 }
 
 // At returns the influence in c, from 0 to 65,535. See [Unit].
-func (l *Layer) At(c grid.Cell) int { return l.at(c) }
+func (l *Layer) At(c grid.Cell) int { return l.probe(c) }
 
 // Empty reports whether the layer has no source in effect, and so reads 0 everywhere.
 func (l *Layer) Empty() bool { return l.bounds.empty() }
@@ -171,10 +171,9 @@ func (l *Layer) finishUpdate() {
 func (l *Layer) draw(stamp *placed, key stampKey) {
 	b := key.box()
 	stamp.box = b
-	sharable := l.cache != nil && !l.terrain.ChangedWithin(
-		grid.Cell{X: int(b.left), Y: int(b.top)}, grid.Cell{X: int(b.right) - 1, Y: int(b.bottom) - 1})
-	if sharable {
-		if shares, _ := l.cache.find(key); shares != nil {
+	if l.cache != nil && !l.terrain.ChangedWithin(
+		grid.Cell{X: int(b.left), Y: int(b.top)}, grid.Cell{X: int(b.right) - 1, Y: int(b.bottom) - 1}) {
+		if shares := l.cache.get(l.terrain, key); shares != nil {
 			l.reclaim(stamp)
 			stamp.shares, stamp.shared = shares, true
 			return
@@ -185,9 +184,6 @@ func (l *Layer) draw(stamp *placed, key stampKey) {
 	}
 	stamp.own = drawStamp(stamp.own, l.terrain, key)
 	stamp.shares, stamp.shared = stamp.own, false
-	if sharable {
-		l.cache.add(key, stamp.own)
-	}
 }
 
 // reclaim keeps a stamp's own memory for another.

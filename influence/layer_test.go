@@ -52,7 +52,7 @@ func churn(t *testing.T, r *rand.Rand, m *grid.Map) {
 		default:
 			layer.Update(r.IntN(1500))
 			for range 50 {
-				layer.At(randomCell(r, m))
+				layer.at(randomCell(r, m))
 			}
 		}
 	}
@@ -69,8 +69,8 @@ func churn(t *testing.T, r *rand.Rand, m *grid.Map) {
 		for _, part := range parts {
 			want += part.At(c)
 		}
-		if got := layer.At(c); got != want && !t.Failed() {
-			t.Errorf("%v holds %d, but %d in a rebuild", c, got, want)
+		if got := layer.At(c); (got != want || layer.at(c) != want) && !t.Failed() {
+			t.Errorf("%v holds %d, and %d in its tile, but %d in a rebuild", c, got, layer.at(c), want)
 		}
 	})
 }
@@ -124,7 +124,7 @@ func TestForksShareStampsOnlyWhereTheyAgree(t *testing.T) {
 		name   string
 		wall   grid.Cell
 		shared bool
-	}{{"first", cell(59, 0), false}, {"changed far away", cell(28, 15), true}, {"changed near by", cell(27, 15), false}} {
+	}{{"first", cell(59, 0), true}, {"changed far away", cell(28, 15), true}, {"changed near by", cell(27, 15), false}} {
 		fork := base.Fork()
 		fork.Set(c.wall, grid.Solid)
 		l := NewLayer(fork)

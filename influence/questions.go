@@ -81,11 +81,15 @@ func (f *Field) Weakest(q Query, reach float64, targets ...grid.Vec) (Attack, bo
 	}
 	best, chosen := noChoice(), 0
 	f.walk(q, func(p place) bool {
+		risk, assessed := 0.0, false
 		for i, target := range targets {
 			if gap := target.Sub(p.pos); gap.Dot(gap) > reach*reach {
 				continue
 			}
-			if cost := held[i] + f.risk(p) + f.options.StepCost*p.walk; cost < best.cost && f.terrain.Sees(p.pos, target) {
+			if !assessed {
+				risk, assessed = f.risk(p), true
+			}
+			if cost := held[i] + risk + f.options.StepCost*p.walk; cost < best.cost && f.terrain.Sees(p.pos, target) {
 				best, chosen = choice{p.pos, cost}, i
 			}
 		}

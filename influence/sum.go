@@ -8,19 +8,16 @@ import (
 )
 
 const (
-	tileShift = 3
-	tileSide  = 1 << tileShift
-	tileMask  = tileSide - 1
-
 	// maxSlotShift bounds the tiles of one sum to 16 by 16. On a larger map,
 	// tiles that far apart take turns in one slot.
 	maxSlotShift = 4
+
+	// fewStamps is the most that are quicker to add up for one cell than to keep a tile for.
+	fewStamps = 32
+
+	// tilesAtOnce are allocated together, so that growing takes few ticks.
+	tilesAtOnce = 8
 )
-
-type tile [tileSide * tileSide]uint16
-
-// zeroTile stands for every tile that no stamp touches. It never changes.
-var zeroTile = new(tile)
 
 // placed is a stamp at its place and strength.
 type placed struct {
@@ -57,16 +54,35 @@ func (s *sum) slotOf(column, row int) (*slot, int32) {
 	return &s.slots[row&mask<<(s.slotShift&7)|column&mask], int32(row<<16 + column + 1)
 }
 
+// probe returns the value of a cell that is read on its own.
+func (s *sum) probe(c grid.Cell) int {
+	if len(s.stamps) > fewStamps || !s.bounds.holds(c) {
+		return s.at(c)
+	}
+	total := 0
+	for i := range s.stamps {
+		if p := &s.stamps[i]; p.box.holds(c) {
+			share := p.shares[(c.Y-int(p.box.top))*int(p.box.right-p.box.left)+c.X-int(p.box.left)]
+			total += int(lanes(share).weigh(p.weight))
+		}
+	}
+	return min(total, math.MaxUint16)
+}
+
+// at returns the value of a cell whose neighbours are likely to be read too.
 func (s *sum) at(c grid.Cell) int {
 	if !s.bounds.holds(c) {
 		return 0
+	}
+	if s.slots == nil {
+		s.slots = make([]slot, 1<<(2*s.slotShift))
 	}
 	slot, tag := s.slotOf(c.X>>tileShift, c.Y>>tileShift)
 	values := slot.values
 	if slot.tag != tag {
 		values = s.fill(slot, tag, c)
 	}
-	return int(values[c.Y&tileMask<<tileShift|c.X&tileMask])
+	return values.at(c.X, c.Y)
 }
 
 // fill returns the tile that holds c, and keeps it in its slot if that pays.
@@ -79,7 +95,7 @@ func (s *sum) fill(into *slot, tag int32, c grid.Cell) *tile {
 				s.release(into)
 				values = s.blankTile()
 			}
-			s.stamps[i].addTo(values, part)
+			values.add(&s.stamps[i], part)
 		}
 	}
 	if into.tag == 0 {
@@ -89,25 +105,14 @@ func (s *sum) fill(into *slot, tag int32, c grid.Cell) *tile {
 	return values
 }
 
-func (p *placed) addTo(values *tile, part box) {
-	side, width, weight := int(p.box.right-p.box.left), int(part.right-part.left), uint32(p.weight)
-	from := int(part.top-p.box.top)*side + int(part.left-p.box.left)
-	to := int(part.top&tileMask)<<tileShift | int(part.left&tileMask)
-	for range part.bottom - part.top {
-		row := values[to:][:width]
-		for x, share := range p.shares[from:][:width] {
-			// Rounding up keeps the faintest influence from vanishing.
-			row[x] = uint16(min(uint32(row[x])+(uint32(share)*weight+full-1)>>fullShift, math.MaxUint16))
-		}
-		from, to = from+side, to+tileSide
-	}
-}
-
 func (s *sum) blankTile() *tile {
-	last := len(s.spare) - 1
-	if last < 0 {
-		return new(tile)
+	if len(s.spare) == 0 {
+		more := new([tilesAtOnce]tile)
+		for i := range more {
+			s.spare = append(s.spare, &more[i])
+		}
 	}
+	last := len(s.spare) - 1
 	values := s.spare[last]
 	*values, s.spare = tile{}, s.spare[:last]
 	return values
@@ -147,9 +152,6 @@ func (s *sum) measure(terrain *grid.Map) {
 		}
 	}
 	s.bounds = all.overlap(box{0, 0, int16(terrain.Width()), int16(terrain.Height())})
-	if s.slots == nil && !s.bounds.empty() {
-		s.slots = make([]slot, 1<<(2*s.slotShift))
-	}
 }
 
 // copyFrom makes s a copy of other that stays as it is when other changes.

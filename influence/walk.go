@@ -63,7 +63,8 @@ func (f *Field) walk(q Query, visit func(place) bool) {
 	for d, first := range w.queue.first {
 		for at := first; at != 0; at = w.queue.entries[at].next {
 			i := int(w.queue.entries[at].cell)
-			cell := grid.Cell{X: start.X + i%w.side - w.reach - 1, Y: start.Y + i/w.side - w.reach - 1}
+			row := int(uint32(i) / uint32(w.side)) // far quicker in 32 bits
+			cell := grid.Cell{X: start.X + i - row*w.side - w.reach - 1, Y: start.Y + row - w.reach - 1}
 			danger := float64(f.Danger(cell)) / Unit
 			exposure := w.expose(i, float32(danger*size/straight))
 			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straight, danger, float64(exposure)}
