@@ -15,15 +15,22 @@ const (
 	maxWaitingChanges = 1 << 16 // cells, in all those events
 )
 
+// batches serve all bots, so that one that waits holds none, and the one in use
+// is in the processor's cache. Only the memory of their perceptions is reused.
+var batches = sync.Pool{New: func() any { return new(protocol.Batch) }}
+
 // mailbox passes what the reader receives to the thinker. The reader adds to
-// the waiting batch and never blocks; the thinker swaps it for its last one.
+// what waits and never blocks; the thinker takes it all.
 type mailbox struct {
 	ready chan struct{} // holds one signal; closed when the reader ends
 
 	mutex   sync.Mutex
-	waiting protocol.Batch
-	arrived time.Time // of the waiting perception; zero if there is none
-	changes int       // cells in the waiting events
+	welcome *protocol.Welcome
+	roster  *protocol.Roster
+	skipped int
+	waiting *protocol.Batch // holds the perception; nil if there is none
+	arrived time.Time       // of that perception
+	changes int             // cells in its events
 	closed  bool
 }
 
@@ -31,16 +38,16 @@ type mailbox struct {
 func (m *mailbox) putWelcome(welcome *protocol.Welcome) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if !m.arrived.IsZero() {
-		m.waiting.Skipped++
+	if m.waiting != nil {
+		m.skipped++
 	}
-	m.waiting.Welcome, m.waiting.Roster, m.arrived = welcome, nil, time.Time{}
+	m.welcome, m.roster, m.waiting = welcome, nil, nil
 }
 
 func (m *mailbox) putRoster(roster *protocol.Roster) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.waiting.Roster = roster
+	m.roster = roster
 }
 
 // putPerception copies perception. It fails rather than lose an event.
@@ -62,50 +69,56 @@ func (m *mailbox) merge(perception *protocol.Perception, now time.Time) error {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	waiting := &m.waiting.Perception
 	switch {
-	case m.arrived.IsZero():
-		waiting.CopyFrom(perception)
+	case m.waiting == nil:
+		m.waiting = batches.Get().(*protocol.Batch)
+		m.waiting.Perception.CopyFrom(perception)
 		m.changes = changes
-	case len(waiting.Events)+len(perception.Events) > maxWaitingEvents:
+	case len(m.waiting.Perception.Events)+len(perception.Events) > maxWaitingEvents:
 		return fmt.Errorf("%w: the limit is %d waiting events", errOverflow, maxWaitingEvents)
 	case changes > 0 && m.changes+changes > maxWaitingChanges:
 		return fmt.Errorf("%w: the limit is %d waiting changes of cells", errOverflow, maxWaitingChanges)
 	default:
-		waiting.Merge(perception)
+		m.waiting.Perception.Merge(perception)
 		m.changes += changes
-		m.waiting.Skipped++
+		m.skipped++
 	}
 	m.arrived = now
 	return nil
 }
 
-// take waits for a perception and swaps the waiting batch with batch. It
-// reports false once the mailbox is closed.
-func (m *mailbox) take(batch *protocol.Batch) (arrived time.Time, ok bool) {
+// take waits for a perception, and returns nil once the mailbox is closed. The
+// caller recycles the batch.
+func (m *mailbox) take() (batch *protocol.Batch, arrived time.Time) {
 	for range m.ready {
-		if arrived = m.swap(batch); !arrived.IsZero() {
-			return arrived, true
+		if batch, arrived = m.empty(); batch != nil {
+			break
 		}
 	}
-	return time.Time{}, false
+	return batch, arrived
 }
 
-func (m *mailbox) swap(batch *protocol.Batch) (arrived time.Time) {
+func (m *mailbox) empty() (batch *protocol.Batch, arrived time.Time) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.closed || m.arrived.IsZero() {
-		return time.Time{}
+	if m.closed || m.waiting == nil {
+		return nil, time.Time{}
 	}
-	*batch, m.waiting = m.waiting, protocol.Batch{Perception: batch.Perception}
-	arrived, m.arrived = m.arrived, time.Time{}
-	return arrived
+	batch = m.waiting
+	batch.Welcome, batch.Roster, batch.Skipped = m.welcome, m.roster, m.skipped
+	m.welcome, m.roster, m.skipped, m.waiting = nil, nil, 0, nil
+	return batch, m.arrived
+}
+
+func recycle(batch *protocol.Batch) {
+	batch.Welcome, batch.Roster = nil, nil
+	batches.Put(batch)
 }
 
 func (m *mailbox) newWorldWaits() bool {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return m.waiting.Welcome != nil
+	return m.welcome != nil
 }
 
 // close is the reader's last call.

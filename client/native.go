@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/gorilla/websocket"
 
@@ -68,21 +69,29 @@ func (g *Native) Join(ctx context.Context, hello protocol.Hello) (Conn, error) {
 	return conn, nil
 }
 
+// decoders serve all connections, so that one that waits holds no perception.
+var decoders = sync.Pool{New: func() any { return new(protocol.Decoder) }}
+
 type nativeConn struct {
 	ws      *socket.Conn
 	codec   protocol.Codec
 	token   string
-	decoder protocol.Decoder
+	decoder *protocol.Decoder // borrowed, for the message last received
 	encoder protocol.Encoder
 	frame   []byte // the last one sent
 }
 
 func (c *nativeConn) Receive() (protocol.Message, error) {
 	for {
+		if c.decoder != nil {
+			decoders.Put(c.decoder)
+			c.decoder = nil
+		}
 		frame, isText, err := c.ws.Read()
 		if err != nil {
 			return nil, err
 		}
+		c.decoder = decoders.Get().(*protocol.Decoder)
 		codec := protocol.MessagePack
 		if isText {
 			codec = protocol.JSON

@@ -29,9 +29,7 @@ type session struct {
 	lastPing       time.Duration
 	received, sent int64 // bytes already reported
 
-	// These are the thinker's.
-	batch   protocol.Batch
-	command protocol.Command
+	command protocol.Command // the thinker's
 }
 
 // run returns why the session ended, once the connection is closed and its reader gone.
@@ -181,15 +179,16 @@ func pingTimeOf(conn Conn) (latest time.Duration, noAck bool) {
 // think answers batches. It returns nil when the reader has ended.
 func (s *session) think() error {
 	for {
-		arrived, ok := s.mailbox.take(&s.batch)
-		if !ok {
+		batch, arrived := s.mailbox.take()
+		if batch == nil {
 			return nil
 		}
-		answer := Answer{Tick: s.batch.Perception.Tick, Skipped: s.batch.Skipped}
+		answer := Answer{Tick: batch.Perception.Tick, Skipped: batch.Skipped}
 		began := time.Since(s.began)
-		if err := s.askMind(); err != nil {
+		if err := s.askMind(batch); err != nil {
 			return err
 		}
+		recycle(batch)
 		done := time.Since(s.began)
 		s.command.Tick = answer.Tick
 		if s.Observer.Answered != nil {
@@ -208,9 +207,9 @@ func (s *session) think() error {
 	}
 }
 
-func (s *session) askMind() (err error) {
+func (s *session) askMind(batch *protocol.Batch) (err error) {
 	defer catchPanic(&err, true)
-	s.command = s.Mind.Think(&s.batch)
+	s.command = s.Mind.Think(batch)
 	return nil
 }
 

@@ -34,10 +34,10 @@ type Entity struct {
 	ID      ID
 	Kind    Kind
 	Pos     grid.Vec
-	Class   string // the game's unit type, such as "tank"
+	Z       float64 // height
+	Class   string  // the game's unit type, such as "tank"
 	Team    string
 	Neutral bool
-	Z       float64 // height
 	Vel     Optional[grid.Vec]
 	Facing  Optional[float64]
 	HP      Optional[float64]

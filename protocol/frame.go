@@ -108,13 +108,19 @@ func checkEntries(frame []byte, at, count int, keyed bool, depth int) (end int, 
 	}
 	first := at
 	for i := range count {
-		key := at
+		key, plain := at, true
 		if keyed {
-			if at, err = checkEntry(frame, at, depth); err != nil {
+			at, plain = skipPlain(frame, at)
+		}
+		if !plain {
+			if at, err = checkValue(frame, at, depth); err != nil {
 				return 0, err
 			}
 		}
-		if at, err = checkEntry(frame, at, depth); err == nil {
+		if at, plain = skipPlain(frame, at); plain {
+			continue
+		}
+		if at, err = checkValue(frame, at, depth); err == nil {
 			continue
 		}
 		switch {
@@ -128,17 +134,25 @@ func checkEntries(frame []byte, at, count int, keyed bool, depth int) (end int, 
 	return at, nil
 }
 
-// checkEntry is checkValue with a short cut for numbers and short strings,
-// which are most of a frame.
-func checkEntry(frame []byte, start, depth int) (int, *FormatError) {
-	if start < len(frame) {
-		l := layouts[frame[start]]
-		plain := l.class == classNumber || l.class == classString && l.prefix == 0
-		if end := start + 1 + int(l.length); plain && end <= len(frame) {
-			return end, nil
+// plainSizes holds, by first byte, the whole size of a number or a short string, and else 0.
+var plainSizes = func() (sizes [256]uint8) {
+	for code, l := range layouts {
+		if l.class == classNumber || l.class == classString && l.prefix == 0 {
+			sizes[code] = 1 + l.length
 		}
 	}
-	return checkValue(frame, start, depth)
+	return sizes
+}()
+
+// skipPlain is a short cut past what most of a frame is made of. It reports
+// false, and stays at start, for what needs checkValue.
+func skipPlain(frame []byte, start int) (end int, ok bool) {
+	if start < len(frame) {
+		if end := start + int(plainSizes[frame[start]]); end > start && end <= len(frame) {
+			return end, true
+		}
+	}
+	return start, false
 }
 
 // checkedString returns the string at start, which has passed the check, or

@@ -14,8 +14,8 @@ func (*Roster) wireType() string     { return "roster" }
 func (*Error) wireType() string      { return "error" }
 
 // Batch is all that reached a bot since it last thought: with a seed, the
-// whole input of its mind. Its memory is reused, so a mind copies what it
-// keeps of Perception; Welcome and Roster never change and may be kept.
+// whole input of its mind. Its memory is reused, also for other bots, so a mind
+// copies what it keeps of Perception; Welcome and Roster never change and may be kept.
 type Batch struct {
 	Welcome    *Welcome   // nil unless a new world begins
 	Roster     *Roster    // the newest; nil if none arrived

@@ -19,7 +19,8 @@ type reader struct {
 	cursor
 	library    *msgpack.Decoder // reads from cursor
 	words      map[string]string
-	dataValues int // read from this frame so far
+	recent     [32]string // of words, by first letter and length
+	dataValues int        // read from this frame so far
 	misspelt   func(sent, meant string)
 }
 
@@ -56,6 +57,15 @@ func (r *reader) number() (float64, *FormatError) {
 	case msgpcode.IsFixedNum(code):
 		r.at++
 		return float64(int8(code)), nil
+	case code == msgpcode.Uint8:
+		r.at += 2
+		return float64(r.frame[r.at-1]), nil
+	case code == msgpcode.Uint16:
+		r.at += 3
+		return float64(binary.BigEndian.Uint16(r.frame[r.at-2:])), nil
+	case code == msgpcode.Uint32:
+		r.at += 5
+		return float64(binary.BigEndian.Uint32(r.frame[r.at-4:])), nil
 	case code == msgpcode.Uint64: // the library would wrap the upper half round to negative
 		value, err := r.library.DecodeUint64()
 		if value == maxWhole+1 { // would round down into the range of ids
@@ -122,8 +132,37 @@ func (r *reader) key() ([]byte, *FormatError) {
 	return r.bytes()
 }
 
+// peekKey returns the next value as [packKey] would, or 0 if it is not that short.
+func (r *reader) peekKey() uint64 {
+	rest := r.frame[r.at:]
+	if length := uint(rest[0] - msgpcode.FixedStrLow); length < 8 && len(rest) >= 8 {
+		return binary.LittleEndian.Uint64(rest) & (math.MaxUint64 >> (56 - 8*length))
+	}
+	return 0
+}
+
+// packKey returns a written key as a number, or 0 if it has over eight bytes.
+func packKey(written []byte) uint64 {
+	var word [8]byte
+	if copy(word[:], written) < len(written) {
+		return 0
+	}
+	return binary.LittleEndian.Uint64(word[:])
+}
+
 // word returns raw as a string, with no allocation if it was seen lately.
 func (r *reader) word(raw []byte) string {
+	if len(raw) == 0 {
+		return ""
+	}
+	recent := &r.recent[(int(raw[0])+5*len(raw))%len(r.recent)]
+	if *recent != string(raw) {
+		*recent = r.lookUp(raw)
+	}
+	return *recent
+}
+
+func (r *reader) lookUp(raw []byte) string {
 	if known, ok := r.words[string(raw)]; ok {
 		return known
 	}

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -63,6 +64,7 @@ type record[T any] struct {
 	absent func(*T) bool // needed only if the record is itself optional
 
 	keys      [][]byte // of fields, as they are written
+	packed    []uint64 // the same, by packKey
 	mayBeOwed uint32   // a bit for each field that is or can be required
 }
 
@@ -71,7 +73,7 @@ func (rec record[T]) shape() shape[T] {
 	for i, f := range rec.fields {
 		w.start(nil)
 		w.string(f.key)
-		rec.keys = append(rec.keys, w.frame)
+		rec.keys, rec.packed = append(rec.keys, w.frame), append(rec.packed, packKey(w.frame))
 		if f.required || f.neededIf != nil {
 			rec.mayBeOwed |= 1 << i
 		}
@@ -88,15 +90,11 @@ func (rec *record[T]) read(r *reader, value *T) *FormatError {
 		return err
 	}
 	rec.reset(value)
-	first, last, present := r.at, -1, uint32(0)
+	first, present := r.at, uint32(0)
 	for range count {
-		key, err := r.key()
+		i, err := rec.readKey(r)
 		if err != nil {
 			return err
-		}
-		i := rec.find(key, last+1)
-		if i < 0 && r.misspelt != nil {
-			rec.reportMisspelling(r, string(key))
 		}
 		if i < 0 || r.next() == classNil {
 			r.skip()
@@ -105,7 +103,7 @@ func (rec *record[T]) read(r *reader, value *T) *FormatError {
 		if err := rec.fields[i].read(r, value); err != nil {
 			return err.under(rec.fields[i].key)
 		}
-		last, present = i, present|1<<i
+		present |= 1 << i
 	}
 	for owed := rec.mayBeOwed &^ present; owed != 0; owed &= owed - 1 {
 		if f := &rec.fields[bits.TrailingZeros32(owed)]; f.neededBy(value) {
@@ -116,20 +114,27 @@ func (rec *record[T]) read(r *reader, value *T) *FormatError {
 	return nil
 }
 
-// find returns the index of key's field, or -1. Most senders keep to the order
-// of the fields, so the search begins at likely.
-func (rec *record[T]) find(key []byte, likely int) int {
-	for i := likely; i < len(rec.fields); i++ {
-		if rec.fields[i].key == string(key) {
-			return i
+// readKey reads a key and returns the index of its field, or -1.
+func (rec *record[T]) readKey(r *reader) (int, *FormatError) {
+	if packed := r.peekKey(); packed != 0 {
+		if i := slices.Index(rec.packed, packed); i >= 0 {
+			r.at += len(rec.keys[i])
+			return i, nil
 		}
 	}
-	for i := range likely {
+	key, err := r.key()
+	if err != nil {
+		return 0, err
+	}
+	for i := range rec.fields {
 		if rec.fields[i].key == string(key) {
-			return i
+			return i, nil
 		}
 	}
-	return -1
+	if r.misspelt != nil {
+		rec.reportMisspelling(r, string(key))
+	}
+	return -1, nil
 }
 
 func (rec *record[T]) write(w *writer, value *T) *FormatError {

@@ -26,10 +26,24 @@ func (w *writer) start(frame []byte) {
 
 func (w *writer) nil()            { _ = w.library.EncodeNil() }
 func (w *writer) bool(value bool) { _ = w.library.EncodeBool(value) }
-func (w *writer) whole(n int64)   { _ = w.library.EncodeInt(n) }
-func (w *writer) string(s string) { _ = w.library.EncodeString(s) }
 func (w *writer) list(count int)  { _ = w.library.EncodeArrayLen(count) }
 func (w *writer) table(count int) { _ = w.library.EncodeMapLen(count) }
+
+func (w *writer) whole(n int64) {
+	if n >= 0 && n <= int64(msgpcode.PosFixedNumHigh) {
+		w.frame = append(w.frame, byte(n))
+		return
+	}
+	_ = w.library.EncodeInt(n)
+}
+
+func (w *writer) string(s string) {
+	if len(s) <= int(msgpcode.FixedStrMask) {
+		w.frame = append(append(w.frame, msgpcode.FixedStrLow|byte(len(s))), s...)
+		return
+	}
+	_ = w.library.EncodeString(s)
+}
 
 // number writes the shortest integer if that loses nothing, and else a float64.
 // Larger integers would reach msgpackr's users as BigInts.

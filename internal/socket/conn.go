@@ -20,6 +20,13 @@ const (
 	maxKeptBuffer = 64 << 10 // bytes that one large frame leaves held
 )
 
+// buffers serve all connections, so that one that waits holds none, and the one
+// in use is in the processor's cache.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// writeBuffers does the same for gorilla's.
+var writeBuffers sync.Pool
+
 // ErrSilent ends a connection on which nothing arrives, not even a pong.
 var ErrSilent = fmt.Errorf("the server was silent for %d s", giveUpAfterSeconds)
 
@@ -47,8 +54,8 @@ type Conn struct {
 	keepAlive keepAlive
 
 	reading chan struct{} // a lock, which lets Close take over from Read
-	buffer  bytes.Buffer
-	readErr error // gorilla panics if a failed connection is read again and again
+	buffer  *bytes.Buffer // borrowed, for the frame last read
+	readErr error         // gorilla panics if a failed connection is read again and again
 
 	writing sync.Mutex
 	closing atomic.Bool
@@ -75,11 +82,14 @@ func (c *Conn) Read() (frame []byte, isText bool, err error) {
 	if c.readErr != nil {
 		return nil, false, c.readErr
 	}
-	if c.buffer.Reset(); c.buffer.Cap() > maxKeptBuffer {
-		c.buffer = bytes.Buffer{}
+	if c.buffer != nil && c.buffer.Cap() <= maxKeptBuffer {
+		buffers.Put(c.buffer)
 	}
+	c.buffer = nil
 	kind, payload, err := c.ws.NextReader()
 	if err == nil {
+		c.buffer = buffers.Get().(*bytes.Buffer)
+		c.buffer.Reset()
 		_, err = c.buffer.ReadFrom(payload)
 	}
 	if err != nil {

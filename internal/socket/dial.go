@@ -85,7 +85,7 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 	}()
 	dialer := websocket.Dialer{
 		TLSClientConfig: h.TLS, Proxy: h.proxy,
-		ReadBufferSize: readBufferBytes, WriteBufferSize: writeBufferBytes,
+		ReadBufferSize: readBufferBytes, WriteBufferSize: writeBufferBytes, WriteBufferPool: &writeBuffers,
 		NetDialContext: func(_ context.Context, network, host string) (net.Conn, error) { return h.connect(ctx, network, host) },
 	}
 	target, header := request(address, h.Header)
