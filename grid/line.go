@@ -86,9 +86,10 @@ type walker struct {
 }
 
 func (m *Map) walk(a, b Vec) walker {
-	w := walker{cell: m.CellAt(a), last: m.CellAt(b)}
-	w.sign.X, w.next.X, w.stride.X = borders(a.X/m.cellSize, b.X/m.cellSize, w.cell.X)
-	w.sign.Y, w.next.Y, w.stride.Y = borders(a.Y/m.cellSize, b.Y/m.cellSize, w.cell.Y)
+	a, b = m.inCells(a), m.inCells(b)
+	w := walker{cell: Cell{floor(a.X), floor(a.Y)}, last: Cell{floor(b.X), floor(b.Y)}}
+	w.sign.X, w.next.X, w.stride.X = borders(a.X, b.X, w.cell.X)
+	w.sign.Y, w.next.Y, w.stride.Y = borders(a.Y, b.Y, w.cell.Y)
 	return w
 }
 

@@ -145,7 +145,16 @@ func (m *Map) Set(c Cell, t Terrain) bool {
 // CellAt returns the cell that holds p. For a point far outside the map it is
 // some cell outside the map.
 func (m *Map) CellAt(p Vec) Cell {
-	return Cell{floor(p.X / m.cellSize), floor(p.Y / m.cellSize)}
+	p = m.inCells(p)
+	return Cell{floor(p.X), floor(p.Y)}
+}
+
+// inCells returns p in units of cells.
+func (m *Map) inCells(p Vec) Vec {
+	if m.cellSize == 1 { // as in most maps, and division is slow
+		return p
+	}
+	return Vec{p.X / m.cellSize, p.Y / m.cellSize}
 }
 
 // Centre returns the middle of c.
@@ -175,6 +184,8 @@ func floor(x float64) int {
 	switch {
 	case x >= far:
 		return far
+	case x >= 0:
+		return int(x)
 	case x > -far:
 		return int(math.Floor(x))
 	}

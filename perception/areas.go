@@ -95,11 +95,14 @@ func (w *World) surveyAreas() {
 	right, bottom := a.holding(terrain.CellAt(w.self.Pos.Add(reach)))
 	width := max(right-left+1, 1)
 	count := width * max(bottom-top+1, 1)
+	column, row = a.cursor%width, a.cursor/width
 	for range min(count/surveyTicks+1, maxSurvey) {
-		if a.cursor++; a.cursor >= count {
-			a.cursor = 0
+		if a.cursor, column = a.cursor+1, column+1; a.cursor >= count {
+			a.cursor, column, row = 0, 0, 0
+		} else if column == width {
+			column, row = 0, row+1
 		}
-		i := (top+a.cursor/width)*a.across + left + a.cursor%width
+		i := (top+row)*a.across + left + column
 		if w.sees(terrain.Centre(a.spots[i].cell()), w.self.Z) {
 			a.seenAt[i] = float32(w.now)
 		}

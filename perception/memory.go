@@ -18,7 +18,7 @@ const (
 
 // Memory is what the bot knows of one entity.
 type Memory struct {
-	protocol.Entity // as last sensed, with HP 0 once its death is announced
+	// What every tick reads of every memory comes first, to share a cache line.
 
 	Visible  bool // sensed in this tick; a team-mate is whenever the server lists it
 	Hostile  bool // alive, and fights the bot's team
@@ -26,13 +26,16 @@ type Memory struct {
 	Landmark bool // known from the start
 	Checked  bool // moves, is out of sight, and its last place was seen empty from near by
 
-	FirstSeen  float64  // when the latest sighting began
-	LastSeen   float64  // for a landmark that was never seen, when the bot joined
-	Velocity   grid.Vec // the server's, or else estimated; a teleport adds nothing
-	Confidence float64  // 1 while visible or fixed; falls to 0 as a moving thing is forgotten
-
 	wasVisible bool // in the tick before
 	measured   bool // Velocity rests on at least one move of this sighting
+
+	Velocity grid.Vec // the server's, or else estimated; a teleport adds nothing
+
+	protocol.Entity // as last sensed, with HP 0 once its death is announced
+
+	FirstSeen  float64 // when the latest sighting began
+	LastSeen   float64 // for a landmark that was never seen, when the bot joined
+	Confidence float64 // 1 while visible or fixed; falls to 0 as a moving thing is forgotten
 }
 
 // Memories returns all that the bot sees or remembers, in order of id.

@@ -8,12 +8,16 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
+// memoriesAtOnce are allocated side by side, which makes a pass over them quicker.
+const memoriesAtOnce = 8
+
 // store keeps memories in order of id, and reuses those that are forgotten.
 type store struct {
 	all    []*Memory
 	sorted int // all[sorted:] were added since the last settle
 	cursor int // after the last one found: servers mostly list in order of id
 	spare  []*Memory
+	unused []Memory
 }
 
 // find returns the settled memory with that id, or nil.
@@ -36,7 +40,10 @@ func (s *store) add() *Memory {
 	if last := len(s.spare) - 1; last >= 0 {
 		m, s.spare = s.spare[last], s.spare[:last]
 	} else {
-		m = new(Memory)
+		if len(s.unused) == 0 {
+			s.unused = make([]Memory, memoriesAtOnce)
+		}
+		m, s.unused = &s.unused[0], s.unused[1:]
 	}
 	s.all = append(s.all, m)
 	return m
