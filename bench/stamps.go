@@ -38,20 +38,24 @@ func (walkingBoard) Cost(from, to gruid.Point) int {
 // stamper moves the one source of a layer.
 type stamper struct {
 	terrain *grid.Map
-	layer   *influence.Layer
+	field   *influence.Field
+}
+
+func newStamper(terrain *grid.Map) stamper {
+	return stamper{terrain, influence.NewField(terrain, influence.DefaultOptions())}
 }
 
 func (s stamper) place(c grid.Cell) {
-	s.layer.Set(1, s.terrain.Centre(c), influence.Profile{Strength: 1, Radius: stampRadius})
-	s.layer.Update(math.MaxInt)
+	s.field.Hostile.Set(1, s.terrain.Centre(c), influence.Profile{Strength: 1, Radius: stampRadius})
+	s.field.Hostile.Update(math.MaxInt)
 }
 
-// placeAndSum reads a cell of every tile under the stamp, which sums all of it.
+// placeAndSum reads the danger in every tile under the stamp, which sums all of it.
 func (s stamper) placeAndSum(c grid.Cell) {
 	s.place(c)
 	for y := -stampRadius; y <= stampRadius; y += layerTileSide {
 		for x := -stampRadius; x <= stampRadius; x += layerTileSide {
-			s.layer.At(grid.Cell{X: c.X + x, Y: c.Y + y})
+			s.field.Danger(grid.Cell{X: c.X + x, Y: c.Y + y})
 		}
 	}
 }
@@ -66,7 +70,7 @@ func (s stamper) check(centre grid.Cell, distance func(gruid.Point) int) error {
 			if s.terrain.Contains(c) {
 				want = influence.Unit * max(0, 1-float64(distance(gruid.Point(c)))/(stampRadius*straightSteps))
 			}
-			if got := s.layer.At(c); math.Abs(float64(got)-want) >= rounding {
+			if got := s.field.Danger(c); math.Abs(float64(got)-want) >= rounding {
 				return fmt.Errorf("a stamp at %v gives %d in %v, and gruid's distances give %.1f", centre, got, c, want)
 			}
 		}
@@ -99,10 +103,10 @@ func stamps(s settings) (section, error) {
 	}
 
 	// Only layers on forks of a map share its cache. The check fills that.
-	drawn, cached := stamper{terrain, influence.NewLayer(terrain)}, stamper{terrain, influence.NewLayer(terrain.Fork())}
+	drawn, cached := newStamper(terrain), newStamper(terrain.Fork())
 	for _, c := range places {
 		dijkstra(c)
-		for _, ours := range []stamper{drawn, {terrain, influence.NewLayer(terrain.Fork())}, cached} {
+		for _, ours := range []stamper{drawn, newStamper(terrain.Fork()), cached} {
 			if err := ours.check(c, searcher.DijkstraMapAt); err != nil {
 				return section{}, err
 			}

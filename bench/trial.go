@@ -56,7 +56,7 @@ func (o outcome) tickCost() time.Duration {
 // clock too, so that an arena that falls behind cannot flatter it.
 func (o outcome) answered() float64 {
 	due := float64(o.bots) * arena.TickRate * o.span.Seconds()
-	return o.gained(commandsMetric) / max(due, o.gained(ticksMetric))
+	return o.gained(commandsMetric) / max(due, o.gained(ticksMetric), o.gained(commandsMetric))
 }
 
 // kilobytesEach divides the whole process, its code and runtime included, among the bots.
