@@ -11,6 +11,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/launch"
 	"github.com/squadmate/squadmate/internal/match"
 	"github.com/squadmate/squadmate/internal/mix"
 )
@@ -33,12 +35,17 @@ type matchCommand struct {
 	Seed      *uint64 `placeholder:"N" help:"One seed gives one result (default: random, and printed)."`
 	Delay     int     `default:"0" help:"Ticks by which every command is late."`
 	JSON      bool    `help:"Print the result as JSON."`
+	Report    string  `placeholder:"FILE" help:"Save a playtest report as .html, or the result as .json (default: BOT_REPORT)."`
 }
 
 func (c *matchCommand) run(ctx context.Context, in *invocation) error {
 	options, err := c.options(in)
-	if err != nil {
+	output, outputErr := c.output(in)
+	if err = errors.Join(err, outputErr); err != nil {
 		return badInput(err)
+	}
+	if output != nil && output.Survey != nil {
+		options.Observe = output.Survey.WatchRound
 	}
 	began := time.Now()
 	result, err := playWithProgress(ctx, in, options)
@@ -51,13 +58,40 @@ func (c *matchCommand) run(ctx context.Context, in *invocation) error {
 		took := max(time.Since(began).Seconds(), 1e-6)
 		fmt.Fprintf(in.Stderr, "Played %.0f s of game time in %.1f s (%.0f times real time).\n", result.Seconds, took, result.Seconds/took)
 	}
+	if err = c.print(in, result); output == nil {
+		return err
+	}
+	if saveErr := output.SaveMatch(result); saveErr != nil {
+		return errors.Join(err, saveErr)
+	}
+	fmt.Fprintf(in.Stderr, "Saved the report as %s.\n", output.Path)
+	return err
+}
+
+func (c *matchCommand) print(in *invocation, result match.Result) error {
 	if c.JSON {
 		encoder := json.NewEncoder(in.Stdout)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(result)
 	}
-	_, err = fmt.Fprint(in.Stdout, result)
+	_, err := fmt.Fprint(in.Stdout, result)
 	return err
+}
+
+// output returns nil if no report is asked for.
+func (c *matchCommand) output(in *invocation) (*launch.Output, error) {
+	if c.Report != "" {
+		output, err := launch.NewOutput(c.Report)
+		return output, blameFlag("--report", err)
+	}
+	var settings struct {
+		Report config.Path `env:"BOT_REPORT" unset:"off"`
+	}
+	if err := in.env.Parse(&settings); err != nil || settings.Report == "" {
+		return nil, err
+	}
+	output, err := launch.NewOutput(string(settings.Report))
+	return output, config.Blame("BOT_REPORT", err)
 }
 
 // options loads all that the flags name, and reports every fault at once.

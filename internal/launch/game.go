@@ -21,6 +21,7 @@ func (p *Plan) loadGame(own func(Server) (client.Game, error)) (client.Game, err
 	if err = errors.Join(err, config.Blame("BOT_MAP", mapErr)); err != nil {
 		return nil, err
 	}
+	p.known = known
 	return client.WithMap(game, known.Terrain, known.Origin), nil
 }
 

@@ -1,27 +1,24 @@
 package launch
 
 import (
+	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/squadmate/squadmate/internal/match"
+	"github.com/squadmate/squadmate/internal/playtest"
 	"github.com/squadmate/squadmate/internal/report"
 	"github.com/squadmate/squadmate/internal/wholefile"
 )
 
-// formats are the forms that a report is saved in, by the file's extension.
-var formats = map[string]func(*report.Report) ([]byte, error){
-	".json": (*report.Report).JSON,
-}
-
 // Output is a file that a report will be saved to.
 type Output struct {
-	Path   string
-	encode func(*report.Report) ([]byte, error)
+	Path string
+	// Survey gathers the maps of an HTML report. It is nil for JSON.
+	Survey *playtest.Survey
 }
 
 var (
@@ -33,18 +30,35 @@ var (
 // can be written.
 func NewOutput(path string) (*Output, error) {
 	path = hostField.ReplaceAllLiteralString(path, unfitInName.ReplaceAllString(hostName(), "_"))
-	encode := formats[strings.ToLower(filepath.Ext(path))]
-	if encode == nil {
-		return nil, fmt.Errorf("%s: the name must end in %s", path, strings.Join(slices.Sorted(maps.Keys(formats)), " or "))
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
+		return &Output{Path: path}, wholefile.Check(path)
+	case ".html", ".htm":
+		return &Output{Path: path, Survey: &playtest.Survey{}}, wholefile.Check(path)
 	}
-	return &Output{path, encode}, wholefile.Check(path)
+	return nil, fmt.Errorf("%s: the name must end in .json or .html", path)
 }
 
 // Save writes the report whole or not at all.
 func (o *Output) Save(r *report.Report) error {
-	data, err := o.encode(r)
-	if err != nil {
-		return err
+	if o.Survey != nil {
+		return o.write(playtest.FleetPage(r, o.Survey))
+	}
+	return o.write(r.JSON())
+}
+
+// SaveMatch is Save for the result of a match.
+func (o *Output) SaveMatch(r match.Result) error {
+	if o.Survey != nil {
+		return o.write(playtest.MatchPage(r, o.Survey))
+	}
+	data, err := json.MarshalIndent(r, "", "  ")
+	return o.write(append(data, '\n'), err)
+}
+
+func (o *Output) write(data []byte, encodingErr error) error {
+	if encodingErr != nil {
+		return encodingErr
 	}
 	return wholefile.Write(o.Path, data)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/client"
+	"github.com/squadmate/squadmate/grid/mapfile"
 	"github.com/squadmate/squadmate/internal/config"
 )
 
@@ -31,6 +32,7 @@ type Plan struct {
 	registry *brain.Registry
 	server   Server
 	game     client.Game
+	known    *mapfile.Map // nil without BOT_MAP
 	minds    minds
 	output   *Output // nil without BOT_REPORT
 }

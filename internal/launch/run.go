@@ -45,6 +45,7 @@ func (p *Plan) Start(options StartOptions) (_ *Run, err error) {
 			return nil, err
 		}
 	}
+	p.attachSurvey()
 	r.Fleet = fleet.New(fleet.Options{
 		Game: p.game, NewMind: p.minds.newMind,
 		Count: s.Count, Fill: s.Fill, Ramp: s.Ramp,

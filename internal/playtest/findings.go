@@ -104,7 +104,7 @@ func (s *study) traps() (found []finding) {
 		for _, spot := range s.hotspots(s.deaths.byBin(string(killer)), 2) {
 			found = append(found, finding{
 				kind: kindTrap, pos: spot.pos, example: spot.example, title: fmt.Sprintf("A %s kills here", killer),
-				detail: fmt.Sprintf("%d of the map's %d deaths.", spot.count, s.deaths.total()),
+				detail: fmt.Sprintf("%d of %d deaths.", spot.count, s.deaths.total()),
 			})
 		}
 	}
@@ -119,7 +119,7 @@ func (s *study) deadliest() []finding {
 	}
 	return []finding{{
 		kind: kindDeaths, pos: spots[0].pos, example: spots[0].example, title: "Many bots fall here",
-		detail: fmt.Sprintf("%d of the map's %d deaths.", spots[0].count, s.deaths.total()),
+		detail: fmt.Sprintf("%d of %d deaths.", spots[0].count, s.deaths.total()),
 	}}
 }
 
@@ -127,7 +127,7 @@ func (s *study) stuckSpots() (found []finding) {
 	for _, spot := range s.hotspots(s.stuck.byBin(), 2) {
 		found = append(found, finding{
 			kind: kindStuck, pos: spot.pos, example: spot.example, title: "Bots get stuck here",
-			detail: fmt.Sprintf("%d of %d times on this map.", spot.count, s.stuck.total()),
+			detail: fmt.Sprintf("%d of %d times.", spot.count, s.stuck.total()),
 		})
 	}
 	return found
@@ -189,7 +189,7 @@ func (s *study) itemFindings() (walledOff, left []finding) {
 		f := finding{kind: kindItem, pos: it.pos, title: "Never picked up", name: cmp.Or(it.name, "pickup")}
 		switch cell, _ := s.cellAt(it.pos); {
 		case s.walledOff(it):
-			f.kind, f.title, f.detail = kindWalledOff, "Walled-off pickup", "There is no way to it from anywhere that a bot has been."
+			f.kind, f.title, f.detail = kindWalledOff, "Walled-off pickup", "No way leads to it from where the bots were."
 			walledOff = append(walledOff, f)
 			continue
 		case s.reach[cell] == reached:

@@ -33,7 +33,7 @@ func FleetPage(r *report.Report, survey *Survey) ([]byte, error) {
 	v.Figures = []figureView{
 		{percentile(latency, 0.5), "latency p50"}, {percentile(latency, 0.99), "latency p99"}, {percentile(&r.Jitter, 0.99), "tick jitter p99"},
 		{fmt.Sprint(r.Joins), "joins"}, {fmt.Sprint(r.JoinFailures.Total()), "join failures"}, {fmt.Sprint(r.Disconnects.Total()), "disconnects"},
-		{fmt.Sprint(r.Play.Kills), "kills"}, {fmt.Sprint(r.Play.Deaths), "deaths"},
+		{fmt.Sprint(r.Play.Kills), "kills"}, {fmt.Sprint(r.Play.Deaths), "deaths"}, {fmt.Sprint(r.Play.Stuck), "times stuck"},
 	}
 	return v.render(survey)
 }

@@ -118,7 +118,7 @@ func (s *study) wentLayer() layerView {
 	if minutes := total / float64(time.Minute.Milliseconds()); minutes < 600 {
 		played = fmt.Sprintf("%.1f bot-minutes", minutes)
 	}
-	return layerView{Class: "went", Title: "Where bots went", Figure: played, Picture: dataURL(s.paintHeat(bins, wentRamp))}
+	return layerView{Class: "went", Title: "Where bots went", Figure: played, Picture: dataURL(s.paintHeat(bins, 1, wentRamp))}
 }
 
 func (s *study) incidentLayer(layer layerView, list incidents, colours ramp) layerView {
@@ -129,7 +129,7 @@ func (s *study) incidentLayer(layer layerView, list incidents, colours ramp) lay
 	for key, one := range list {
 		bins[key.bin] += float64(one.count)
 	}
-	layer.Figure, layer.Picture = counted(list.total(), "time"), dataURL(s.paintHeat(bins, colours))
+	layer.Figure, layer.Picture = counted(list.total(), "time"), dataURL(s.paintHeat(bins, 2, colours))
 	return layer
 }
 

@@ -58,7 +58,7 @@ func (s *seatScout) observe(seat *match.Seat) {
 func MatchPage(r match.Result, survey *Survey) ([]byte, error) {
 	v := pageView{
 		Subject: textfile.Printable(fmt.Sprintf("%s against %s, %d a side, seed %d", r.Blue.Brain, r.Red.Brain, r.Size, r.Seed)),
-		Verdict: "Too close to call", Tone: toneWarning, Summary: r.String(),
+		Verdict: "No clear winner", Tone: toneWarning, Summary: r.String(),
 		Table: [][]string{{"Team", "Brain", "Skill", "Wins", "95% interval", "Kills", "Deaths", "Accuracy", "Stuck"}},
 		Figures: []figureView{
 			{fmt.Sprint(r.Rounds), "rounds"}, {fmt.Sprintf("%d : %d", r.Blue.Wins, r.Red.Wins), "blue to red"}, {fmt.Sprint(r.Draws), "draws"},

@@ -40,8 +40,8 @@ const (
 // cellPalette is the game page's, darkened so that heat stands out.
 var cellPalette = color.Palette{
 	inkNone: color.NRGBA{}, inkWall: color.NRGBA{0x5b, 0x66, 0x76, 0xff}, inkWallEdge: color.NRGBA{0x7d, 0x8a, 0x9c, 0xff},
-	inkWallFace: color.NRGBA{0x38, 0x41, 0x4f, 0xff}, inkWater: color.NRGBA{0x1f, 0x4d, 0x6b, 0xff}, inkFoliage: color.NRGBA{0x3f, 0x9a, 0x52, 0x48},
-	inkMissed: color.NRGBA{0x5c, 0xb0, 0xff, 0xa8}, inkCutOff: color.NRGBA{0xd0, 0x8b, 0xff, 0xe0},
+	inkWallFace: color.NRGBA{0x38, 0x41, 0x4f, 0xff}, inkWater: color.NRGBA{0x17, 0x3b, 0x4a, 0xff}, inkFoliage: color.NRGBA{0x3f, 0x9a, 0x52, 0x48},
+	inkMissed: color.NRGBA{0x5c, 0xb0, 0xff, 0xd0}, inkCutOff: color.NRGBA{0xd0, 0x8b, 0xff, 0xe0},
 }
 
 // paintTerrain leaves open ground clear, to be laid over a heat map.
@@ -120,9 +120,9 @@ func lerp(a, b, share float64) float64 { return a + (b-a)*share }
 
 // paintHeat draws a value for each bin. Colour goes by the square root, so that
 // a rare path still shows beside a spawn.
-func (s *study) paintHeat(bins []float64, colours ramp) image.Image {
+func (s *study) paintHeat(bins []float64, blurs int, colours ramp) image.Image {
 	// One bin of a big map would be too small to see.
-	for range 1 + max(s.across, s.down)/96 {
+	for range blurs + max(s.across, s.down)/96 {
 		bins = s.blur(bins)
 	}
 	hottest := max(slices.Max(bins), math.SmallestNonzeroFloat64)

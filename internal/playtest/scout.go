@@ -163,8 +163,9 @@ func (s *Scout) kindOf(id protocol.ID) (kind protocol.Kind) {
 	return kind
 }
 
-// followItems takes a pickup to be picked up when the bot touches its place
-// and the server no longer shows it. No event for that is common to all games.
+// followItems takes a pickup to be picked up when the bot touches its place, with
+// nothing to hide it, and the server no longer shows it. No event for that is
+// common to all games.
 func (s *Scout) followItems(seen []protocol.Entity) {
 	rules := &s.welcome.Rules
 	for i := range seen {
@@ -174,7 +175,7 @@ func (s *Scout) followItems(seen []protocol.Entity) {
 	}
 	s.near = slices.DeleteFunc(s.near, func(n nearItem) bool {
 		distance, terrain := n.pos.Dist(s.pos), s.sheet.terrain
-		if n.listed != s.tick && distance <= n.touch && (terrain == nil || terrain.ClearShot(s.pos, n.pos)) {
+		if n.listed != s.tick && distance <= n.touch && (terrain == nil || terrain.Sees(s.pos, n.pos)) {
 			n.taken.Store(true)
 		}
 		return n.taken.Load() || distance > n.touch+nearMargin

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -54,7 +55,7 @@ func newSheet(key mapKey, landmarks []protocol.Entity) *sheet {
 	s.items.Store(&map[itemKey]*item{})
 	for i := range landmarks {
 		if e := &landmarks[i]; (e.Kind == protocol.KindHazard || e.Kind == protocol.KindTurret) && len(s.dangers) < maxDangers {
-			s.dangers = append(s.dangers, danger{e.Kind, e.Pos, e.Radius})
+			s.dangers = slices.Compact(append(s.dangers, danger{e.Kind, e.Pos, e.Radius}))
 		}
 	}
 	return s
