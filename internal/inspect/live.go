@@ -29,10 +29,10 @@ const (
 
 // Live is the inspector of running bots. Its zero value has none yet.
 type Live struct {
-	mu     sync.Mutex
-	probes map[int]*Probe
-	lastID int
-	outer  map[*brain.Definition][]string // shared by the bots of a brain
+	mu        sync.Mutex
+	probes    map[int]*Probe
+	lastID    int
+	headlines map[*brain.Definition][]headline // shared by the bots of a brain
 }
 
 // Handler serves the page and its data to those whom access lets in.
@@ -64,12 +64,12 @@ func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe 
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.probes == nil {
-		l.probes, l.outer = map[int]*Probe{}, map[*brain.Definition][]string{}
+		l.probes, l.headlines = map[int]*Probe{}, map[*brain.Definition][]headline{}
 	}
-	if _, known := l.outer[def]; !known {
-		l.outer[def] = outerNames(def)
+	if _, known := l.headlines[def]; !known {
+		l.headlines[def] = headlinesOf(def)
 	}
-	p.outer = l.outer[def]
+	p.headlines = l.headlines[def]
 	l.lastID++
 	p.id, l.probes[l.lastID] = l.lastID, p
 	return p

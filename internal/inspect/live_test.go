@@ -179,6 +179,11 @@ func TestTheListShowsTheOuterGoalAndTheHealth(t *testing.T) {
 	if got := s.live.list("").Bots[0]; got.Pursuit != "fight" || got.vitals != (vitals{"blue", 0.75}) {
 		t.Errorf("got %+v", got)
 	}
+	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "roam"})
+	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "engage"})
+	if got := s.live.list("").Bots[0].Pursuit; got != "roam" {
+		t.Errorf("in its fallback it is listed with %q", got)
+	}
 }
 
 func TestTheTimelineKeepsTheNewestEntries(t *testing.T) {

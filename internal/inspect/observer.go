@@ -12,11 +12,11 @@ import (
 // observer follows one mind, live or replayed, and keeps the little that the
 // mind itself forgets. Only summary and the timeline are for other goroutines.
 type observer struct {
-	name     string
-	def      *brain.Definition
-	mind     *brain.Mind
-	outer    []string // see outerNames
-	timeline timeline
+	name      string
+	def       *brain.Definition
+	mind      *brain.Mind
+	headlines []headline
+	timeline  timeline
 
 	steps   int // thoughts finished so far
 	tick    int64
@@ -24,7 +24,7 @@ type observer struct {
 
 	mu      sync.Mutex // never held for longer than a copy
 	vitals  vitals     // read without the lock by the goroutine that writes it
-	pursuit string     // the newest of the outer goals or states
+	pursuit string     // the subject of the newest headline
 }
 
 // vitals is what the list shows of a body.
@@ -67,7 +67,7 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 
 func (o *observer) note(note brain.Note) {
 	o.timeline.add(note, o.steps)
-	if (note.Kind == brain.NoteGoal || note.Kind == brain.NoteState) && slices.Contains(o.outer, note.Subject) {
+	if slices.Contains(o.headlines, headline{note.Kind, note.Subject}) {
 		o.mu.Lock()
 		o.pursuit = note.Subject
 		o.mu.Unlock()
@@ -80,14 +80,26 @@ func (o *observer) summary(id int) summary {
 	return summary{ID: id, Name: o.name, Brain: o.def.Name(), Pursuit: o.pursuit, vitals: o.vitals}
 }
 
-// outerNames returns the names in a brain's outermost planner or machine, which
-// say more in a list than those nested in it.
-func outerNames(def *brain.Definition) []string {
-	graphs := def.Diagram()
-	if len(graphs) == 0 {
-		return nil
+// headline is a note that says what a bot is now up to.
+type headline struct {
+	kind    brain.NoteKind
+	subject string
+}
+
+// headlinesOf returns the goals, fallback or states of a brain's outermost
+// planner or machine, which say more in a list than those nested in it.
+func headlinesOf(def *brain.Definition) (headlines []headline) {
+	kinds := map[brain.GraphNodeKind]brain.NoteKind{
+		brain.GraphGoal: brain.NoteGoal, brain.GraphFallback: brain.NoteAction, brain.GraphState: brain.NoteState,
 	}
-	return mapped(graphs[0].Nodes, func(n brain.GraphNode) string { return n.Name })
+	if graphs := def.Diagram(); len(graphs) > 0 {
+		for _, n := range graphs[0].Nodes {
+			if kind, ok := kinds[n.Kind]; ok {
+				headlines = append(headlines, headline{kind, n.Name})
+			}
+		}
+	}
+	return headlines
 }
 
 func healthShare(e *protocol.Entity) decimal {

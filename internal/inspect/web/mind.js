@@ -64,7 +64,7 @@ function plannerSection({ name, goals, plan, action, setAside }) {
 
 /** @param {Goal} goal */
 function goalRow({ name, priority, status, reason }) {
-  const brief = status === "irrelevant" ? reason.replace(/^it applies /, "") : status;
+  const brief = status === "irrelevant" ? reason.replace(/^it applies only when /, "only if ") : status;
   return make("li", { "data-status": status },
     make("data", { value: priority, title: "Priority" }, String(priority)), make("b", {}, name), make("span", {}, brief),
     ...(status === "out of reach" ? [make("p", {}, reason)] : []));
