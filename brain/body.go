@@ -29,6 +29,7 @@ type body struct {
 	wish       wish
 	tripStatus nav.Status // of the last call to GoTo
 	travelling bool       // the last tick was a step of a trip
+	turnedTo   float64    // the last facing that a command asked for
 
 	actTick        int64   // of the last act that starts a cooldown
 	readyAt        float64 // when that cooldown ends, by the bot's own count
@@ -76,7 +77,7 @@ func (y *body) observe(world *perception.World, p *protocol.Perception, waiting 
 	}
 	y.graph.Update(world.Changed())
 	y.tracker.Observe(nav.Observation{
-		Tick: p.Tick, Ack: p.Ack, Pos: self.Pos, Facing: self.Facing.Or(y.tracker.Facing()),
+		Tick: p.Tick, Ack: p.Ack, Pos: self.Pos, Facing: self.Facing.Value,
 		Bodies: y.others, Immobile: waiting || !self.Alive(),
 	})
 	if cell, bumped := y.tracker.Bump(); bumped && world.Bump(cell) {
@@ -94,7 +95,8 @@ func (y *body) command(skill Skill) protocol.Command {
 		w.face = protocol.Some(y.travelAngle())
 	}
 	if w.face.Present {
-		w.face.Value = y.turned(w.face.Value, skill)
+		y.turnedTo = y.turned(w.face.Value, skill)
+		w.face.Value = y.turnedTo
 	}
 	y.tracker.Sent(w.move, w.face.Value, w.face.Present)
 	return protocol.Command{Move: w.move, Face: w.face, Act: w.act}

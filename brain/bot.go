@@ -36,6 +36,7 @@ type Bot struct {
 	body    body
 	speech  []protocol.Say // waiting, oldest first
 	order   Order
+	sender  presence // the human who gave the order
 	pairing pairing
 }
 
@@ -75,16 +76,17 @@ func (b *Bot) Rand() *rand.Rand { return b.random }
 
 // sense brings the world, the body and the influence layers up to date.
 func (b *Bot) sense(batch *protocol.Batch) {
-	p := &batch.Perception
+	p := batch.Perception // a copy, since the batch is the caller's
+	p.Self.Facing = protocol.Some(p.Self.Facing.Or(b.body.turnedTo))
 	if batch.Roster != nil {
 		b.roster = batch.Roster.Players
 	}
 	b.tick, b.playing = p.Tick, p.Phase != protocol.PhaseWait
-	b.world.Update(p)
+	b.world.Update(&p)
 	if warning := b.world.Warning(); warning != "" {
 		b.note(NoteWarning, "senses", warning)
 	}
-	b.body.observe(b.world, p, !b.playing)
+	b.body.observe(b.world, &p, !b.playing)
 	b.updateInfluence()
 }
 

@@ -61,6 +61,7 @@ func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 	b.sense(batch)
 	b.decider.beginTick()
 	b.pairing.update(b)
+	b.watchSender()
 	b.dispatch(batch.Perception.Events)
 	if b.alive {
 		b.decider.step()
@@ -95,7 +96,7 @@ func (m *Mind) enter(welcome *protocol.Welcome) {
 	if old != nil {
 		b.pairing.inherit(&old.pairing)
 		if old.seat == b.seat {
-			b.order = old.order
+			b.order, b.sender.name = old.order, old.sender.name
 		}
 	}
 	m.bot = b

@@ -17,7 +17,8 @@ type Order struct {
 }
 
 // Order returns the order that the bot is carrying out. Follow, guard and
-// dismiss change its [Bot.Partner] and leave it with none. An order outlasts death.
+// dismiss change its [Bot.Partner] and leave it with none. An order outlasts
+// death, and lapses when the human who gave it has left the team.
 func (b *Bot) Order() Order { return b.order }
 
 // FinishOrder ends the current order as done, and goes on with next, which may
@@ -50,7 +51,10 @@ func (b *Bot) receive(event *protocol.Event) {
 	b.answer(order.From, protocol.IntentAccept, "accept_"+string(order.Word))
 	b.decider.interrupt("a new order")
 	b.body.navigator.Reset()
-	b.order = Order{}
+	b.order, b.sender = Order{}, presence{}
+	if sender := b.humanMate(order.From); sender != nil {
+		b.sender.name = sender.Name
+	}
 	switch order.Word {
 	case protocol.OrderFollow, protocol.OrderGuard:
 		b.pairing.obey(b, b.toFollow(order))
@@ -61,6 +65,20 @@ func (b *Bot) receive(event *protocol.Event) {
 	}
 }
 
+// watchSender follows the order's sender through a rejoin. Once they are gone,
+// nobody may be left to end the order, so it lapses.
+func (b *Bot) watchSender() {
+	if b.order.From == 0 || b.sender.name == "" {
+		return
+	}
+	if sender, gone := b.sender.find(b); sender != nil {
+		b.order.From = sender.ID
+	} else if gone {
+		b.note(NoteOrder, string(b.order.Word), "lapsed: its sender left or changed sides")
+		b.order = Order{}
+	}
+}
+
 // refusal returns the key of the phrase to refuse an order with, or "".
 func (b *Bot) refusal(order Order) (why string) {
 	pairs := order.Word == protocol.OrderFollow || order.Word == protocol.OrderGuard
@@ -68,7 +86,7 @@ func (b *Bot) refusal(order Order) (why string) {
 	switch {
 	case order.From != 0 && sender == nil:
 		return "not_my_team"
-	case order.From != 0 && b.pairing.partner != "" && sender.Name != b.pairing.partner:
+	case order.From != 0 && b.pairing.partner.name != "" && sender.Name != b.pairing.partner.name:
 		return "already_paired"
 	case !slices.Contains(b.def.orders, order.Word):
 		return "unknown_order"
@@ -91,18 +109,4 @@ func (b *Bot) toFollow(order Order) *protocol.Player {
 		return b.humanMate(order.Target)
 	}
 	return b.humanMate(order.From)
-}
-
-// humanMate returns the roster's entry for id if that is a human of the bot's team.
-func (b *Bot) humanMate(id protocol.ID) *protocol.Player {
-	for i := range b.roster {
-		if p := &b.roster[i]; p.ID == id && b.isHumanMate(p) {
-			return p
-		}
-	}
-	return nil
-}
-
-func (b *Bot) isHumanMate(p *protocol.Player) bool {
-	return p.Kind == protocol.RoleHuman && p.Team != "" && p.Team == b.world.Team()
 }

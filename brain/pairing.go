@@ -16,16 +16,15 @@ const (
 	reannounceAfter = 2
 )
 
-// pairing is a bot's bond with a human. It goes by name, since ids need not
-// outlast a rejoin, and is settled between processes through the roster alone.
+// pairing is a bot's bond with a human. It is settled between processes
+// through the roster alone.
 type pairing struct {
 	auto   bool   // claim any human who has no companion
 	wanted string // or wait for this one
 
-	partner     string      // empty for nobody
+	partner     presence
 	id          protocol.ID // the partner's; 0 while they are away
-	awaySince   protocol.Optional[float64]
-	yieldsUntil float64 // until when the claim gives way to a lower id
+	yieldsUntil float64     // until when the claim gives way to a lower id
 	dismissedBy []string
 
 	humans      []human // team-mates, for an auto claim
@@ -53,7 +52,7 @@ func newPairing(def *Definition, mode string) pairing {
 
 // inherit carries a pairing, as settled, into a new world.
 func (p *pairing) inherit(old *pairing) {
-	p.partner, p.dismissedBy, p.yieldsUntil = old.partner, old.dismissedBy, math.Inf(-1)
+	p.partner.name, p.dismissedBy, p.yieldsUntil = old.partner.name, old.dismissedBy, math.Inf(-1)
 }
 
 // Partner returns the id of the human whom the bot accompanies, or 0 if there
@@ -62,11 +61,11 @@ func (b *Bot) Partner() protocol.ID { return b.pairing.id }
 
 // update follows the roster: it keeps, yields, releases or makes a claim.
 func (p *pairing) update(b *Bot) {
-	if p.partner != "" {
+	if p.partner.name != "" {
 		p.keep(b)
 	}
 	switch {
-	case p.partner != "":
+	case p.partner.name != "":
 	case p.wanted != "":
 		p.claimWanted(b)
 	case p.auto:
@@ -75,18 +74,16 @@ func (p *pairing) update(b *Bot) {
 }
 
 func (p *pairing) keep(b *Bot) {
-	now := b.Now()
-	i := slices.IndexFunc(b.roster, func(o protocol.Player) bool { return o.Name == p.partner && b.isHumanMate(&o) })
-	if i < 0 {
-		p.id, p.awaySince = 0, protocol.Some(p.awaySince.Or(now))
-		if now-p.awaySince.Value >= b.def.tuning.Pairing.ReleaseAfter {
+	partner, gone := p.partner.find(b)
+	if partner == nil {
+		if p.id = 0; gone {
 			p.release(b, "they left or changed sides")
 		}
 		return
 	}
-	p.id, p.awaySince = b.roster[i].ID, protocol.Optional[float64]{}
+	p.id = partner.ID
 	outranks := func(o protocol.Player) bool { return o.Partner == p.id && o.ID < b.Self().ID }
-	if now <= p.yieldsUntil && slices.ContainsFunc(b.roster, outranks) {
+	if b.Now() <= p.yieldsUntil && slices.ContainsFunc(b.roster, outranks) {
 		p.release(b, "a bot with a lower id claimed them too")
 	}
 }
@@ -141,10 +138,6 @@ func (p *pairing) isFree(b *Bot, o *protocol.Player) bool {
 	return b.Now()-h.freeSince >= wait && !slices.Contains(p.dismissedBy, o.Name)
 }
 
-func (b *Bot) lists(name string) bool {
-	return slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return o.Name == name })
-}
-
 // obey pairs by order, which also ends the effect of an earlier dismissal.
 func (p *pairing) obey(b *Bot, with *protocol.Player) {
 	p.dismissedBy = slices.DeleteFunc(p.dismissedBy, func(name string) bool { return name == with.Name })
@@ -152,25 +145,25 @@ func (p *pairing) obey(b *Bot, with *protocol.Player) {
 }
 
 func (p *pairing) dismiss(b *Bot) {
-	if p.partner == "" {
+	if p.partner.name == "" {
 		return
 	}
 	if len(p.dismissedBy) == maxDismissals {
 		p.dismissedBy = slices.Delete(p.dismissedBy, 0, 1)
 	}
-	p.dismissedBy = append(p.dismissedBy, p.partner)
+	p.dismissedBy = append(p.dismissedBy, p.partner.name)
 	p.release(b, "dismissed")
 }
 
 func (p *pairing) begin(b *Bot, with *protocol.Player, reason string) {
-	p.partner, p.id, p.yieldsUntil = with.Name, with.ID, math.Inf(-1)
-	p.awaySince, p.humans = protocol.Optional[float64]{}, p.humans[:0]
+	p.partner, p.id, p.yieldsUntil = presence{name: with.Name}, with.ID, math.Inf(-1)
+	p.humans = p.humans[:0]
 	b.note(NotePair, with.Name, "paired: "+reason)
 }
 
 func (p *pairing) release(b *Bot, reason string) {
-	b.note(NotePair, p.partner, "released: "+reason)
-	p.partner, p.id = "", 0
+	b.note(NotePair, p.partner.name, "released: "+reason)
+	p.partner, p.id = presence{}, 0
 }
 
 // announce returns a command's `pair`: the partner when it has changed, and

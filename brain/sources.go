@@ -77,7 +77,11 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 
 func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
 	switch {
-	case !m.Alive() || m.Neutral || m.Checked:
+	case !m.Alive() || m.Checked:
+		return nil
+	case m.Kind == protocol.KindHazard: // whosever it is
+		return b.field.Hazard
+	case m.Neutral:
 		return nil
 	case m.Friendly:
 		return b.field.Friendly

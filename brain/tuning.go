@@ -31,7 +31,7 @@ type sourceTuning struct {
 type pairingTuning struct {
 	ClaimAfter   float64 `yaml:"claim_after" help:"Seconds that a human must be without a companion before a bot claims them" min:"0" max:"3600"`
 	SettleAfter  float64 `yaml:"settle_after" help:"Seconds for which a claim yields to that of a bot with a lower id" min:"0" max:"3600"`
-	ReleaseAfter float64 `yaml:"release_after" help:"Seconds that a pairing outlasts the other side's leaving" min:"0" max:"86400"`
+	ReleaseAfter float64 `yaml:"release_after" help:"Seconds that a pairing outlasts the other side's leaving, and an order its sender's" min:"0" max:"86400"`
 }
 
 func defaultTuning() tuning {

@@ -2,6 +2,7 @@ package behavior
 
 import (
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/grid"
@@ -23,6 +24,8 @@ type combat struct {
 	targetID   protocol.ID
 	lineOfFire bool       // nothing solid is between the bot and a visible target
 	threats    []grid.Vec // the target first
+
+	huntedSince protocol.Optional[float64] // the order to attack, or the last shot to be had at its target
 }
 
 func combatScheme() brain.Scheme {
@@ -61,6 +64,7 @@ func threats(b *brain.Bot) []grid.Vec { return brain.Storage[combat](b).threats 
 func (c *combat) OnTick(b *brain.Bot) {
 	c.target, c.lineOfFire, c.threats = nil, false, c.threats[:0]
 	if !b.Playing() {
+		c.huntedSince.Present = false
 		return
 	}
 	least := math.Inf(1)
@@ -82,10 +86,21 @@ func (c *combat) OnTick(b *brain.Bot) {
 	if c.targetID = 0; c.target != nil {
 		c.targetID = c.target.ID
 	}
-	if order := b.Order(); order.Word == protocol.OrderAttack {
-		if m := b.World().Recall(order.Target); m != nil && !m.Alive() {
-			b.FinishOrder(brain.Order{})
-		}
+	c.followOrder(b)
+}
+
+// followOrder keeps the time of an order to attack, and ends it on seeing its target dead.
+func (c *combat) followOrder(b *brain.Bot) {
+	order := b.Order()
+	if order.Word != protocol.OrderAttack {
+		c.huntedSince.Present = false
+		return
+	}
+	if !c.huntedSince.Present || c.targetID == order.Target && enemyDistance(b) <= 1 {
+		c.huntedSince = protocol.Some(b.Now())
+	}
+	if m := b.World().Recall(order.Target); m != nil && !m.Alive() {
+		b.FinishOrder(brain.Order{})
 	}
 }
 
@@ -132,14 +147,18 @@ func (c *combat) OnOrder(b *brain.Bot, order brain.Order) string {
 		return ""
 	}
 	known := b.World().Recall(order.Target)
+	isMate := func(p protocol.Player) bool {
+		return p.ID == order.Target && p.Team != "" && p.Team == b.World().Team()
+	}
 	switch {
 	case !b.Rules().Allows(protocol.DoAttack):
 		return "unknown_order"
 	case order.Target == 0 || order.Target == b.Self().ID:
 		return "no_target"
-	case known != nil && (!known.Hostile || known.Fixed() && !known.HP.Present):
+	case known != nil && (!known.Hostile || known.Fixed() && !known.HP.Present), slices.ContainsFunc(b.Roster(), isMate):
 		return "not_an_enemy"
 	}
+	c.huntedSince.Present = false
 	return ""
 }
 

@@ -95,19 +95,18 @@ func (s *search) Step(b *brain.Bot) task.Status {
 	return status
 }
 
-// huntAsOrdered runs only while the bot knows of no enemy: an order names a
+// huntAsOrdered runs while the bot has no enemy to fight: an order names a
 // target, but does not show where it is.
 type huntAsOrdered struct {
 	noStop
-	Patience float64 `help:"Seconds of looking after which it gives up" min:"0"`
+	Patience float64 `help:"Seconds without a shot at the target after which it gives up" min:"0"`
 
-	until     float64
 	triedHint bool
 	anywhere  roam
 }
 
 func (h *huntAsOrdered) Start(b *brain.Bot) {
-	h.until, h.triedHint = b.Now()+h.Patience, false
+	h.triedHint = false
 	h.anywhere = roam{Range: 40, Rethink: 10}
 	h.anywhere.Start(b)
 }
@@ -117,7 +116,7 @@ func (h *huntAsOrdered) Step(b *brain.Bot) task.Status {
 	if order.Word != protocol.OrderAttack {
 		return task.Done
 	}
-	if b.Now() > h.until {
+	if b.Now() > brain.Storage[combat](b).huntedSince.Or(b.Now())+h.Patience {
 		b.AbandonOrder("target_lost")
 		return task.Failed
 	}

@@ -91,7 +91,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 	for _, m := range b.World().Memories() {
 		switch {
 		case m.Checked || !endangers(b, m, partner.Pos):
-		case m.Fixed():
+		case m.Fixed() || m.Kind == protocol.KindHazard:
 			damage += perEnemy
 		default:
 			damage += perEnemy * hitShare * m.Confidence

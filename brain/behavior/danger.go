@@ -89,7 +89,7 @@ func inHazard(b *brain.Bot, p grid.Vec) bool {
 		return false
 	}
 	for _, m := range b.World().Memories() {
-		if m.Fixed() && endangers(b, m, p) {
+		if (m.Fixed() || m.Kind == protocol.KindHazard) && endangers(b, m, p) {
 			return true
 		}
 	}
@@ -100,7 +100,7 @@ func inHazard(b *brain.Bot, p grid.Vec) bool {
 func endangers(b *brain.Bot, m *perception.Memory, p grid.Vec) bool {
 	distance := m.Pos.Dist(p) - b.Rules().Radius
 	if m.Kind == protocol.KindHazard {
-		return !m.Friendly && !m.Neutral && distance < m.Radius
+		return distance < m.Radius
 	}
 	reach := m.Range
 	if reach == 0 {

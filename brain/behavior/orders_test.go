@@ -1,6 +1,7 @@
 package behavior_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/squadmate/squadmate/brain"
@@ -78,6 +79,34 @@ func TestAttackOnATargetThatIsNeverFoundEndsInANotice(t *testing.T) {
 	bot, hidden := s.bot("soldier", at(5.5, 10.5)), s.human("red", at(25.5, 10.5))
 	bot.order(nil, protocol.Event{Order: "attack", Target: hidden.ID})
 	s.until(50, "a notice", func() bool { return bot.told("notice") == 1 })
+}
+
+func TestAttackOnATargetThatIsSeenButOutOfReachEndsInANotice(t *testing.T) {
+	s := newStage(t, field(30, 6)...)
+	for y := range 6 {
+		s.terrain.Set(grid.Cell{X: 10, Y: y}, grid.Low)
+	}
+	s.rules.Weapon.Range, s.rules.FOV = 5, 2*math.Pi
+	bot, across := s.bot("soldier", at(5.5, 2.5)), s.human("red", at(18.5, 2.5))
+	bot.order(nil, protocol.Event{Order: "attack", Target: across.ID})
+	s.until(50, "a notice", func() bool { return bot.told("notice") == 1 })
+}
+
+func TestAnOrderLapsesWhenItsSenderHasLeft(t *testing.T) {
+	s := newStage(t, field(30, 20)...)
+	bot, sender := s.bot("soldier", at(5.5, 5.5)), s.human("blue", at(8.5, 5.5))
+	bot.order(sender, protocol.Event{Order: "goto", Pos: protocol.Some(at(5.5, 8.5))})
+	s.run(1)
+	s.remove(sender)
+	s.run(8)
+	again := s.human("blue", at(8.5, 5.5))
+	again.name = sender.name
+	s.run(5)
+	order := bot.mind.Bot().Order()
+	s.need(order.Word == "hold" && order.From == again.ID, "after a rejoin the order is %+v", order)
+	s.remove(again)
+	s.run(10.5)
+	s.need(bot.mind.Bot().Order().Word == "", "it holds for somebody who has gone")
 }
 
 func TestRefusals(t *testing.T) {
@@ -170,6 +199,15 @@ func TestWorkerGathersBuildsAndGoesBack(t *testing.T) {
 		s.until(8, "the building", func() bool { return site.Amount.Value == 0 })
 		s.until(60, "every last unit", func() bool { return depot.Amount.Value == 17 })
 	})
+}
+
+func TestWorkerDoesNotStallOnAMixedLoad(t *testing.T) {
+	s := newStage(t, field(20, 20)...)
+	depot := s.landmark(protocol.Entity{Kind: protocol.KindDepot, Pos: at(4.5, 10.5)})
+	s.landmark(protocol.Entity{Kind: protocol.KindResource, Item: "wood", Pos: at(10.5, 10.5), Amount: protocol.Some(3.0)})
+	s.landmark(protocol.Entity{Kind: protocol.KindResource, Item: "stone", Pos: at(12.5, 13.5), Amount: protocol.Some(10.0)})
+	s.bot("worker", at(6.5, 10.5))
+	s.until(25, "every last unit", func() bool { return depot.Amount.Value == 13 })
 }
 
 func TestSoldierWorksWhenTold(t *testing.T) {

@@ -25,6 +25,8 @@ type stage struct {
 	seed    uint64
 	phase   protocol.Phase
 
+	withholdsFacing bool // from each bot, its own
+
 	tick   int64
 	lastID protocol.ID
 	actors []*actor
@@ -260,14 +262,15 @@ func (s *stage) act(a *actor, act protocol.Act) {
 	case act.Do == "heal" && ready && near && a.held("medkit") > 0 && target.HP.Value < 100:
 		a.give("medkit", -1)
 		target.HP.Value = min(target.HP.Value+60, 100)
-	case act.Do == "gather" && ready && near && target.Amount.Value > 0 && a.held(target.Item) < s.rules.Carry:
+	case act.Do == "gather" && ready && near && target.Amount.Value > 0 && a.held("wood")+a.held("stone") < s.rules.Carry:
 		a.give(target.Item, 1)
 		target.Amount.Value--
 	case act.Do == "build" && ready && near && target.Amount.Value > 0:
 		target.Amount.Value--
 	case act.Do == "deliver" && near:
-		target.Amount.Value += a.held("wood")
+		target.Amount.Value += a.held("wood") + a.held("stone")
 		a.Items.Set("wood", 0)
+		a.Items.Set("stone", 0)
 	case act.Do != "sit":
 		return
 	}
@@ -300,6 +303,9 @@ func (s *stage) batchFor(a *actor) *protocol.Batch {
 	batch := &protocol.Batch{Welcome: a.welcome, Roster: &protocol.Roster{}}
 	batch.Perception = protocol.Perception{Tick: s.tick, Ack: a.ack, Self: a.Self, Events: a.events, Phase: s.phase}
 	a.welcome, a.events = nil, nil
+	if s.withholdsFacing {
+		batch.Perception.Self.Facing = protocol.Optional[float64]{}
+	}
 	for _, o := range s.actors {
 		if o != a {
 			batch.Perception.Seen = append(batch.Perception.Seen, o.Entity)

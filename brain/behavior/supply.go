@@ -86,7 +86,7 @@ func (s *supply) survey(b *brain.Bot) {
 		}
 	}
 	for _, m := range b.World().Memories() {
-		if m.Kind == protocol.KindPickup {
+		if m.Kind == protocol.KindPickup && (m.Item != protocol.ItemMedkit || b.Rules().Allows(protocol.DoHeal)) {
 			s.stock(b, itemIndex(m.Item), m.Pos)
 		}
 	}
@@ -153,7 +153,7 @@ func (f *fetch) Step(b *brain.Bot) task.Status {
 	const patience = 2 * surveyEvery // seconds on the spot, by which a taken pickup is missed
 	s := brain.Storage[supply](b)
 	chosen := s.best[itemIndex(f.Item)]
-	if math.IsInf(chosen.distance, 1) {
+	if math.IsInf(chosen.distance, 1) || len(s.caches) == 0 { // there may have been no survey yet
 		return task.Failed
 	}
 	c := &s.caches[chosen.cache]

@@ -37,7 +37,7 @@ type walkAhead struct {
 func (w *walkAhead) Start(b *brain.Bot) { w.from, w.since = b.Self().Pos, b.Now() }
 
 func (w *walkAhead) Step(b *brain.Bot) task.Status {
-	const patience = 0.6 // seconds beyond the delay in which to get one radius further
+	patience := max(0.6, 2*b.Rules().Radius/b.Rules().Speed) // seconds beyond the delay in which to get one radius further
 	if b.Self().Pos.Dist(w.from) > b.Rules().Radius {
 		w.Start(b)
 	} else if b.Now() > w.since+b.Delay()+patience {

@@ -108,9 +108,11 @@ func (w *work) pick(b *brain.Bot, sort func(*perception.Memory) bool) *perceptio
 	return nearest(b, usable)
 }
 
+// resource keeps to one item for a whole load, since a game may count a mixed one as full.
 func (w *work) resource(b *brain.Bot) *perception.Memory {
+	empty := held(b, w.item) == 0
 	return w.pick(b, func(m *perception.Memory) bool {
-		return isResource(m) && (m.Amount.Or(1) > 0 || b.Now()-m.LastSeen > w.Regrowth)
+		return isResource(m) && (empty || m.Item == w.item) && (m.Amount.Or(1) > 0 || b.Now()-m.LastSeen > w.Regrowth)
 	})
 }
 
