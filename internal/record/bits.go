@@ -19,9 +19,9 @@ const (
 // reads or fills, and what that was before.
 type coder struct {
 	reading bool
-	data    []byte
-	at      int   // bits written or read; the low bit of a byte comes first
-	err     error // the first; after it, reading gives zeros
+	data    []byte // when writing, all zeros after the bits so far
+	at      int    // bits written or read; the low bit of a byte comes first
+	err     error  // the first; after it, reading gives zeros
 
 	changes int // counts the changes written, so that a group can tell if it holds any
 	skipped int // depth inside a group that is read as unchanged
@@ -50,10 +50,9 @@ func (c *coder) raw(value uint64, width int) uint64 {
 	value &= 1<<width - 1
 	start, used := c.at>>3, c.at&7
 	if start+8 > len(c.data) {
-		c.data = append(c.data, make([]byte, 64)...)
+		c.data = append(c.data, make([]byte, start+64-len(c.data))...)
 	}
-	word := uint64(c.data[start])&(1<<used-1) | value<<used
-	binary.LittleEndian.PutUint64(c.data[start:], word)
+	binary.LittleEndian.PutUint64(c.data[start:], uint64(c.data[start])|value<<used)
 	c.at += width
 	return value
 }
@@ -75,16 +74,16 @@ func (c *coder) take(width int) uint64 {
 
 // differs codes one bit, which says that something is not as expected.
 func (c *coder) differs(changed bool) bool {
-	if c.reading {
-		return c.take(1) == 1
+	if changed || c.reading {
+		return c.change()
 	}
-	var bit uint64
-	if changed {
-		bit = 1
-		c.changes++
-	}
-	c.raw(bit, 1)
-	return changed
+	c.at++
+	return false
+}
+
+func (c *coder) change() bool {
+	c.changes++
+	return c.raw(1, 1) == 1
 }
 
 // mark is where a group began.
@@ -107,9 +106,15 @@ func (c *coder) end(m mark) {
 	if m.skipped {
 		c.skipped--
 	} else if !c.reading && c.changes == m.changes {
-		c.at = m.at
-		c.raw(0, 1)
+		c.data[m.at>>3] &^= 1 << (m.at & 7)
+		c.at = m.at + 1
 	}
+}
+
+// rewind readies the writing of the next tick.
+func (c *coder) rewind() {
+	clear(c.data[:min(len(c.data), c.at/8)])
+	c.at = 0
 }
 
 // align fills the last byte with zeros.

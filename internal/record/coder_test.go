@@ -49,8 +49,8 @@ func (s scrambler) terrain() *grid.Map {
 func (s scrambler) change(v reflect.Value, share float64) {
 	switch now := s.Float64() < share; {
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			s.change(v.Field(i), share)
+		for _, field := range v.Fields() {
+			s.change(field, share)
 		}
 	case v.Kind() == reflect.Slice:
 		entries := reflect.AppendSlice(reflect.Zero(v.Type()), v)
@@ -113,6 +113,33 @@ func TestEveryFieldComesBackBitForBit(t *testing.T) {
 		if diff := cmp.Diff(want, ticksOf(must(parse(file))), exactly); diff != "" {
 			t.Fatalf("seed %d:\n%.3000s", seed, diff)
 		}
+	}
+}
+
+// An entity that is otherwise still must not slip through the writer's short cuts.
+func TestAChangeToAnyOneFieldOfAnEntityIsKept(t *testing.T) {
+	s := scrambler{rand.New(rand.NewPCG(1, 0))}
+	var want []Tick
+	var visit func(e *protocol.Entity, v reflect.Value)
+	visit = func(e *protocol.Entity, v reflect.Value) {
+		if v.Kind() == reflect.Struct {
+			for _, field := range v.Fields() {
+				visit(e, field)
+			}
+			return
+		}
+		for v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 {
+			s.change(v, 1)
+		}
+		want = append(want, Tick{}, Tick{})
+		want[len(want)-2].Batch.Perception.Self.Entity = *e
+		v.SetZero()
+	}
+	var e protocol.Entity
+	visit(&e, reflect.ValueOf(&e).Elem())
+	file, _ := fileOf("{}", want)
+	if diff := cmp.Diff(want, ticksOf(must(parse(file))), exactly); diff != "" {
+		t.Errorf("%.3000s", diff)
 	}
 }
 

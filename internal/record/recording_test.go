@@ -140,6 +140,7 @@ func TestASmallFileCannotAskForMuchMemory(t *testing.T) {
 		c.small(1, 1)
 		c.raw(0, 1)
 	}
+	c.align()
 	file := framed(Version, "H{}", "T"+string(c.data))
 
 	var err error

@@ -53,7 +53,7 @@ func fileOf(header string, ticks []Tick) (file []byte, ends []int) {
 	var c coder
 	file = f.block(f.start(Version), blockHeader, []byte(header))
 	for i := range ticks {
-		c.at = 0
+		c.rewind()
 		c.batch(&ticks[i].Batch)
 		c.answer(&ticks[i].Command, &ticks[i].Panicked)
 		if c.err != nil {

@@ -62,7 +62,7 @@ func (m *tapedMind) Think(batch *protocol.Batch) (command protocol.Command) {
 	if c == nil {
 		return m.next.Think(batch)
 	}
-	c.at = 0
+	c.rewind()
 	c.batch(batch)
 	panicked := true
 	defer func() {

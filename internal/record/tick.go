@@ -5,11 +5,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// This file and world.go fix the order of the fields. A field that the protocol
-// gains needs a new Version, and is coded only in files of that version or later.
-
-// maxSearch is how many entities of the last tick are tried to find an ID.
-const maxSearch = 256
+// This file, entity.go and world.go fix the order of the fields. A field that the
+// protocol gains needs a new Version, and is coded only in files of that version or later.
 
 // history is what both ends remember of the ticks so far.
 type history struct {
@@ -21,9 +18,6 @@ type history struct {
 	command    protocol.Command
 	seconds    float64 // between the last perception and this one
 }
-
-// stranger is what an entity was before it was first seen.
-var stranger protocol.Entity
 
 // batch codes the first half of a tick.
 func (c *coder) batch(b *protocol.Batch) {
@@ -60,81 +54,6 @@ func (c *coder) batch(b *protocol.Batch) {
 		withoutEvents.Events = nil
 		was.CopyFrom(&withoutEvents)
 	}
-}
-
-// entities codes each against the one that had its ID, which is usually the next in turn.
-func (c *coder) entities(now *[]protocol.Entity, was []protocol.Entity) {
-	next := 0
-	for i := range list(c, now, len(was)) {
-		e, place := &(*now)[i], 0
-		if !c.reading {
-			place = find(was, e.ID, next)
-		}
-		if c.differs(place != next) {
-			place = c.small(place+1, len(was)) - 1
-		} else {
-			place = next
-		}
-		if place < 0 || place >= len(was) {
-			c.entity(e, &stranger)
-			continue
-		}
-		c.entity(e, &was[place])
-		next = place + 1
-	}
-}
-
-// find returns the place of id, or -1.
-func find(entities []protocol.Entity, id protocol.ID, start int) int {
-	for i := range min(len(entities), maxSearch) {
-		place := start + i
-		if place >= len(entities) {
-			place -= len(entities)
-		}
-		if entities[place].ID == id {
-			return place
-		}
-	}
-	return -1
-}
-
-func (c *coder) entity(now, was *protocol.Entity) {
-	all := c.begin()
-	c.motion(now, was)
-
-	state := c.begin()
-	c.number(&now.Z, was.Z)
-	c.maybeNumber(&now.HP, was.HP)
-	c.maybeNumber(&now.Amount, was.Amount)
-	c.quantities(&now.Effects, was.Effects)
-	c.gameData(&now.Data, was.Data)
-	c.end(state)
-
-	traits := c.begin()
-	whole(c, &now.ID, was.ID)
-	word(c, &now.Kind, was.Kind)
-	word(c, &now.Class, was.Class)
-	word(c, &now.Team, was.Team)
-	word(c, &now.Item, was.Item)
-	c.flag(&now.Neutral, was.Neutral)
-	c.number(&now.MaxHP, was.MaxHP)
-	c.number(&now.Radius, was.Radius)
-	c.number(&now.Range, was.Range)
-	c.end(traits)
-	c.end(all)
-}
-
-// motion guesses that an entity kept its velocity, and that its new velocity
-// is how it really moved.
-func (c *coder) motion(now, was *protocol.Entity) {
-	from, velocity := was.Pos, was.Vel.Value
-	c.vec(&now.Pos, from, grid.Vec{X: from.X + float64(velocity.X*c.seconds), Y: from.Y + float64(velocity.Y*c.seconds)})
-	if was != &stranger {
-		perSecond := 1 / c.seconds
-		velocity = grid.Vec{X: float64((now.Pos.X - from.X) * perSecond), Y: float64((now.Pos.Y - from.Y) * perSecond)}
-	}
-	c.maybeVec(&now.Vel, was.Vel, velocity)
-	c.maybeNumber(&now.Facing, was.Facing)
 }
 
 // rays guesses that each has turned as far as the one before it.

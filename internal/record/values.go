@@ -44,6 +44,14 @@ func whole[T ~int | ~int64](c *coder, now *T, expected T) {
 
 func (c *coder) number(now *float64, was float64) { c.guessed(now, was, was) }
 
+func same(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+
+func sameVec(a, b grid.Vec) bool { return same(a.X, b.X) && same(a.Y, b.Y) }
+
+func sameMaybe(a, b protocol.Optional[float64]) bool {
+	return a.Present == b.Present && same(a.Value, b.Value)
+}
+
 // guessed codes a number bit for bit, in less room the nearer it is to guess.
 // A guess must come out the same on every processor: its products are wrapped
 // in float64(), which forbids a fused multiply and add.
