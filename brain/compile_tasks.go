@@ -3,6 +3,7 @@ package brain
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ type boundAction struct {
 	owned[Action]
 	name       string // the brain's, which differs for a variant
 	parameters parameters
+	given      *yamlfile.Node // the parameters as the file has them
 }
 
 // bindActions fills the namespace that `do`, `fallback` and `start` draw on.
@@ -63,7 +65,7 @@ func (c *compiler) bindAction(name word, e actionEntry) {
 		inherited = base.value.Parameters
 	}
 	var err error
-	bound.owned = c.registry.actions[i]
+	bound.owned, bound.given = c.registry.actions[i], yamlfile.Merge(inherited, e.Parameters)
 	bound.parameters, err = decodeParameters("action "+use.text, bound.part.New(), []string{"use"}, inherited, e.Parameters)
 	c.errs.Add(err)
 }
@@ -82,6 +84,32 @@ func (c *compiler) checkTasks(names []word) {
 	for _, name := range names {
 		if c.makers[name.text] == nil {
 			c.unknown("action, planner or machine", name, slices.Collect(maps.Keys(c.makers)))
+		} else if action := c.actions[name.text]; action != nil && action.part.New != nil {
+			c.checkPhraseKeys(action, name)
+		}
+	}
+}
+
+// checkPhraseKeys finds the parameters of an action that should name a phrase and do not.
+func (c *compiler) checkPhraseKeys(action *boundAction, mention word) {
+	made := action.part.New()
+	if !structOf(made).IsValid() {
+		return
+	}
+	for _, field := range taggedFields(structOf(made).Type()) {
+		value := structOf(made).FieldByIndex(field.Index)
+		if field.Type != reflect.TypeFor[PhraseKey]() {
+			continue
+		}
+		parameter := describeField(field, value)[0].Name
+		key := word{text: value.String(), pos: mention.pos}
+		if node := action.given.Get(parameter); !node.IsNull() {
+			key = word{text: node.Text, pos: node.Pos}
+		}
+		if key.text == "" {
+			c.errs.Addf(key.pos, "%s needs a key of phrases; give it one under actions, as in %s: {%s: hello}", action.name, action.name, parameter)
+		} else if c.phrases[key.text] == nil {
+			c.unknown("phrase", key, slices.Collect(maps.Keys(c.phrases)))
 		}
 	}
 }

@@ -11,6 +11,10 @@ import (
 // each. Beyond it the oldest is dropped.
 const maxWaitingSays = 32
 
+// PhraseKey is a key under `phrases` in a brain file. A parameter of an action
+// that has this type must name one that is there, or the file does not load.
+type PhraseKey string
+
 // Phrase returns one of the brain file's phrases for the first of keys that
 // has any, or "" if none has.
 func (b *Bot) Phrase(keys ...string) string {

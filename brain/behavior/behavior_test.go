@@ -1,10 +1,12 @@
 package behavior_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -44,6 +46,23 @@ func TestNoBrainUsesWhatTheGameDoesNotOffer(t *testing.T) {
 		s.run(6)
 		s.need(bot.tried("") == len(bot.commands), "%s acted in a game with no actions", name)
 	}
+}
+
+func TestSayNeedsAPhraseThatTheBrainHas(t *testing.T) {
+	const phrases = "phrases: {hello: Hi.}\n"
+	for file, want := range map[string]string{
+		"start: say\nactions: {say: {phrase: helo}}":                      `a.yaml:3:25: unknown phrase "helo"; did you mean "hello"?`,
+		"start: greet\nactions: {greet: {use: say}, say: {phrase: helo}}": `a.yaml:3:44: unknown phrase "helo"`,
+		"start: say": "a.yaml:2:8: say needs a key of phrases",
+	} {
+		if _, err := behavior.Registry().Parse("a.yaml", []byte(phrases+file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngot  %v\nwant %s", file, err, want)
+		}
+	}
+	s := newStage(t, field(5, 5)...)
+	bot := s.bot(phrases+"start: greet\nactions: {greet: {use: say, phrase: hello}}", at(2.5, 2.5))
+	s.step()
+	s.need(bot.commands[0].Say.Text == "Hi.", "it said %q", bot.commands[0].Say.Text)
 }
 
 func TestNobodyFightsBetweenRounds(t *testing.T) {

@@ -121,10 +121,10 @@ func (h *healSelf) Step(b *brain.Bot) task.Status {
 type say struct {
 	noStart
 	noStop
-	Phrase string `help:"A key under phrases"`
+	Phrase brain.PhraseKey `help:"A key under phrases"`
 }
 
 func (s *say) Step(b *brain.Bot) task.Status {
-	b.Say(protocol.Say{Text: b.Phrase(s.Phrase)})
+	b.Say(protocol.Say{Text: b.Phrase(string(s.Phrase))})
 	return task.Done
 }
