@@ -95,7 +95,7 @@ func formatSeconds(seconds float64) string {
 	case seconds < 180:
 		return fmt.Sprintf("%.4g s", seconds)
 	case seconds < 3*3600:
-		return fmt.Sprintf("%.3g min", seconds/60)
+		return fmt.Sprintf("%.1f min", seconds/60)
 	}
 	return fmt.Sprintf("%.1f h", seconds/3600)
 }

@@ -68,8 +68,8 @@ func (s *sheet) patches(member func(cell int32) bool) iter.Seq[[]int32] {
 		for first := range int32(len(met)) {
 			patch = patch[:0]
 			meet(first)
-			for i := 0; i < len(patch); i++ {
-				for _, next := range s.neighbours(patch[i]) {
+			for done := 0; done != len(patch); done++ { // the patch grows meanwhile
+				for _, next := range s.neighbours(patch[done]) {
 					meet(next)
 				}
 			}

@@ -69,6 +69,16 @@ func TestAnItemIsPickedUpOnlyIfItGoesAsABotTouchesIt(t *testing.T) {
 	}
 }
 
+func TestAnItemHiddenByFoliageIsNotPickedUp(t *testing.T) {
+	var survey Survey
+	p := newPuppet(&survey, "a", welcomeTo(".,."))
+	p.stand(at(2.9, 0.5), pickup("ammo", at(2.05, 0.5)))
+	p.stand(at(0.95, 0.5))
+	if survey.studies()[0].items[0].taken.Load() {
+		t.Error("it counts as picked up")
+	}
+}
+
 func TestMapsAreToldApartAndShared(t *testing.T) {
 	hidden := func(campfire grid.Vec) *protocol.Welcome {
 		welcome := welcomeTo(field(3, 1), protocol.Entity{Kind: protocol.KindCampfire, Pos: campfire})

@@ -57,7 +57,7 @@ func run(file string) error {
 
 func play(ctx context.Context) (page []byte, err error) {
 	var survey playtest.Survey
-	options := match.Options{Size: 4, Rounds: 6, Seed: 1, Observe: survey.WatchRound}
+	options := match.Options{Size: 4, Rounds: 2, Seed: 1, Observe: survey.WatchRound}
 	var blueErr, redErr error
 	options.Blue, blueErr = team("soldier")
 	options.Red, redErr = team("hunter")
