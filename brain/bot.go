@@ -50,7 +50,8 @@ type seat struct {
 // World returns what the bot senses and remembers.
 func (b *Bot) World() *perception.World { return b.world }
 
-// Self returns the bot's body as the server last described it.
+// Self returns the bot's body as the server last described it. Where that had
+// no facing, it has the one that the bot last asked for.
 func (b *Bot) Self() *protocol.Self { return b.world.Self() }
 
 // Rules returns the game's rules.

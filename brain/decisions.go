@@ -7,7 +7,7 @@ import (
 )
 
 // Decisions is how a bot's brain stood after its last tick. Its names are those
-// of the nodes in [Definition.Diagram].
+// of the nodes in [Definition.Diagrams].
 type Decisions struct {
 	Planners   []PlannerState   // the running ones and those under `start`, outer ones first
 	Machines   []MachineState   // the running ones, outer ones first

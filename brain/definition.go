@@ -52,12 +52,12 @@ func (d *Definition) Summary() string {
 	line("about", d.file.About)
 	line("start", textsOf(d.file.Start)...)
 	unused := slices.Concat(d.file.Planners.names(), d.file.Machines.names())
-	for _, graph := range d.Diagram() {
-		unused = slices.DeleteFunc(unused, func(name string) bool { return name == graph.Name })
-		if !graph.Machine {
-			line("planner", graph.Name+" with the goals "+cmp.Or(strings.Join(graph.namesOf(GraphGoal), ", "), "(none)"))
+	for _, diagram := range d.Diagrams() {
+		unused = slices.DeleteFunc(unused, func(name string) bool { return name == diagram.Name })
+		if !diagram.Machine {
+			line("planner", diagram.Name+" with the goals "+cmp.Or(strings.Join(diagram.namesOf(DiagramGoal), ", "), "(none)"))
 		} else {
-			line("machine", graph.Name+" with the states "+strings.Join(graph.namesOf(GraphState), ", "))
+			line("machine", diagram.Name+" with the states "+strings.Join(diagram.namesOf(DiagramState), ", "))
 		}
 	}
 	line("never run", unused...)

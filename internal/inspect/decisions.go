@@ -79,12 +79,12 @@ type arrow struct {
 
 func newDossier(name string, def *brain.Definition) dossier {
 	d := dossier{Name: name, Brain: def.Name(), Diagrams: []diagram{}}
-	for _, graph := range def.Diagram() {
-		if graph.Machine {
+	for _, drawn := range def.Diagrams() {
+		if drawn.Machine {
 			d.Diagrams = append(d.Diagrams, diagram{
-				Name:  graph.Name,
-				Nodes: mapped(graph.Nodes, func(n brain.GraphNode) node { return node{n.Name, n.Kind == brain.GraphEnd, n.Details} }),
-				Edges: mapped(graph.Edges, func(e brain.GraphEdge) arrow { return arrow(e) }),
+				Name:  drawn.Name,
+				Nodes: mapped(drawn.Nodes, func(n brain.DiagramNode) node { return node{n.Name, n.Kind == brain.DiagramEnd, n.Details} }),
+				Edges: mapped(drawn.Edges, func(e brain.DiagramEdge) arrow { return arrow(e) }),
 			})
 		}
 	}

@@ -89,11 +89,11 @@ type headline struct {
 // headlinesOf returns the goals, fallback or states of a brain's outermost
 // planner or machine, which say more in a list than those nested in it.
 func headlinesOf(def *brain.Definition) (headlines []headline) {
-	kinds := map[brain.GraphNodeKind]brain.NoteKind{
-		brain.GraphGoal: brain.NoteGoal, brain.GraphFallback: brain.NoteAction, brain.GraphState: brain.NoteState,
+	kinds := map[brain.DiagramNodeKind]brain.NoteKind{
+		brain.DiagramGoal: brain.NoteGoal, brain.DiagramFallback: brain.NoteAction, brain.DiagramState: brain.NoteState,
 	}
-	if graphs := def.Diagram(); len(graphs) > 0 {
-		for _, n := range graphs[0].Nodes {
+	if diagrams := def.Diagrams(); len(diagrams) > 0 {
+		for _, n := range diagrams[0].Nodes {
 			if kind, ok := kinds[n.Kind]; ok {
 				headlines = append(headlines, headline{kind, n.Name})
 			}
