@@ -39,8 +39,8 @@ func TestThePictureIsCurrent(t *testing.T) {
 	p := picture.New(s.Map())
 	p.Shade("#f2c230", 0.3, 8, s.CanSee)
 	p.Dot(s.body().Pos, 0.4, "#2f6fde", "bot")
-	for _, whisker := range perception.DefaultOptions().Whiskers {
-		p.Dot(whisker.At(s.body().Pos, 0), 0.1, "#2f6fde", "")
+	for _, tip := range s.WhiskerTips(s.body().Pos, 0) {
+		p.Dot(tip, 0.1, "#2f6fde", "")
 	}
 	for _, e := range enemies {
 		m := s.Recall(e.ID)

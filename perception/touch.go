@@ -17,9 +17,6 @@ type Whisker struct {
 	Right float64 `yaml:"right" help:"Metres to its right; negative is left" min:"-100" max:"100"`
 }
 
-// At returns where the whisker is for a body at pos that faces that way.
-func (k Whisker) At(pos grid.Vec, facing float64) grid.Vec { return k.tip(pos, grid.Heading(facing)) }
-
 func (k Whisker) tip(pos, heading grid.Vec) grid.Vec {
 	return pos.Add(heading.Scale(k.Ahead)).Add(heading.Right().Scale(k.Right))
 }
@@ -61,6 +58,16 @@ func (w *World) Whiskers(pos grid.Vec, facing float64) []Feel {
 		}
 	}
 	return w.feels
+}
+
+// WhiskerTips returns where the whiskers are in the given pose, in the order of
+// [World.Whiskers]. The result is the caller's own.
+func (w *World) WhiskerTips(pos grid.Vec, facing float64) []grid.Vec {
+	tips := make([]grid.Vec, len(w.options.Whiskers))
+	for i, whisker := range w.options.Whiskers {
+		tips[i] = whisker.tip(pos, grid.Heading(facing))
+	}
+	return tips
 }
 
 // Body is a disc that is in the way. Touch does not tell whose it is.

@@ -29,23 +29,6 @@ func (m *Map) Regions() []Region {
 	return regions
 }
 
-// LargestRegion returns the cells of the first of [Map.Regions], in reading
-// order. It is empty if a body can stand nowhere.
-func (m *Map) LargestRegion() []grid.Cell {
-	regions := m.Regions()
-	if len(regions) == 0 {
-		return nil
-	}
-	f := newFlood(m.Terrain)
-	cells := make([]grid.Cell, 0, f.fill(regions[0].First))
-	for i, reached := range f.reached {
-		if reached {
-			cells = append(cells, grid.Cell{X: i % m.Terrain.Width(), Y: i / m.Terrain.Width()})
-		}
-	}
-	return cells
-}
-
 type flood struct {
 	terrain *grid.Map
 	reached []bool // by row, then column
