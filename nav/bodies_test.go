@@ -7,6 +7,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 )
 
@@ -92,7 +93,7 @@ func crossing(s server, seed uint64) *world {
 func TestACrowdCrosses(t *testing.T) {
 	eachDelay(t, func(t *testing.T, s server) {
 		worst := 0.0
-		for seed := range uint64(sized(3, 100)) {
+		for seed := range uint64(sharedtest.Size(3, 100)) {
 			w := crossing(s, seed)
 			w.mustArrive(t, 15)
 			worst = max(worst, w.now())
@@ -111,7 +112,7 @@ func TestTwoTeamsPassThroughOneDoor(t *testing.T) {
 		.......#.......
 		.......#.......`)
 	eachDelay(t, func(t *testing.T, s server) {
-		worst, sum, runs := 0.0, 0.0, sized(3, 100)
+		worst, sum, runs := 0.0, 0.0, sharedtest.Size(3, 100)
 		for seed := range uint64(runs) {
 			w := newWorld(m, s)
 			for i := range 8 {
@@ -169,7 +170,7 @@ func TestEveryTripEndsInTraffic(t *testing.T) {
 		"rooms": navtest.Rooms(seeded(1), 25, 6), "noise": navtest.Noise(seeded(1), 20, 20, 1, 0.27), "cave": navtest.Cave(seeded(3), 32),
 	} {
 		for _, s := range []server{{}, {delay: 4, sticky: true}, {delay: 2, jitter: 2}, {radius: 0.5, delay: 1}, {eightWay: true, fullSpeed: true, delay: 2}} {
-			got := runTraffic(newWorld(m, s), float64(sized(20, 600)))
+			got := runTraffic(newWorld(m, s), float64(sharedtest.Size(20, 600)))
 			if got.trips < 8 || got.failures > 1+got.trips/25 || got.longest > 90 || got.bumps > 0 {
 				t.Errorf("%s, %+v: %+v", name, s, got)
 			}

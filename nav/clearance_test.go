@@ -6,12 +6,13 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 )
 
 func TestClearAgreesWithSmallSteps(t *testing.T) {
 	clears := 0
-	for seed := range sized(40, 400) {
+	for seed := range sharedtest.Size(40, 400) {
 		random := seeded(seed)
 		m, radius := navtest.Noise(random, 16, 16, 0.7, 0.04), 0.05+random.Float64()
 		g := nav.NewGraph(m, radius)
@@ -88,7 +89,7 @@ func exposure(m *grid.Map, danger nav.Danger, points []grid.Vec) (length, sum fl
 
 func TestSmoothingKeepsClearanceAndAddsNoDanger(t *testing.T) {
 	rawTurns, smoothTurns := 0, 0
-	for seed := range sized(40, 600) {
+	for seed := range sharedtest.Size(40, 600) {
 		random := seeded(seed)
 		radius := []float64{0.4, 0.5, 0.1, 1.3, 0.9, 2.4}[seed%6]
 		m := navtest.Noise(random, 50, 40, 1, 0.02/(radius*radius+0.1))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 )
 
@@ -58,7 +59,7 @@ func TestTwoBotsSwapEndsOfACorridor(t *testing.T) {
 			t.Run(fmt.Sprintf("%s/%+v", name, s), func(t *testing.T) {
 				m, p := drawn(t, corridor)
 				worst := 0.0
-				for seed := range uint64(sized(6, 100)) {
+				for seed := range uint64(sharedtest.Size(6, 100)) {
 					w := newWorld(m, s)
 					w.addKnowing(m.Fork(), p['B'], nav.Options{Seed: seed}).goTo(p['C'], 0.3)
 					w.run(float64(seed/2%5) / w.rate)
@@ -83,7 +84,7 @@ func TestAnUnreachableGoalIsCheapAndIsReachedOnceOpened(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const budget = 200
-			for i := range sized(2, 50) {
+			for i := range sharedtest.Size(2, 50) {
 				w := newWorld(base.Fork(), server{})
 				b := w.addKnowing(base.Fork(), at(380.5, 380.5+float64(i)), nav.Options{Seed: uint64(i), Budget: budget}).goTo(goal, 1)
 				b.learn(gate, grid.Solid)

@@ -31,7 +31,7 @@ func TestScenariosHaveThePublishedLengths(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m, trips := scenario(t, name)
 			g := nav.NewGraph(m, 0.4)
-			for _, trip := range navtest.Sample(trips, sized(40, len(trips))) {
+			for _, trip := range navtest.Sample(trips, sharedtest.Size(40, len(trips))) {
 				path := g.Find(nav.Query{From: m.Centre(trip.From), To: m.Centre(trip.To)})
 				want := nav.Found
 				if trip.Length == 0 && trip.From != trip.To {
@@ -90,7 +90,7 @@ func checkWalkable(t *testing.T, m *grid.Map, radius float64, points []grid.Vec)
 }
 
 func TestCostsEqualASlowDijkstra(t *testing.T) {
-	for seed := range sized(60, 1500) {
+	for seed := range sharedtest.Size(60, 1500) {
 		random := seeded(seed)
 		cell := []float64{1, 0.5, 2.5}[seed%3]
 		// Long thin maps take scans over more than one word.
@@ -197,7 +197,7 @@ func TestABodyPassesEveryGapThatItFits(t *testing.T) {
 }
 
 func TestAnUpdatedGraphEqualsANewOne(t *testing.T) {
-	for seed := range sized(30, 300) {
+	for seed := range sharedtest.Size(30, 300) {
 		random := seeded(seed)
 		m, radius := navtest.Noise(random, 30, 24, 1, 0.02).Fork(), 0.2+2.6*random.Float64()
 		g := nav.NewGraph(m, radius)
@@ -281,7 +281,7 @@ func TestAGoalCutOffByAClosedDoorIsApproachedFromOutside(t *testing.T) {
 }
 
 func TestASearchEndsWhileTheMapChangesUnderIt(t *testing.T) {
-	for seed := range sized(30, 600) {
+	for seed := range sharedtest.Size(30, 600) {
 		random := seeded(seed)
 		m := navtest.Noise(random, 40, 30, 1, 0.3).Fork()
 		g, danger := nav.NewGraph(m, 0.4), navtest.Threats(random, m, 5, 0.3)

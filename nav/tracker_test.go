@@ -6,6 +6,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 )
 
@@ -76,7 +77,7 @@ func TestNothingButAHiddenWallIsABump(t *testing.T) {
 		for i := range 5 {
 			w.add(at(0.5+float64(2*i), 5.5)).script = wander(w)
 		}
-		w.run(float64(sized(30, 300)))
+		w.run(float64(sharedtest.Size(30, 300)))
 		for _, b := range w.bots {
 			if len(b.bumps) > 0 || b.blocked == 0 {
 				t.Errorf("%+v: bumps at %v in %d blocked steps", s, b.bumps, b.blocked)

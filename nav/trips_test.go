@@ -7,6 +7,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
@@ -50,8 +51,8 @@ func TestTripsOnMovingAIMaps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m, _ := scenario(t, name)
-			blocked := makeTrips(t, m, server{}, sized(6, 200), limit) +
-				makeTrips(t, m, server{delay: 4}, sized(6, 200), 1.3)
+			blocked := makeTrips(t, m, server{}, sharedtest.Size(6, 200), limit) +
+				makeTrips(t, m, server{delay: 4}, sharedtest.Size(6, 200), 1.3)
 			if blocked > 0 {
 				t.Errorf("%d steps ran into a wall", blocked)
 			}
@@ -95,7 +96,7 @@ func TestTripsOnAnyServer(t *testing.T) {
 				share = 0.02
 			}
 			m := navtest.Noise(seeded(3), 48, 48, c.cell, share)
-			if blocked := makeTrips(t, m, c.server, sized(10, 200), c.limit); c.exact && blocked > 0 {
+			if blocked := makeTrips(t, m, c.server, sharedtest.Size(10, 200), c.limit); c.exact && blocked > 0 {
 				t.Errorf("%d steps ran into a wall", blocked)
 			}
 		})
@@ -133,9 +134,9 @@ func addExplorer(t *testing.T, w *world, pos grid.Vec) *bot {
 func TestTripsInCavesWithRaysAndNoMap(t *testing.T) {
 	const limit = 3.5
 	trips, over, worst := 0, 0, 0.0
-	for seed := range sized(3, 12) {
+	for seed := range sharedtest.Size(3, 12) {
 		m, random := navtest.Cave(seeded(seed), 64), seeded(200)
-		for i := range sized(10, 200) {
+		for i := range sharedtest.Size(10, 200) {
 			w := newWorld(m, server{delay: i % 2 * 4})
 			from, to, ideal := randomTrip(random, w)
 			b := addExplorer(t, w, from).goTo(to, 0.2)

@@ -3,7 +3,6 @@ package nav_test
 import (
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,14 +10,6 @@ import (
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/nav"
 )
-
-// sized returns all with SQUADMATE_FULL=1, and sample without.
-func sized(sample, all int) int {
-	if os.Getenv("SQUADMATE_FULL") == "1" {
-		return all
-	}
-	return sample
-}
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/arena/server"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 )
 
 func botsAt(address string, count int) *Plan {
@@ -14,7 +15,7 @@ func botsAt(address string, count int) *Plan {
 }
 
 func TestBotsLiveThroughRestartsOnABadNetwork(t *testing.T) {
-	bots, restarts := size(8, 200), size(2, 20)
+	bots, restarts := sharedtest.Size(8, 200), sharedtest.Size(2, 20)
 	address, stopArena := startArena(t, server.Options{})
 	proxy, since := startProxy(t, address), time.Now()
 	r := play(t, botsAt(proxy.Addr(), bots))
@@ -52,7 +53,7 @@ func TestAddedDelayShowsInTheLatency(t *testing.T) {
 		proxy := startProxy(t, address)
 		proxy.SetDelay(delay)
 		r := play(t, botsAt(proxy.Addr(), bots))
-		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(size(60, 1000)) })
+		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(sharedtest.Size(60, 1000)) })
 		result := r.stop()
 		tooSlow += result.Processes[0].TooSlow
 		return result.Ack.Quantile(0.5)
@@ -80,12 +81,12 @@ func measureFootprint() footprint {
 }
 
 func TestReconnectsLeaveNothingBehind(t *testing.T) {
-	bots, cuts := size(8, 50), size(1, 10)
+	bots, cuts := sharedtest.Size(8, 50), sharedtest.Size(1, 10)
 	address, _ := startArena(t, server.Options{})
 	proxy, since := startProxy(t, address), time.Now()
 	r := play(t, botsAt(proxy.Addr(), bots))
 	r.awaitPlay(t, bots, since)
-	time.Sleep(time.Duration(size(0, 30)) * time.Second) // for the maps' caches to fill
+	time.Sleep(time.Duration(sharedtest.Size(0, 30)) * time.Second) // for the maps' caches to fill
 	before := measureFootprint()
 	for range cuts {
 		since = time.Now()

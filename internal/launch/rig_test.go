@@ -22,16 +22,6 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var full = os.Getenv("SQUADMATE_FULL") == "1"
-
-// size picks the sample, or the full size under SQUADMATE_FULL=1.
-func size(sample, whole int) int {
-	if full {
-		return whole
-	}
-	return sample
-}
-
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

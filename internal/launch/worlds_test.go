@@ -15,6 +15,7 @@ import (
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/arena/server"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -101,7 +102,7 @@ func (v *visit) Close() error {
 }
 
 func TestNoOldWorldSurvivesAReconnect(t *testing.T) {
-	reconnects := int64(size(60, 500)) // with 200 short-lived things in each world
+	reconnects := int64(sharedtest.Size(60, 500)) // with 200 short-lived things in each world
 	synctest.Test(t, func(t *testing.T) {
 		game := &worlds{ticks: 40}
 		plan := must(prepare(game.additions()))

@@ -2,7 +2,6 @@ package match_test
 
 import (
 	"fmt"
-	"os"
 	"sync/atomic"
 	"testing"
 
@@ -25,8 +24,6 @@ const (
 	firstLadderSeed = 7001
 	mutedSoldier    = "{extends: soldier, tuning: {influence: {muted: true}}}"
 )
-
-func fullLadder() bool { return os.Getenv("SQUADMATE_FULL") == "1" }
 
 func contestant(t *testing.T, brainFile, skillName, pair string) match.Player {
 	t.Helper()
@@ -51,7 +48,7 @@ func contestant(t *testing.T, brainFile, skillName, pair string) match.Player {
 func playRung(t *testing.T, options match.Options, maps []string) (results []match.Result) {
 	t.Helper()
 	seeds := uint64(1)
-	if options.Size, options.Rounds = 4, 3; fullLadder() {
+	if options.Size, options.Rounds = 4, 3; sharedtest.Full() {
 		seeds, options.Rounds = ladderSeeds, 200/ladderSeeds
 	}
 	for i := range seeds {
@@ -75,7 +72,7 @@ func onEachGround(t *testing.T, test func(t *testing.T, maps []string)) {
 		t.Skip("whole rounds are slow")
 	}
 	t.Run("arena", func(t *testing.T) { test(t, nil) })
-	if fullLadder() {
+	if sharedtest.Full() {
 		t.Run("den312d", func(t *testing.T) { test(t, []string{sharedtest.Path(t, "data/movingai/dao/den312d.map")}) })
 	}
 }
@@ -99,7 +96,7 @@ func TestLadder(t *testing.T) {
 		{"expert over hard", side{"soldier", "expert"}, side{"soldier", "hard"}, 0, 0.65, false},
 		{"no influence", soldier, side{mutedSoldier, "normal"}, 0, 0.6, false},
 	} {
-		if !rung.sampled && !fullLadder() {
+		if !rung.sampled && !sharedtest.Full() {
 			continue
 		}
 		t.Run(rung.name, func(t *testing.T) {
@@ -175,7 +172,7 @@ func withoutMedkits() *arena.Kit {
 }
 
 func TestLadderMedicProlongsAPlayersLife(t *testing.T) {
-	if !fullLadder() {
+	if !sharedtest.Full() {
 		t.Skip("set SQUADMATE_FULL=1: lives vary too much for a sample")
 	}
 	onEachGround(t, func(t *testing.T, maps []string) {

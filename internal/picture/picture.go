@@ -63,6 +63,15 @@ func (p *Picture) Dot(at grid.Vec, radius float64, colour, label string) {
 	}
 }
 
+// Line draws a line through points.
+func (p *Picture) Line(points []grid.Vec, colour string) {
+	fmt.Fprintf(&p.svg, `<polyline fill="none" stroke="%s" stroke-width="0.16" stroke-linejoin="round" points="`, colour)
+	for _, point := range points {
+		fmt.Fprintf(&p.svg, "%.2f,%.2f ", point.X, point.Y)
+	}
+	p.svg.WriteString("\"/>\n")
+}
+
 // Check fails the test unless the file at path holds the picture. With update, it writes the file.
 func (p *Picture) Check(t testing.TB, path string, update bool) {
 	t.Helper()

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -171,7 +172,7 @@ func TestTerrainIsTheSameMapOnlyIfItWas(t *testing.T) {
 }
 
 func TestTheLargestMapFitsABlock(t *testing.T) {
-	if !full {
+	if !sharedtest.Full() {
 		t.Skip("needs SQUADMATE_FULL=1")
 	}
 	terrain := must(grid.FromRows(slices.Repeat([]string{strings.Repeat("~,", grid.MaxSide/2)}, grid.MaxSide), 1))

@@ -15,16 +15,14 @@ import (
 	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/arena"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
 const maxBytesAMinute = 400_000
 
 func TestAllStockBrainsReplayExactly(t *testing.T) {
-	ticks := 600
-	if full {
-		ticks = 12000
-	}
+	ticks := sharedtest.Size(600, 12000)
 	for _, rough := range []bool{false, true} {
 		dir := t.TempDir()
 		recorder := must(NewRecorder(Options{Dir: dir}))

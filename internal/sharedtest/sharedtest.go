@@ -8,6 +8,18 @@ import (
 	"testing"
 )
 
+// Full reports whether SQUADMATE_FULL=1 asks for whole scenario sets, soaks and
+// ladders, of which tests otherwise run a sample.
+func Full() bool { return os.Getenv("SQUADMATE_FULL") == "1" }
+
+// Size returns sample, or whole in a [Full] run.
+func Size(sample, whole int) int {
+	if Full() {
+		return whole
+	}
+	return sample
+}
+
 // Path returns a path inside the folder of public test data and black-box
 // checks that SQUADMATE_SHARED names. Without the variable the test is skipped.
 func Path(t testing.TB, elements ...string) string {

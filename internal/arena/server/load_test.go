@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os"
 	"sync"
 	"testing"
 	"time"
@@ -13,14 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
 func TestACrowdJoinsFromOneAddressWithDefaultSettings(t *testing.T) {
-	bots := 30
-	if os.Getenv("SQUADMATE_FULL") == "1" {
-		bots = 1000
-	}
+	bots := sharedtest.Size(30, 1000)
 	s, err := New(Options{})
 	if err != nil {
 		t.Fatal(err)
