@@ -22,7 +22,7 @@ const (
 	bigMapSide        = 512
 
 	// By the end of the warm-up the teams have met.
-	warmUp, window = 15 * time.Second, 20 * time.Second
+	warmUp, window = 15 * time.Second, 30 * time.Second
 )
 
 func onLinux(name string, measure func(settings) (section, error)) func(settings) (section, error) {
@@ -38,8 +38,8 @@ func fleetCosts(s settings) (section, error) {
 	var outcomes [3]outcome
 	for i, t := range [3]trial{
 		{name: "soldiers", role: roleBot, bots: manyBots, warmUp: warmUp, window: window},
-		{name: "bare", role: roleBare, bots: manyBots, warmUp: warmUp / 5, window: window},
-		{name: "few-soldiers", role: roleBot, bots: fewBots, warmUp: warmUp, window: window},
+		{name: "bare", role: roleBare, bots: manyBots, warmUp: warmUp / 5, window: window / 2},
+		{name: "few-soldiers", role: roleBot, bots: fewBots, warmUp: warmUp, window: window / 2},
 	} {
 		var err error
 		if outcomes[i], err = t.run(s); err != nil {
@@ -52,20 +52,21 @@ func fleetCosts(s settings) (section, error) {
 	}
 	answered := row{work: fmt.Sprintf("Ticks answered, %d soldiers on one core", many.bots), ours: percent(many.answered()),
 		peer: "read and write only", theirs: percent(bare.answered())}
-	allocations := row{work: "Allocations a tick, whole process", ours: fmt.Sprintf("%.3f", many.perTick(mallocsMetric)),
-		peer: "read and write only", theirs: fmt.Sprintf("%.3f", bare.perTick(mallocsMetric))}
+	allocations := row{work: "Allocations a tick, whole process", ours: fmt.Sprintf("%.2f", many.perTick(mallocsMetric)),
+		peer: "read and write only", theirs: fmt.Sprintf("%.2f", bare.perTick(mallocsMetric))}
 	return section{
 		rows: []row{
 			costRow("CPU a tick of a fighting soldier, with its socket", many, "read and write only", bare, 2.5),
 			answered.wanting("99%", many.answered() >= 0.99),
 			costRow(fmt.Sprintf("CPU a tick with %d bots", many.bots), many, fmt.Sprintf("with %d", few.bots), few, 1.3),
-			allocations,
+			allocations.wanting("none in most ticks", many.perTick(mallocsMetric) < 0.5),
 			memoryRow("Resident memory a bot, arena maps", many, 150),
 		},
 		notes: []string{fmt.Sprintf("Fleet: `bot` on one core and `bot arena` on another, over loopback at %d ticks a second, with metrics and the inspector on. "+
-			"The figures are of one window of %v, in which a soldier fired %.1f times a second and the fleet used %.0f%% of its core. "+
-			"CPU is user and system time. Memory is the whole process's, divided by the bots.",
-			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate, 100*many.gained(cpuMetric)/many.span.Seconds())},
+			"The figures are of one window of %v, in which a soldier fired %.1f times a second, and the fleet used %.0f%% of its core and collected garbage %.0f times. "+
+			"CPU is user and system time. Memory is the whole process's peak, divided by the bots.",
+			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate,
+			100*many.gained(cpuMetric)/many.span.Seconds(), many.gained(collectionsMetric))},
 	}, nil
 }
 

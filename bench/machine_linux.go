@@ -1,10 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,6 +35,17 @@ func startOnCore(command *exec.Cmd, index int) error {
 	}
 	defer func() { _ = unix.SchedSetaffinity(0, &all) }() // they were allowed a moment ago
 	return command.Start()
+}
+
+func peakResidentBytes(pid int) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		return 0, err
+	}
+	var kibibytes float64
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, err = fmt.Sscan(peak, &kibibytes)
+	return 1024 * kibibytes, err
 }
 
 // processorName returns "" if the system does not say.

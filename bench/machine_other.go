@@ -12,4 +12,6 @@ const canPin = false
 
 func startOnCore(*exec.Cmd, int) error { return errors.ErrUnsupported }
 
+func peakResidentBytes(int) (float64, error) { return 0, errors.ErrUnsupported }
+
 func processorName() string { return "" }

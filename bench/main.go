@@ -8,6 +8,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -84,17 +85,20 @@ func choose(names []string) ([]group, error) {
 	}), nil
 }
 
+// run prints the table even if a group fails, so that the other rows are not lost.
 func run(out io.Writer, chosen []group, s settings) error {
 	var all section
+	var failures []error
 	for _, g := range chosen {
 		measured, err := g.measure(s)
 		if err != nil {
-			return fmt.Errorf("%s: %w", g.name, err)
+			failures = append(failures, fmt.Errorf("%s: %w", g.name, err))
+			measured = section{rows: []row{{work: "The group " + g.name, ours: "failed"}}}
 		}
 		all.rows, all.notes = append(all.rows, measured.rows...), append(all.notes, measured.notes...)
 	}
 	all.notes = append(all.notes, fmt.Sprintf("Times are the process's CPU time, and outside the fleets the least of %d rounds.", s.rounds),
 		fmt.Sprintf("Hardware: %d cores of %s; %s on %s/%s.",
 			runtime.NumCPU(), cmp.Or(processorName(), "an unnamed processor"), runtime.Version(), runtime.GOOS, runtime.GOARCH))
-	return all.write(out)
+	return errors.Join(append(failures, all.write(out))...)
 }

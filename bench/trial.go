@@ -18,7 +18,7 @@ const (
 	disconnectsMetric = "squadmate_disconnects_total"
 	panicsMetric      = "squadmate_panics_total"
 	cpuMetric         = "process_cpu_seconds_total"
-	residentMetric    = "process_resident_memory_bytes"
+	collectionsMetric = "go_gc_duration_seconds_count"
 	mallocsMetric     = "go_memstats_mallocs_total"
 )
 
@@ -43,6 +43,7 @@ type outcome struct {
 	bots          int
 	before, after metrics
 	span          time.Duration
+	peakBytes     float64 // resident, since the process began
 }
 
 func (o outcome) gained(metric string) float64  { return o.after[metric] - o.before[metric] }
@@ -60,9 +61,7 @@ func (o outcome) answered() float64 {
 }
 
 // kilobytesEach divides the whole process, its code and runtime included, among the bots.
-func (o outcome) kilobytesEach() float64 {
-	return max(o.before[residentMetric], o.after[residentMetric]) / 1000 / float64(o.bots)
-}
+func (o outcome) kilobytesEach() float64 { return o.peakBytes / 1000 / float64(o.bots) }
 
 func (t trial) run(s settings) (_ outcome, err error) {
 	defer func() {
@@ -129,5 +128,6 @@ func (t trial) watch(clients *process) (o outcome, err error) {
 	if lost, panics := o.after[disconnectsMetric], o.after[panicsMetric]; lost+panics > 0 {
 		return o, fmt.Errorf("the bots lost %.0f connections and had %.0f panics", lost, panics)
 	}
-	return o, nil
+	o.peakBytes, err = peakResidentBytes(clients.command.Process.Pid)
+	return o, err
 }
