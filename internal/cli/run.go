@@ -33,6 +33,7 @@ func (*runCommand) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return badInput(err)
 	}
+	defer tightenCollector(max(settings.Count, settings.Fill))()
 	result, err := run.Play(ctx)
 	console.setStatus("")
 	return in.conclude(result, err)
