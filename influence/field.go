@@ -153,7 +153,15 @@ func (f *Field) Tension(c grid.Cell) int { return f.Friendly.At(c) + f.Hostile.A
 
 // Danger returns the sum of the hostile, hazard and harm layers: what a path should pay for.
 // It sums the cells round c as well, so it is the quick way to read a whole region.
-func (f *Field) Danger(c grid.Cell) int { return f.Hostile.at(c) + f.Hazard.at(c) + f.Harm.at(c) }
+func (f *Field) Danger(c grid.Cell) int {
+	total := 0
+	for _, l := range [...]*Layer{f.Hostile, f.Hazard, f.Harm} {
+		if l.bounds.holds(c) { // [sum.at] written out, since searches spend much of their time here
+			total += l.fromTile(c)
+		}
+	}
+	return total
+}
 
 // Calm reports whether there is no source of [Field.Danger], so the shortest path is the safest.
 func (f *Field) Calm() bool { return f.Hostile.Empty() && f.Hazard.Empty() && f.Harm.Empty() }

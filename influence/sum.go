@@ -74,6 +74,10 @@ func (s *sum) at(c grid.Cell) int {
 	if !s.bounds.holds(c) {
 		return 0
 	}
+	return s.fromTile(c)
+}
+
+func (s *sum) fromTile(c grid.Cell) int {
 	if s.slots == nil {
 		s.slots = make([]slot, 1<<(2*s.slotShift))
 	}

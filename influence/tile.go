@@ -26,21 +26,26 @@ var zeroTile = new(tile)
 
 func (t *tile) at(x, y int) int { return int(uint16(t[y&tileMask][x&1] >> (x & 6 * 8))) }
 
-// weigh returns each share of a weight. Rounding up keeps the faintest influence
-// from vanishing. The weight is taken in two parts, so that no lane overflows.
-func (shares lanes) weigh(weight uint16) lanes {
+// weigh takes the lanes as shares, and returns those of a weight. Rounding up
+// keeps the faintest influence from vanishing.
+func (l lanes) weigh(weight uint16) lanes {
+	const heavy = 1 << (16 - fullShift) // from here on, a product overflows its lane
+	if weight < heavy {
+		return (l*lanes(weight) + (full-1)*laneOnes) >> fullShift & ((heavy - 1) * laneOnes)
+	}
 	whole, rest := lanes(weight>>fullShift), lanes(weight&(full-1))
-	return shares*whole + (shares*rest+(full-1)*laneOnes)>>fullShift&laneLowBytes
+	return l*whole + (l*rest+(full-1)*laneOnes)>>fullShift&laneLowBytes
 }
 
 // plus adds lane to lane, and stops at 65,535.
-func (a lanes) plus(b lanes) lanes {
-	if (a|b)&laneTopBits == 0 {
-		return a + b
+func (l lanes) plus(other lanes) lanes {
+	tops := (l | other) & laneTopBits
+	if tops == 0 {
+		return l + other
 	}
-	low := a&^laneTopBits + b&^laneTopBits
-	carries := (a&b | (a|b)&low) & laneTopBits
-	return low | (a|b)&laneTopBits | carries>>15*0xffff
+	low := l&^laneTopBits + other&^laneTopBits
+	carries := l&other&laneTopBits | tops&low
+	return low | tops | carries>>15*0xffff
 }
 
 // add adds the part of a stamp that lies in the tile.
@@ -48,21 +53,21 @@ func (t *tile) add(p *placed, part box) {
 	side := int(p.box.right - p.box.left)
 	from := int(part.top-p.box.top)*side + int(part.left-p.box.left)
 	wanted, indent := ^lanes(0)>>(8*uint(tileSide-(part.right-part.left))), 8*uint(part.left&tileMask)
-	shares, weight := p.shares, p.weight
-	for y := int(part.top); y < int(part.bottom); y, from = y+1, from+side {
-		bytes := eightBytes(shares[from:]) & wanted << indent
-		row := &t[y&tileMask]
+	shares, weight, rows := p.shares, p.weight, t[part.top&tileMask:][:part.bottom-part.top]
+	for y := range rows {
+		bytes := eightBytes(shares, from+y*side) & wanted << (indent & 63)
+		row := &rows[y]
 		row[0] = row[0].plus((bytes & laneLowBytes).weigh(weight))
 		row[1] = row[1].plus((bytes >> 8 & laneLowBytes).weigh(weight))
 	}
 }
 
-// eightBytes returns the start of b, first byte lowest. Missing bytes are 0.
-func eightBytes(b []uint8) (word lanes) {
-	if len(b) >= 8 {
-		return lanes(binary.LittleEndian.Uint64(b))
+// eightBytes returns b from an index on, first byte lowest. Missing bytes are 0.
+func eightBytes(b []uint8, from int) (word lanes) {
+	if from+8 <= len(b) {
+		return lanes(binary.LittleEndian.Uint64(b[from : from+8]))
 	}
-	for i, value := range b {
+	for i, value := range b[from:] {
 		word |= lanes(value) << (8 * i)
 	}
 	return word
