@@ -197,3 +197,16 @@ func TestRoamingSoldierKeepsOutOfATurretsRange(t *testing.T) {
 	})
 	s.need(len(quarters) == 4, "it explored %d quarters of the map", len(quarters))
 }
+
+func TestIdleSoldiersMakeForTheFarSideTogether(t *testing.T) {
+	s := newStage(t, field(100, 40, [4]int{40, 8, 2, 24})...)
+	a, b := s.bot("soldier", at(5.5, 10.5)), s.bot("soldier", at(5.5, 14.5))
+	s.until(25, "crossing the map", func() bool { return a.Pos.X > 80 && b.Pos.X > 80 })
+}
+
+func TestLoneSoldierDoesNotLookForATeam(t *testing.T) {
+	s := newStage(t, field(40, 40)...)
+	bot := s.bot("soldier", at(5.5, 10.5))
+	s.run(10)
+	s.need(bot.noted(brain.NoteNoPlan, "") == 0, "it failed at something: %v", bot.notes)
+}

@@ -13,7 +13,8 @@ import (
 // travel is the storage of the scheme that takes a bot about the map.
 type travel struct {
 	destination protocol.Optional[grid.Vec] // of `walk`, chosen by another action
-	waypoint    protocol.ID                 // the one that a patrol is heading for
+	front       front
+	waypoint    protocol.ID // the one that a patrol is heading for
 }
 
 func travelScheme() brain.Scheme {
@@ -21,6 +22,11 @@ func travelScheme() brain.Scheme {
 		Name: "travel", Doc: "Roaming, patrols and walking to a chosen place.",
 		New: func() any { return &travel{} },
 		Conditions: []brain.Condition{
+			{Name: "has_team", Doc: "It knows of a living team-mate.", Test: func(b *brain.Bot) bool {
+				return nearest(b, func(m *perception.Memory) bool {
+					return m.Friendly && m.Alive() && !m.Fixed() && m.Kind == protocol.KindPlayer
+				}) != nil
+			}},
 			{Name: "support", Doc: "Friendly influence here; one team-mate close by gives 1.", Measure: func(b *brain.Bot) float64 {
 				return strengthAt(b, b.Influence().Friendly, b.Pos())
 			}},
@@ -50,6 +56,7 @@ type roam struct {
 	Range    float64 `help:"Metres of distance that outweigh never having seen a place" above:"0"`
 	Rethink  float64 `help:"Seconds after which it chooses again, even if it has not arrived" above:"0"`
 	Cohesion float64 `help:"Worth of friendly influence at a place, where never having seen it is worth 1" min:"0"`
+	Drive    float64 `help:"Worth of coming one range nearer to where the enemy is likely to be" min:"0"`
 
 	goal  protocol.Optional[grid.Vec]
 	until float64
@@ -80,11 +87,12 @@ func (r *roam) choose(b *brain.Bot) {
 	pos, ahead := b.Pos(), grid.Heading(b.Facing())
 	best := math.Inf(-1)
 	r.goal.Present, r.until = false, b.Now()+r.Rethink
+	front := brain.Storage[travel](b).front.place
 	for p, seenAt := range b.World().Areas() {
 		if p.Dist(pos) < 5*b.Rules().Radius {
 			continue
 		}
-		worth := r.worth(b, p, seenAt, ahead)
+		worth := r.worth(b, p, seenAt, ahead) - r.Drive*p.Dist(front)/r.Range
 		if worth+whim < best {
 			continue
 		}

@@ -43,7 +43,7 @@ actions:
   fetch_medkit: {use: fetch, item: medkit}
   fetch_health: {use: fetch, item: health}
   fetch_bonus: {use: fetch, item: bonus}
-  roam: {cohesion: 1}
+  roam: {cohesion: 0.6, drive: 1.5}
 
 planners:
   main:
@@ -57,7 +57,7 @@ planners:
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
       snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
       snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
-      close_ranks: {priority: 72, when: [alone, unattached, not in_range], want: not alone}
+      close_ranks: {priority: 72, when: [alone, has_team, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
       find_attacker: {priority: 60, when: [was_hit, armed, not tied_down], want: not was_hit}
       obey: {priority: 50, when: ordered, want: not ordered}
