@@ -3,8 +3,10 @@ package browsertest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +25,16 @@ const patience = time.Minute
 
 // Browsers lists the names under which Chromium is looked for.
 var Browsers = []string{"chromium", "chromium-browser", "google-chrome"}
+
+// Find returns the path of Chromium, for a program that is no test.
+func Find() (string, error) {
+	for _, name := range Browsers {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("there is no chromium on the PATH")
+}
 
 // Launch returns a context for chromedp that starts the browser at path, with
 // an empty profile and none of its own traffic. Calling stop ends the browser.

@@ -7,13 +7,11 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -38,7 +36,7 @@ func main() {
 }
 
 func run(folder string) error {
-	chromium, err := findBrowser()
+	chromium, err := browsertest.Find()
 	if err != nil {
 		return err
 	}
@@ -61,15 +59,6 @@ func run(folder string) error {
 		return shoot(projector{browser, "http://" + listener.Addr().String()}, folder)
 	})
 	return group.Wait()
-}
-
-func findBrowser() (string, error) {
-	for _, name := range browsertest.Browsers {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("there is no chromium on the PATH")
 }
 
 func shoot(p projector, folder string) error {

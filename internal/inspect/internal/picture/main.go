@@ -6,11 +6,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"slices"
 	"time"
 
@@ -75,20 +73,17 @@ func run(file string) error {
 }
 
 func shoot(ctx context.Context, url, script string) ([]byte, error) {
-	for _, name := range browsertest.Browsers {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		browser, stop := browsertest.Launch(ctx, path)
-		defer stop()
-		err = chromedp.Do(browser, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
-		if err != nil {
-			return nil, err
-		}
-		return chromedp.Run(browser, chromedp.CaptureScreenshot())
+	path, err := browsertest.Find()
+	if err != nil {
+		return nil, err
 	}
-	return nil, errors.New("there is no chromium on the PATH")
+	browser, stop := browsertest.Launch(ctx, path)
+	defer stop()
+	err = chromedp.Do(browser, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+	if err != nil {
+		return nil, err
+	}
+	return chromedp.Run(browser, chromedp.CaptureScreenshot())
 }
 
 // mostTelling returns the step at which the page has most to show.
