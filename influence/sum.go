@@ -28,15 +28,20 @@ type placed struct {
 	shared bool
 }
 
+// index returns the place in shares of a cell within the box.
+func (p *placed) index(x, y int) int {
+	return (y-int(p.box.top))*int(p.box.right-p.box.left) + x - int(p.box.left)
+}
+
 // sum adds up stamps. It does so a tile at a time, when the tile is first read:
 // sources move far more often than anybody looks at most of what they cover.
 type sum struct {
-	stamps    []placed
-	bounds    box // of all stamps
-	slots     []slot
-	slotShift uint8
-	filled    int // slots in use
-	spare     []*tile
+	stamps   []placed
+	bounds   box // of all stamps
+	slots    []slot
+	slotSide int // a power of two
+	filled   int // slots in use
+	spare    []*tile
 }
 
 type slot struct {
@@ -46,12 +51,12 @@ type slot struct {
 
 func newSum(terrain *grid.Map) sum {
 	last := uint(max(terrain.Width(), terrain.Height())-1) >> tileShift
-	return sum{slotShift: uint8(min(bits.Len(last), maxSlotShift))}
+	return sum{slotSide: 1 << min(bits.Len(last), maxSlotShift)}
 }
 
 func (s *sum) slotOf(column, row int) (*slot, int32) {
-	mask := 1<<(s.slotShift&7) - 1
-	return &s.slots[row&mask<<(s.slotShift&7)|column&mask], int32(row<<16 + column + 1)
+	mask := s.slotSide - 1
+	return &s.slots[row&mask*s.slotSide+column&mask], int32(row<<16 + column + 1)
 }
 
 // probe returns the value of a cell that is read on its own.
@@ -62,8 +67,7 @@ func (s *sum) probe(c grid.Cell) int {
 	total := 0
 	for i := range s.stamps {
 		if p := &s.stamps[i]; p.box.holds(c) {
-			share := p.shares[(c.Y-int(p.box.top))*int(p.box.right-p.box.left)+c.X-int(p.box.left)]
-			total += int(lanes(share).weigh(p.weight))
+			total += weighed(p.shares[p.index(c.X, c.Y)], p.weight)
 		}
 	}
 	return min(total, math.MaxUint16)
@@ -79,7 +83,7 @@ func (s *sum) at(c grid.Cell) int {
 
 func (s *sum) fromTile(c grid.Cell) int {
 	if s.slots == nil {
-		s.slots = make([]slot, 1<<(2*s.slotShift))
+		s.slots = make([]slot, s.slotSide*s.slotSide)
 	}
 	slot, tag := s.slotOf(c.X>>tileShift, c.Y>>tileShift)
 	values := slot.values
@@ -93,13 +97,21 @@ func (s *sum) fromTile(c grid.Cell) int {
 func (s *sum) fill(into *slot, tag int32, c grid.Cell) *tile {
 	left, top := int16(c.X&^tileMask), int16(c.Y&^tileMask)
 	area, values := box{left, top, left + tileSide, top + tileSide}, zeroTile
+	most := 0 // that any cell can hold so far
 	for i := range s.stamps {
-		if part := area.overlap(s.stamps[i].box); !part.empty() {
-			if values == zeroTile {
-				s.release(into)
-				values = s.blankTile()
-			}
-			values.add(&s.stamps[i], part)
+		p := &s.stamps[i]
+		part := area.overlap(p.box)
+		if part.empty() {
+			continue
+		}
+		if values == zeroTile {
+			s.release(into)
+			values = s.blankTile()
+		}
+		if most += int(p.weight); p.weight <= maxLightWeight && most <= math.MaxUint16 {
+			values.addLight(p, part)
+		} else {
+			values.add(p, part)
 		}
 	}
 	if into.tag == 0 {

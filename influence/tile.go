@@ -1,6 +1,9 @@
 package influence
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 const (
 	tileShift = 3
@@ -15,7 +18,6 @@ type lanes uint64
 const (
 	laneOnes     lanes = 0x0001_0001_0001_0001
 	laneLowBytes       = 0xff * laneOnes
-	laneTopBits        = 0x8000 * laneOnes
 )
 
 // tile is the values of a square of cells. A row is its even columns, then its odd ones.
@@ -26,39 +28,37 @@ var zeroTile = new(tile)
 
 func (t *tile) at(x, y int) int { return int(uint16(t[y&tileMask][x&1] >> (x & 6 * 8))) }
 
-// weigh takes the lanes as shares, and returns those of a weight. Rounding up
-// keeps the faintest influence from vanishing.
-func (l lanes) weigh(weight uint16) lanes {
-	const heavy = 1 << (16 - fullShift) // from here on, a product overflows its lane
-	if weight < heavy {
-		return (l*lanes(weight) + (full-1)*laneOnes) >> fullShift & ((heavy - 1) * laneOnes)
-	}
-	whole, rest := lanes(weight>>fullShift), lanes(weight&(full-1))
-	return l*whole + (l*rest+(full-1)*laneOnes)>>fullShift&laneLowBytes
+// maxLightWeight is the most whose product with a share fits a lane.
+const maxLightWeight = 1<<(16-fullShift) - 1
+
+// weigh is [weighed] for four shares and a light weight.
+func (l lanes) weigh(weight lanes) lanes {
+	return (l*weight + (full-1)*laneOnes) >> fullShift & (maxLightWeight * laneOnes)
 }
 
-// plus adds lane to lane, and stops at 65,535.
-func (l lanes) plus(other lanes) lanes {
-	tops := (l | other) & laneTopBits
-	if tops == 0 {
-		return l + other
-	}
-	low := l&^laneTopBits + other&^laneTopBits
-	carries := l&other&laneTopBits | tops&low
-	return low | tops | carries>>15*0xffff
-}
+// weighed returns a share of a weight. Rounding up keeps the faintest influence from vanishing.
+func weighed(share uint8, weight uint16) int { return (int(share)*int(weight) + full - 1) >> fullShift }
 
-// add adds the part of a stamp that lies in the tile.
+// add adds the part of a stamp that lies in the tile, cell by cell. A sum stops at 65,535.
 func (t *tile) add(p *placed, part box) {
-	side := int(p.box.right - p.box.left)
-	from := int(part.top-p.box.top)*side + int(part.left-p.box.left)
-	wanted, indent := ^lanes(0)>>(8*uint(tileSide-(part.right-part.left))), 8*uint(part.left&tileMask)
-	shares, weight, rows := p.shares, p.weight, t[part.top&tileMask:][:part.bottom-part.top]
+	for y := int(part.top); y < int(part.bottom); y++ {
+		for x := int(part.left); x < int(part.right); x++ {
+			room := math.MaxUint16 - t.at(x, y)
+			t[y&tileMask][x&1] += lanes(min(weighed(p.shares[p.index(x, y)], p.weight), room)) << (x & 6 * 8)
+		}
+	}
+}
+
+// addLight is add, a row at a time, for a light weight and sums that cannot overflow.
+func (t *tile) addLight(p *placed, part box) {
+	side, from := int(p.box.right-p.box.left), p.index(int(part.left), int(part.top))
+	wanted, indent := ^lanes(0)>>(8*(tileSide-(part.right-part.left))&63), 8*(part.left&tileMask)
+	shares, weight, rows := p.shares, lanes(p.weight), t[part.top&tileMask:][:part.bottom-part.top]
 	for y := range rows {
-		bytes := eightBytes(shares, from+y*side) & wanted << (indent & 63)
-		row := &rows[y]
-		row[0] = row[0].plus((bytes & laneLowBytes).weigh(weight))
-		row[1] = row[1].plus((bytes >> 8 & laneLowBytes).weigh(weight))
+		bytes := eightBytes(shares, from) & wanted << (indent & 63)
+		rows[y][0] += (bytes & laneLowBytes).weigh(weight)
+		rows[y][1] += (bytes >> 8 & laneLowBytes).weigh(weight)
+		from += side
 	}
 }
 
