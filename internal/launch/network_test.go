@@ -40,7 +40,7 @@ func TestBotsLiveThroughRestartsOnABadNetwork(t *testing.T) {
 
 	result := r.stop()
 	t.Logf("all played again within %v\n%s", slowest.Round(time.Millisecond), result.Summary())
-	if !result.Verdict.Passed || result.Play.Panics > 0 || result.Disconnects.Total() < int64(bots*restarts) || full && result.Disconnects["silent"] == 0 {
+	if !result.Verdict.Passed || result.Play.Panics > 0 || result.Disconnects.Total() < int64(bots*restarts) || sharedtest.Full() && result.Disconnects["silent"] == 0 {
 		t.Error("the run failed, or the faults were not counted")
 	}
 }
