@@ -53,6 +53,7 @@ services:
       BOT_MAP:
       BOT_HTTP_TOKEN:
       BOT_RECORD_DIR:
+      BOT_RECORD_MB:
       BOT_REPORT:
       BOT_THRESHOLDS:
       BOT_LOG_LEVEL:
