@@ -65,9 +65,13 @@ func (l *lobby) admit(c *conn, hello *protocol.Hello) (*seat, error) {
 	return s, nil
 }
 
+// codeSuperseded is not final, as "kicked" is: on a slow link the hello of an
+// attempt that a bot has given up can arrive after that of its next.
+const codeSuperseded protocol.ErrorCode = "superseded"
+
 func (l *lobby) resume(s *seat, c *conn) {
 	if s.conn != nil {
-		s.conn.end(&protocol.Error{Code: protocol.CodeKicked, Message: "another connection has resumed this player"})
+		s.conn.end(&protocol.Error{Code: codeSuperseded, Message: "another connection has resumed this player"})
 	}
 	s.stopExpiry()
 	s.room.connect(s, c)

@@ -95,6 +95,7 @@ func TestResume(t *testing.T) {
 		second := resume()
 		want(t, "the same body", second.state().welcome.ID, welcome.ID)
 		want(t, "the older connection is closed", first.state().closed, true)
+		want(t, "with a code that lets a bot try again", first.outcome(), "superseded")
 
 		second.socket.Close()
 		pass(resumeWindow - time.Second)
