@@ -19,7 +19,9 @@ func init() {
 
 const (
 	manyBots, fewBots = 1000, 100
-	bigMapSide        = 512
+
+	// Half as many bots share the process's own memory, which counts against us.
+	bigMapSide, bigMapBots = 512, manyBots / 2
 
 	// By the end of the warm-up the teams have met.
 	warmUp, window = 15 * time.Second, 30 * time.Second
@@ -63,10 +65,9 @@ func fleetCosts(s settings) (section, error) {
 			memoryRow("Resident memory a bot, arena maps", many, 150),
 		},
 		notes: []string{fmt.Sprintf("Fleet: `bot` on one core and `bot arena` on another, over loopback at %d ticks a second, with metrics and the inspector on. "+
-			"The figures are of one window of %v, in which a soldier fired %.1f times a second, and the fleet used %.0f%% of its core and collected garbage %.0f times. "+
-			"CPU is user and system time. Memory is the whole process's peak, divided by the bots.",
-			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate,
-			100*many.gained(cpuMetric)/many.span.Seconds(), many.gained(collectionsMetric))},
+			"The figures are of one window of %v, in which a soldier fired %.1f times a second. "+
+			"CPU is user and system time. Memory is the whole process's peak, divided by the bots. %s",
+			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate, many.strain())},
 	}, nil
 }
 
@@ -97,13 +98,13 @@ func bigMapMemory(s settings) (section, error) {
 			return section{}, err
 		}
 	}
-	o, err := trial{name: "bigmap", role: roleBot, bots: manyBots, arenaMap: path, warmUp: warmUp, window: window}.run(s)
+	o, err := trial{name: "bigmap", role: roleBot, bots: bigMapBots, arenaMap: path, warmUp: warmUp, window: window}.run(s)
 	if err != nil {
 		return section{}, err
 	}
 	return section{
 		rows: []row{memoryRow(fmt.Sprintf("Resident memory a bot, %d by %[1]d map", bigMapSide), o, 400)},
-		notes: []string{fmt.Sprintf("Large map: %d soldiers on %s. They answered %s of their ticks, at %s each.",
-			o.bots, name, percent(o.answered()), duration(o.tickCost()))},
+		notes: []string{fmt.Sprintf("Large map: %d soldiers on %s. They answered %s of their ticks, at %s each. %s",
+			o.bots, name, percent(o.answered()), duration(o.tickCost()), o.strain())},
 	}, nil
 }

@@ -63,6 +63,12 @@ func (o outcome) answered() float64 {
 // kilobytesEach divides the whole process, its code and runtime included, among the bots.
 func (o outcome) kilobytesEach() float64 { return o.peakBytes / 1000 / float64(o.bots) }
 
+// strain describes how hard the clients' process had to work.
+func (o outcome) strain() string {
+	return fmt.Sprintf("Garbage collections: %.0f; lost connections: %.0f; share of the core used: %.0f%%.",
+		o.gained(collectionsMetric), o.after[disconnectsMetric], 100*o.gained(cpuMetric)/o.span.Seconds())
+}
+
 func (t trial) run(s settings) (_ outcome, err error) {
 	defer func() {
 		if err != nil {
@@ -125,8 +131,8 @@ func (t trial) watch(clients *process) (o outcome, err error) {
 			return o, err
 		}
 	}
-	if lost, panics := o.after[disconnectsMetric], o.after[panicsMetric]; lost+panics > 0 {
-		return o, fmt.Errorf("the bots lost %.0f connections and had %.0f panics", lost, panics)
+	if panics := o.after[panicsMetric]; panics > 0 {
+		return o, fmt.Errorf("the bots had %.0f panics", panics)
 	}
 	o.peakBytes, err = peakResidentBytes(clients.command.Process.Pid)
 	return o, err

@@ -10,7 +10,7 @@ import (
 // fleet's memory.
 const (
 	largeFleet          = 200 // bots
-	largeFleetGCPercent = 25
+	largeFleetGCPercent = 20
 )
 
 // tightenCollector sets the garbage collector for a number of bots, unless GOGC
