@@ -15,8 +15,6 @@ const (
 	weightSteps = 4
 	// lethalHarm is the strength of the harm remembered for losing a whole life.
 	lethalHarm = 2
-	// assumedHealth stands in where a game states no max_hp.
-	assumedHealth = 100
 )
 
 // updateInfluence turns what the bot believes into influence. Whatever moves
@@ -25,7 +23,7 @@ func (b *Bot) updateInfluence() {
 	now, field := b.Now(), b.field
 	for _, clue := range b.world.Clues() {
 		if clue.Type == protocol.EventHit && clue.Time == now {
-			field.Hurt(clue.Origin, lethalHarm*clue.Damage/fullHealth(&b.Self().Entity))
+			field.Hurt(clue.Origin, lethalHarm*clue.Damage/max(b.Self().MaxHP, clue.Damage, math.SmallestNonzeroFloat64))
 		}
 	}
 	if now >= b.sourcesAt {
@@ -94,18 +92,10 @@ func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
 // weighted weakens a moving source as it is wounded and as its memory fades.
 func weighted(profile influence.Profile, m *perception.Memory) influence.Profile {
 	if !m.Fixed() {
-		full := fullHealth(&m.Entity)
-		vigour := (1 + min(m.HP.Or(full)/full, 1)) / 2
+		vigour := (1 + m.HealthShare()) / 2
 		profile.Strength *= math.Round(m.Confidence*vigour*weightSteps) / weightSteps
 	}
 	return profile
-}
-
-func fullHealth(e *protocol.Entity) float64 {
-	if e.MaxHP > 0 {
-		return e.MaxHP
-	}
-	return assumedHealth
 }
 
 // pathDanger is a field as a path search pays for it.

@@ -128,12 +128,25 @@ func (w *World) remember(e *protocol.Entity) {
 	} else {
 		w.track(m, e)
 	}
+	most := m.MaxHP
+	if e.Kind == protocol.KindPlayer {
+		most = max(most, w.self.MaxHP)
+	}
 	m.CopyFrom(e)
+	assumeFullHealth(&m.Entity, most)
 	if e.Vel.Present {
 		m.Velocity, m.measured = e.Vel.Value, true
 	}
 	m.Visible, m.Checked, m.LastSeen, m.Confidence = true, false, w.now, 1
 	m.takeSide(w.team)
+}
+
+// assumeFullHealth takes the most health seen so far for full, where a game
+// does not say what is.
+func assumeFullHealth(e *protocol.Entity, most float64) {
+	if e.MaxHP <= 0 && e.HP.Present {
+		e.MaxHP = max(most, e.HP.Value)
+	}
 }
 
 // track compares a new sight of an entity with the last: it estimates the

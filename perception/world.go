@@ -90,7 +90,9 @@ func (w *World) updateSelf(self *protocol.Self) {
 		w.clues = w.clues[:0] // they belong to another life
 	}
 	facing := self.Facing.Or(w.view.Facing)
+	most := w.self.MaxHP
 	w.self.CopyFrom(&self.Entity)
+	assumeFullHealth(&w.self.Entity, most)
 	w.self.Items = append(w.self.Items[:0], self.Items...)
 	w.self.Cooldown = self.Cooldown
 	if self.Team != "" && self.Team != w.team {

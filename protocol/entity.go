@@ -53,6 +53,17 @@ type Entity struct {
 // Alive reports whether e has health left. Without HP it is alive.
 func (e *Entity) Alive() bool { return !e.HP.Present || e.HP.Value > 0 }
 
+// HealthShare returns e's health from 0 to 1. Without HP or MaxHP, the living have 1.
+func (e *Entity) HealthShare() float64 {
+	switch {
+	case !e.Alive():
+		return 0
+	case !e.HP.Present || e.MaxHP <= 0:
+		return 1
+	}
+	return min(e.HP.Value/e.MaxHP, 1)
+}
+
 // FriendlyTo reports whether e is on team. Nobody is on the empty team.
 func (e *Entity) FriendlyTo(team string) bool { return team != "" && e.Team == team }
 

@@ -78,16 +78,6 @@ func faceTowards(b *brain.Bot, p grid.Vec) {
 	}
 }
 
-// healthShare returns e's health from 0 to 1, or 1 if the game does not tell.
-func healthShare(e *protocol.Entity) float64 {
-	const assumedFull = 100
-	full := e.MaxHP
-	if full <= 0 {
-		full = assumedFull
-	}
-	return min(max(e.HP.Or(full)/full, 0), 1)
-}
-
 // held returns how many of an item the bot carries.
 func held(b *brain.Bot, item string) float64 {
 	count, _ := b.Self().Items.Get(item)

@@ -117,7 +117,7 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 	if m.Checked || turretAtPeace {
 		return math.Inf(1)
 	}
-	cost := distance/weaponRange(b) + c.Wounded*healthShare(&m.Entity)
+	cost := distance/weaponRange(b) + c.Wounded*m.HealthShare()
 	cost -= c.Focus * strengthAt(b, b.Influence().Friendly, m.Pos)
 	if !lineOfFire || distance > weaponRange(b) {
 		cost += outOfReach
@@ -183,13 +183,13 @@ func enemyHasPower(b *brain.Bot) bool {
 }
 
 func odds(b *brain.Bot) float64 {
-	own := (1 + healthShare(&b.Self().Entity)) / 2 // as the mind weighs other fighters
+	own := (1 + b.Self().HealthShare()) / 2 // as the mind weighs other fighters
 	return strengthAt(b, b.Influence().Hostile, b.Pos()) / (own + strengthAt(b, b.Influence().Friendly, b.Pos()))
 }
 
 func healthLead(b *brain.Bot) float64 {
 	if enemy := target(b); enemy != nil {
-		return healthShare(&b.Self().Entity) - healthShare(&enemy.Entity)
+		return b.Self().HealthShare() - enemy.HealthShare()
 	}
 	return 0
 }

@@ -210,3 +210,14 @@ func TestLoneSoldierDoesNotLookForATeam(t *testing.T) {
 	s.run(10)
 	s.need(bot.noted(brain.NoteNoPlan, "") == 0, "it failed at something: %v", bot.notes)
 }
+
+func TestWithoutMaxHPTheMostHealthSeenIsFull(t *testing.T) {
+	s := newStage(t, field(20, 20)...)
+	bot := s.bot("soldier", at(5.5, 5.5))
+	bot.give("medkit", 1)
+	bot.HP.Value, bot.MaxHP = 3, 0
+	s.run(1)
+	s.need(bot.tried("heal") == 0, "it took 3 lives of 3 for a wound")
+	bot.HP.Value = 1
+	s.until(1, "healing", func() bool { return bot.tried("heal") == 1 })
+}

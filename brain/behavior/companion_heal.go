@@ -35,7 +35,7 @@ func (c *companion) OnTick(b *brain.Bot) {
 		r.excused = false
 	}
 	if partner == nil || !b.Rules().Allows(protocol.DoHeal) ||
-		healthShare(&partner.Entity) >= c.HealBelow || b.Pos().Dist(partner.Pos) > c.HealWithin {
+		partner.HealthShare() >= c.HealBelow || b.Pos().Dist(partner.Pos) > c.HealWithin {
 		r.needed, r.going = false, false
 		return
 	}

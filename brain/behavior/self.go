@@ -13,7 +13,7 @@ func selfParts() brain.Parts {
 	return brain.Parts{
 		Conditions: []brain.Condition{
 			{Name: "playing", Doc: "A round is on.", Test: (*brain.Bot).Playing},
-			{Name: "health", Doc: "Own health, from 0 to 1.", Measure: func(b *brain.Bot) float64 { return healthShare(&b.Self().Entity) }},
+			{Name: "health", Doc: "Own health, from 0 to 1.", Measure: func(b *brain.Bot) float64 { return b.Self().HealthShare() }},
 			{Name: "ammo", Doc: "Shots left; endless in a game that does not count them.", Measure: ammo},
 			{Name: "armed", Doc: "The game has `attack`, and there is a shot left.", Test: armed},
 			{Name: "medkits", Doc: "Medkits held; no number in a game without `heal`.", Measure: medkits},
