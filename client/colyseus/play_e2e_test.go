@@ -166,7 +166,9 @@ func testMistakes(t *testing.T, s *realServer) {
 		{hello: protocol.Hello{Token: "wrong-password"}, code: protocol.CodeBadToken, want: "refused the token"},
 		{edits: []string{"it.health", "it.helth"}, want: `skirmish.yaml:29:10: it has no field "helth"; it has name, side, at, aim, health, seq; did you mean "health"?`},
 		{edits: []string{"x: it.at.x", "x: it.name"}, want: `skirmish.yaml:26:6: this must be a number, not the text "Bot"`},
-		{edits: []string{"message: spawn", "message: sprawn"}, want: "check these message types"},
+	}
+	if s.version != "0.14" { // which only logs a message that it has no handler for, so no client can tell
+		mistakes = append(mistakes, mistake{edits: []string{"message: spawn", "message: sprawn"}, want: "check these message types"})
 	}
 	for _, other := range versions {
 		if other != s.version {
