@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -83,24 +82,21 @@ func team(name string) (match.Team, error) {
 
 // shoot shows the page down to the end of its map.
 func shoot(ctx context.Context, url string) ([]byte, error) {
-	for _, name := range browsertest.Browsers {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		browser, stop := browsertest.Launch(ctx, path)
-		defer stop()
-		if err := chromedp.Do(browser, chromedp.EmulateViewport(width, 2000), chromedp.Navigate(url)); err != nil {
-			return nil, err
-		}
-		height, err := chromedp.Run(browser, chromedp.Evaluate[int64](`document.querySelector("details").offsetTop - 1`))
-		if err != nil {
-			return nil, err
-		}
-		if err := chromedp.Do(browser, chromedp.EmulateViewport(width, height)); err != nil {
-			return nil, err
-		}
-		return chromedp.Run(browser, chromedp.CaptureScreenshot())
+	path, err := browsertest.Find()
+	if err != nil {
+		return nil, err
 	}
-	return nil, errors.New("there is no chromium on the PATH")
+	browser, stop := browsertest.Launch(ctx, path)
+	defer stop()
+	if err := chromedp.Do(browser, chromedp.EmulateViewport(width, 2000), chromedp.Navigate(url)); err != nil {
+		return nil, err
+	}
+	height, err := chromedp.Run(browser, chromedp.Evaluate[int64](`document.querySelector("details").offsetTop - 1`))
+	if err != nil {
+		return nil, err
+	}
+	if err := chromedp.Do(browser, chromedp.EmulateViewport(width, height)); err != nil {
+		return nil, err
+	}
+	return chromedp.Run(browser, chromedp.CaptureScreenshot())
 }
