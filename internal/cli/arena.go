@@ -12,14 +12,6 @@ import (
 	"github.com/squadmate/squadmate/internal/launch"
 )
 
-func init() {
-	register(command{
-		name: "arena", order: 30, help: "Serve the bundled game, without bots.",
-		settings: []any{config.Arena{}, config.Logging{}},
-		new:      func() runner { return &arenaCommand{} },
-	})
-}
-
 type arenaCommand struct{}
 
 func (*arenaCommand) run(ctx context.Context, in *invocation) error {

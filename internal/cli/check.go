@@ -17,14 +17,6 @@ import (
 	"github.com/squadmate/squadmate/internal/textfile"
 )
 
-func init() {
-	register(command{
-		name: "check", order: 60, help: "Find mistakes in the settings, or in brain, skill, map and binding files.",
-		settings: []any{config.Bots{}, config.Logging{}, config.Arena{}},
-		new:      func() runner { return &checkCommand{} },
-	})
-}
-
 type checkCommand struct {
 	Files []string `arg:"" optional:"" name:"file" sep:"none" help:"Files or built-in names. With none, the settings and the files that they name."`
 	Graph bool     `help:"Print one brain as a Mermaid diagram."`

@@ -1,9 +1,8 @@
-// Package cli is the command line. Each command has a file of its own, and
-// registers itself there.
+// Package cli is the command line. commands.go lists the commands, and each has
+// a file of its own.
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,30 +28,6 @@ type Process struct {
 	// Setenv, if not nil, is given the variables of an env file that Go's own
 	// libraries read, such as HTTPS_PROXY.
 	Setenv func(name, value string) error
-}
-
-// runner is a struct with kong's tags for the flags and arguments of a command.
-type runner interface {
-	// run returns when it is done or soon after ctx ends. An error is printed,
-	// and gives exit status 1, or 2 if it comes from badInput.
-	run(ctx context.Context, in *invocation) error
-}
-
-// command is an entry of the command line.
-type command struct {
-	name     string
-	help     string
-	order    int   // its place in the help, lowest first
-	settings []any // the groups of variables that its help lists, such as config.Bots{}
-	new      func() runner
-}
-
-var commands []command
-
-// register adds a command. Call it from an init function.
-func register(c command) {
-	commands = append(commands, c)
-	slices.SortFunc(commands, func(a, b command) int { return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.name, b.name)) })
 }
 
 type globalFlags struct {
@@ -84,13 +59,13 @@ func execute(ctx context.Context, process Process) error {
 		kong.Exit(func(int) { helped = true }),
 	}
 	runners := map[string]runner{}
-	for _, c := range commands {
+	for _, c := range commands() {
 		var tags []string
 		if c.name == defaultCommand {
 			tags = append(tags, `default:"1"`)
 		}
-		runners[c.name] = c.new()
-		options = append(options, kong.DynamicCommand(c.name, c.help, "", runners[c.name], tags...))
+		runners[c.name] = c.runner
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.runner, tags...))
 	}
 	parser, err := kong.New(&flags, options...)
 	if err != nil {
@@ -110,8 +85,6 @@ func execute(ctx context.Context, process Process) error {
 	return runners[parsed.Selected().Name].run(ctx, in)
 }
 
-const defaultCommand = "run"
-
 // withAliases understands "bot help [COMMAND]" and "bot --version".
 func withAliases(args []string) []string {
 	switch {
@@ -129,7 +102,7 @@ func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
 		return err
 	}
 	groups := []any{config.Bots{}, config.Logging{}, config.Arena{}}
-	for _, c := range commands {
+	for _, c := range commands() {
 		if selected := parsed.Selected(); selected != nil && selected.Name == c.name {
 			groups = c.settings
 		}

@@ -16,14 +16,6 @@ import (
 
 const demoBots = "8"
 
-func init() {
-	register(command{
-		name: "demo", order: 20, help: "Run the arena and four bots a side, and print where to watch or play.",
-		settings: []any{config.Arena{}, config.Bots{}, config.Logging{}},
-		new:      func() runner { return &demoCommand{} },
-	})
-}
-
 type demoCommand struct{}
 
 // Help adds to the command's own help.

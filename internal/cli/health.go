@@ -14,13 +14,6 @@ import (
 
 const healthTimeout = 3 * time.Second
 
-func init() {
-	register(command{
-		name: "health", order: 110, help: "Ask a running bot or arena whether it is well, for a container's health check.",
-		new: func() runner { return &healthCommand{} },
-	})
-}
-
 type healthCommand struct {
 	URL string `arg:"" optional:"" help:"What to ask. The default is BOT_HTTP_ADDR, or else ARENA_ADDR; the default path is /healthz."`
 }

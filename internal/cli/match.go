@@ -17,13 +17,6 @@ import (
 	"github.com/squadmate/squadmate/internal/mix"
 )
 
-func init() {
-	register(command{
-		name: "match", order: 40, help: "Play brains against each other, as fast as the CPU allows.",
-		new: func() runner { return &matchCommand{} },
-	})
-}
-
 type matchCommand struct {
 	Blue      mix.Mix `default:"soldier" placeholder:"BRAIN" help:"A brain's name, a file, or a mix such as soldier:3,medic:1 (default: ${default})."`
 	Red       mix.Mix `default:"hunter" placeholder:"BRAIN" help:"The other team's brain (default: ${default})."`

@@ -13,13 +13,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-func init() {
-	register(command{
-		name: "probe", order: 70, help: "Join a server that speaks the protocol, and say what is wrong with it.",
-		new: func() runner { return &probeCommand{} },
-	})
-}
-
 type probeCommand struct {
 	URL string `arg:"" optional:"" help:"The server; the default is BOT_SERVER_URL. BOT_TOKEN, BOT_HEADERS, BOT_CA_FILE, BOT_CODEC, BOT_TEAM and BOT_ROOM apply."`
 }

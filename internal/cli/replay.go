@@ -14,13 +14,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-func init() {
-	register(command{
-		name: "replay", order: 50, help: "Run a bot's mind again on a recording, and compare every command.",
-		new: func() runner { return &replayCommand{} },
-	})
-}
-
 type replayCommand struct {
 	File    string `arg:"" help:"A recording from BOT_RECORD_DIR."`
 	Brain   string `help:"Try this built-in brain or brain file in place of the recorded one." placeholder:"BRAIN"`

@@ -10,13 +10,6 @@ import (
 	"github.com/squadmate/squadmate/internal/report"
 )
 
-func init() {
-	register(command{
-		name: "report", order: 90, help: "Merge the reports of several processes, and apply thresholds to the whole.",
-		new: func() runner { return &reportCommand{} },
-	})
-}
-
 type reportCommand struct {
 	Files      []string `arg:"" name:"file" help:"JSON reports, or patterns such as reports/*.json." sep:"none"`
 	Thresholds string   `help:"Limits such as latency_p99<100ms. The default is BOT_THRESHOLDS, or else those that the runs had." placeholder:"LIST"`

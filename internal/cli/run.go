@@ -10,14 +10,6 @@ import (
 	"github.com/squadmate/squadmate/internal/report"
 )
 
-func init() {
-	register(command{
-		name: defaultCommand, order: 10, help: "Run bots against BOT_SERVER_URL (the default).",
-		settings: []any{config.Bots{}, config.Logging{}},
-		new:      func() runner { return &runCommand{} },
-	})
-}
-
 type runCommand struct{}
 
 func (*runCommand) run(ctx context.Context, in *invocation) error {

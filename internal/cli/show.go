@@ -12,13 +12,6 @@ import (
 	"github.com/squadmate/squadmate/internal/textfile"
 )
 
-func init() {
-	register(command{
-		name: "show", order: 100, help: "List the built-in brains, skills, maps and bindings, or print one to start from.",
-		new: func() runner { return &showCommand{} },
-	})
-}
-
 type showCommand struct {
 	Name      string `arg:"" optional:"" help:"What to print, such as soldier."`
 	Reference bool   `help:"Print every condition, action, scheme and number that a brain file can name, as Markdown."`

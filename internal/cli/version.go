@@ -8,10 +8,6 @@ import (
 	"github.com/squadmate/squadmate/internal/build"
 )
 
-func init() {
-	register(command{name: "version", order: 120, help: "Print the version.", new: func() runner { return &versionCommand{} }})
-}
-
 type versionCommand struct{}
 
 func (*versionCommand) run(_ context.Context, in *invocation) error {

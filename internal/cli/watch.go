@@ -13,14 +13,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-func init() {
-	register(command{
-		name: "watch", order: 80, help: "Print a game's state and messages, and what the binding in BOT_GAME makes of them.",
-		settings: []any{config.Bots{}},
-		new:      func() runner { return &watchCommand{} },
-	})
-}
-
 type watchCommand struct {
 	Every time.Duration `default:"2s" help:"How often to print the state."`
 	Items int           `default:"12" help:"How many items of each collection to print."`
