@@ -40,9 +40,9 @@ type order struct {
 	Pos  *point             `json:"pos"`
 }
 
-// capture copies the bot as it stands. It must ask no condition and start no
-// search on the bot's own graph, since both leave traces in later decisions.
-func (o *observer) capture(v view) *frame {
+// capture copies the bot as it stands after a command. It must ask no condition and
+// start no search on the bot's own graph, since both leave traces in later decisions.
+func (o *observer) capture(v view, command *protocol.Command) *frame {
 	f := &frame{Step: o.steps - 1, Tick: o.tick, Timeline: o.timeline.newestFirst()}
 	bot := o.mind.Bot()
 	if bot == nil {
@@ -57,7 +57,7 @@ func (o *observer) capture(v view) *frame {
 		Cone: coneOutline(bot.World()), Whiskers: whiskersOf(bot.World()), Clues: cluesOf(bot.World()),
 		Map: cutPatch(bot, v), Trip: tripOf(bot),
 		Decisions: decisionsOf(bot), Order: orderOf(bot), Partner: nameOf(bot, bot.Partner()),
-		Move: pointOf(o.command.Move), Act: string(o.command.Act.Do),
+		Move: pointOf(command.Move), Act: string(command.Act.Do),
 	}
 	return f
 }

@@ -163,14 +163,14 @@ func TestAnyNumberCanBeSent(t *testing.T) {
 // BenchmarkCapture measures what one frame costs the bot.
 func BenchmarkCapture(b *testing.B) {
 	film := play("soldier", 300, false)
-	arena := &observer{def: film.Brain, mind: film.NewMind(nil)}
+	arena := &observer{def: film.Brain, mind: film.NewMind(nil), timeline: timeline{phrases: new(phrasebook)}}
 	for _, batch := range film.Batches {
 		arena.think(arena.mind, batch)
 	}
 	for name, o := range map[string]*observer{"arena": arena, "largest map": &crowded().probe.observer} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				o.capture(view{span: 1e9, layer: "danger"})
+				o.capture(view{span: 1e9, layer: "danger"}, &protocol.Command{})
 			}
 		})
 	}

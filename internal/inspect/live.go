@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/squadmate/squadmate/brain"
@@ -33,6 +34,7 @@ type Live struct {
 	probes    map[int]*Probe
 	lastID    int
 	headlines map[*brain.Definition][]headline // shared by the bots of a brain
+	phrases   phrasebook
 }
 
 // Handler serves the page and its data to those whom access lets in.
@@ -41,12 +43,17 @@ func (l *Live) Handler(access Access) http.Handler { return newHandler(l, access
 // Probe is the inspector's hold on one bot. Its exported methods are for the
 // goroutine that the bot thinks on.
 type Probe struct {
-	live     *Live
-	id       int
-	next     client.Mind
+	next  client.Mind
+	inbox atomic.Pointer[inbox] // nil until a browser asks about this bot; set under live.mu
+	observer
+	live *Live
+	id   int
+}
+
+// inbox is the way from browsers to one bot.
+type inbox struct {
 	requests chan request
 	closed   chan struct{}
-	observer
 }
 
 type request struct {
@@ -57,10 +64,7 @@ type request struct {
 
 // Add lists a bot until its probe is closed.
 func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe {
-	p := &Probe{
-		live: l, requests: make(chan request, maxWaiting), closed: make(chan struct{}),
-		observer: observer{name: name, def: def, mind: mind},
-	}
+	p := &Probe{live: l, observer: observer{name: name, def: def, mind: mind, timeline: timeline{phrases: &l.phrases}}}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.probes == nil {
@@ -84,9 +88,9 @@ func (p *Probe) Wrap(next client.Mind) client.Mind {
 // Think passes the batch on, and then makes a frame if a browser waits for one.
 func (p *Probe) Think(batch *protocol.Batch) protocol.Command {
 	command := p.think(p.next, batch)
-	for len(p.requests) > 0 {
-		if r := <-p.requests; !r.isAbandoned() {
-			r.answer <- p.capture(r.view)
+	for in := p.inbox.Load(); in != nil && len(in.requests) > 0; {
+		if r := <-in.requests; !r.isAbandoned() {
+			r.answer <- p.capture(r.view, &command)
 			break
 		}
 	}
@@ -109,10 +113,10 @@ func (p *Probe) Note(note brain.Note) { p.note(note) }
 func (p *Probe) Close() error {
 	p.live.mu.Lock()
 	defer p.live.mu.Unlock()
-	if p.live.probes[p.id] != nil {
-		delete(p.live.probes, p.id)
-		close(p.closed)
+	if in := p.inbox.Load(); in != nil && p.live.probes[p.id] != nil {
+		close(in.closed)
 	}
+	delete(p.live.probes, p.id)
 	return nil
 }
 
@@ -122,15 +126,15 @@ func (p *Probe) dossier() dossier { return newDossier(p.name, p.def) }
 func (p *Probe) frame(ctx context.Context, v view, _ int) (*frame, error) {
 	ctx, cancel := context.WithTimeout(ctx, tickPatience)
 	defer cancel()
-	answer := make(chan *frame, 1)
-	for queue := p.requests; ; {
+	in, answer := p.inbox.Load(), make(chan *frame, 1)
+	for queue := in.requests; ; {
 		select {
 		case queue <- request{ctx.Done(), v, answer}:
 			queue = nil
 		case f := <-answer:
 			f.finish()
 			return f, nil
-		case <-p.closed:
+		case <-in.closed:
 			return nil, errNoSuchBot
 		case <-ctx.Done():
 			return &frame{Timeline: p.timeline.newestFirst()}, nil
@@ -138,10 +142,14 @@ func (p *Probe) frame(ctx context.Context, v view, _ int) (*frame, error) {
 	}
 }
 
+// find gives the bot an inbox, if it has none.
 func (l *Live) find(id int) (subject, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p, ok := l.probes[id]
+	if ok && p.inbox.Load() == nil {
+		p.inbox.Store(&inbox{make(chan request, maxWaiting), make(chan struct{})})
+	}
 	return p, ok
 }
 

@@ -39,9 +39,10 @@ func TestLookingChangesNoCommand(t *testing.T) {
 		mind := film.NewMind(func(note brain.Note) { probe.Note(note) })
 		probe = live.Add("watched", film.Brain, mind)
 		watched := probe.Wrap(mind)
+		live.find(probe.id)
 		for step, batch := range film.Batches {
 			answer := make(chan *frame, 1)
-			probe.requests <- request{view: view{layer: names[step%len(names)]}, answer: answer}
+			probe.inbox.Load().requests <- request{view: view{layer: names[step%len(names)]}, answer: answer}
 			if got := watched.Think(batch); !reflect.DeepEqual(got, film.Commands[step]) {
 				t.Fatalf("%s at step %d: watched it says %+v, but alone %+v", name, step, got, film.Commands[step])
 			}

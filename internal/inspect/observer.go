@@ -12,19 +12,19 @@ import (
 // observer follows one mind, live or replayed, and keeps the little that the
 // mind itself forgets. Only summary and the timeline are for other goroutines.
 type observer struct {
+	// Every tick touches these, so they stand together.
+	steps  int // thoughts finished so far
+	tick   int64
+	vitals vitals // written under mu, by a goroutine that reads it without
+
+	mu      sync.Mutex // never held for longer than a copy
+	pursuit string     // under mu: the subject of the newest headline
+
 	name      string
 	def       *brain.Definition
 	mind      *brain.Mind
 	headlines []headline
 	timeline  timeline
-
-	steps   int // thoughts finished so far
-	tick    int64
-	command protocol.Command
-
-	mu      sync.Mutex // never held for longer than a copy
-	vitals  vitals     // read without the lock by the goroutine that writes it
-	pursuit string     // the subject of the newest headline
 }
 
 // vitals is what the list shows of a body.
@@ -48,12 +48,10 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 	if batch.Welcome != nil {
 		o.note(brain.Note{Tick: p.Tick, Kind: noteJoin, Subject: batch.Welcome.Room, Reason: "a new world begins", Pos: p.Self.Pos})
 	}
-	o.command, o.tick = next.Think(batch), p.Tick
-	if bot := o.mind.Bot(); bot != nil {
-		for i := range p.Events {
-			if event := &p.Events[i]; event.Type == protocol.EventSaid {
-				o.note(brain.Note{Tick: p.Tick, Kind: noteChat, Subject: nameOf(bot, event.From), Reason: event.Text, Pos: p.Self.Pos})
-			}
+	command := next.Think(batch)
+	for i := range p.Events {
+		if event := &p.Events[i]; event.Type == protocol.EventSaid && o.mind.Bot() != nil {
+			o.note(brain.Note{Tick: p.Tick, Kind: noteChat, Subject: nameOf(o.mind.Bot(), event.From), Reason: event.Text, Pos: p.Self.Pos})
 		}
 	}
 	if now := (vitals{p.Self.Team, healthShare(&p.Self.Entity)}); now != o.vitals {
@@ -61,8 +59,8 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 		o.vitals = now
 		o.mu.Unlock()
 	}
-	o.steps++
-	return o.command
+	o.steps, o.tick = o.steps+1, p.Tick
+	return command
 }
 
 func (o *observer) note(note brain.Note) {

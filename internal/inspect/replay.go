@@ -120,13 +120,13 @@ func (r *Replay) seek(ctx context.Context, v view, step int) (*frame, error) {
 	p := r.playback
 	for p.steps <= step {
 		if at := p.steps - 1; at >= max(keepFrom, 0) {
-			r.recent[at] = p.capture(v)
+			r.recent[at] = p.capture(v, &p.command)
 		}
 		if err := p.advance(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return p.capture(v), nil
+	return p.capture(v, &p.command), nil
 }
 
 var errEnded = errors.New("the recording ends sooner than it did when it was opened")
@@ -134,12 +134,13 @@ var errEnded = errors.New("the recording ends sooner than it did when it was ope
 // playback is one run of a mind through a recording.
 type playback struct {
 	observer
-	next func() (*protocol.Batch, error, bool)
-	stop func()
+	command protocol.Command // the newest
+	next    func() (*protocol.Batch, error, bool)
+	stop    func()
 }
 
 func startPlayback(recording Recording, onNote func(brain.Note)) *playback {
-	p := &playback{observer: observer{name: recording.Name, def: recording.Brain}}
+	p := &playback{observer: observer{name: recording.Name, def: recording.Brain, timeline: timeline{phrases: new(phrasebook)}}}
 	p.mind = recording.NewMind(func(note brain.Note) {
 		p.note(note)
 		onNote(note)
@@ -159,6 +160,6 @@ func (p *playback) advance(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	p.think(p.mind, batch)
+	p.command = p.think(p.mind, batch)
 	return nil
 }

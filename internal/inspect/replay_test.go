@@ -30,12 +30,12 @@ func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
 	film := play("soldier", 160, true)
 	views := []string{"danger", "friendly"}
 	straight := map[string][]string{}
-	o := &observer{name: "Birch", def: film.Brain}
+	o := &observer{name: "Birch", def: film.Brain, timeline: timeline{phrases: new(phrasebook)}}
 	o.mind = film.NewMind(o.note)
 	for _, batch := range film.Batches {
-		o.think(o.mind, batch)
+		command := o.think(o.mind, batch)
 		for _, layer := range views {
-			f := o.capture(view{layer: layer})
+			f := o.capture(view{layer: layer}, &command)
 			f.finish()
 			straight[layer] = append(straight[layer], string(must(json.Marshal(f)))+"\n")
 		}

@@ -38,9 +38,10 @@ func play(brainName string, ticks int, hideMap bool) *scrimmage.Film {
 
 // stage is a listed bot in a world that the test writes. Its body stays where it is put.
 type stage struct {
-	live  *Live
-	probe *Probe
-	batch protocol.Batch
+	live    *Live
+	probe   *Probe
+	batch   protocol.Batch
+	command protocol.Command // the newest
 }
 
 func newStage(live *Live, name, brainText string, terrain *grid.Map, pos grid.Vec) *stage {
@@ -66,12 +67,12 @@ func drawn(picture string) *grid.Map { return must(grid.FromRows(strings.Fields(
 func (s *stage) think(events ...protocol.Event) {
 	p := &s.batch.Perception
 	p.Ack, p.Tick, p.Events = p.Tick, p.Tick+1, events
-	s.probe.Think(&s.batch)
+	s.command = s.probe.Think(&s.batch)
 	s.batch.Welcome = nil
 }
 
 func (s *stage) look(v view) *scene {
-	f := s.probe.capture(v)
+	f := s.probe.capture(v, &s.command)
 	f.finish()
 	return f.Scene
 }

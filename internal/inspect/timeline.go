@@ -1,6 +1,9 @@
 package inspect
 
 import (
+	"encoding/binary"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/squadmate/squadmate/brain"
@@ -26,26 +29,86 @@ type entry struct {
 	Pos     point          `json:"pos"`
 }
 
-// timeline is a ring of a bot's latest decisions, for any goroutine.
+// timeline is a bot's latest decisions, for any goroutine. Every bot of a fleet
+// has one, so it packs an entry into about a dozen bytes.
+//
+// An entry is a field that holds varints for the step, the tick less the step, x
+// and y in centimetres, and the number of a phrase. If that is [unlisted], the
+// kind, subject and reason follow as fields. A field is a length and that many bytes.
 type timeline struct {
-	mu    sync.Mutex // never held for longer than a copy
-	ring  [timelineLength]entry
-	added int
+	phrases *phrasebook
+
+	mu     sync.Mutex // never held for longer than a copy
+	packed []byte     // oldest first
+	added  int
 }
 
+const centimetresPerMetre = 100
+
 func (t *timeline) add(note brain.Note, step int) {
+	number := unlisted
+	if note.Kind != noteChat { // it would fill the book with what is said once
+		number = t.phrases.number(phrase{note.Kind, note.Subject, note.Reason})
+	}
+	packed := make([]byte, 0, 256)
+	for _, n := range [...]int64{int64(step), note.Tick - int64(step), centimetres(note.Pos.X), centimetres(note.Pos.Y), int64(number)} {
+		packed = binary.AppendVarint(packed, n)
+	}
+	if number == unlisted {
+		packed = appendField(appendField(appendField(packed, note.Kind), note.Subject), note.Reason)
+	}
+
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.ring[t.added%timelineLength] = entry{t.added, step, note.Tick, note.Kind, note.Subject, note.Reason, pointOf(note.Pos)}
+	if t.added >= timelineLength {
+		rest := unpacker(t.packed)
+		rest.field()
+		t.packed = append(t.packed[:0], rest...)
+	}
+	t.packed = appendField(t.packed, packed)
 	t.added++
 }
 
 func (t *timeline) newestFirst() []entry {
-	entries := make([]entry, 0, timelineLength)
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	for i := t.added - 1; i >= max(t.added-timelineLength, 0); i-- {
-		entries = append(entries, t.ring[i%timelineLength])
+	rest, serial := unpacker(slices.Clone(t.packed)), max(t.added-timelineLength, 0)
+	t.mu.Unlock()
+
+	entries := make([]entry, 0, timelineLength)
+	for ; len(rest) > 0; serial++ {
+		packed := rest.field()
+		step, lead, x, y, number := packed.number(), packed.number(), packed.number(), packed.number(), int(packed.number())
+		var p phrase
+		if number == unlisted {
+			p = phrase{brain.NoteKind(packed.field()), string(packed.field()), string(packed.field())}
+		} else {
+			p = t.phrases.phrase(number)
+		}
+		pos := point{decimal(x) / centimetresPerMetre, decimal(y) / centimetresPerMetre}
+		entries = append(entries, entry{serial, int(step), step + lead, p.kind, p.subject, p.reason, pos})
 	}
+	slices.Reverse(entries)
 	return entries
+}
+
+func centimetres(metres float64) int64 { return int64(math.Round(metres * centimetresPerMetre)) }
+
+func appendField[T ~string | ~[]byte](packed []byte, field T) []byte {
+	return append(binary.AppendVarint(packed, int64(len(field))), field...)
+}
+
+// unpacker is what is left to read of bytes that a timeline packed.
+type unpacker []byte
+
+func (u *unpacker) number() int64 {
+	n, size := binary.Varint(*u)
+	*u = (*u)[size:]
+	return n
+}
+
+func (u *unpacker) field() unpacker {
+	length := u.number()
+	field := (*u)[:length]
+	*u = (*u)[length:]
+	return field
 }
