@@ -26,8 +26,8 @@ const maxKeptScratch = 64 << 10
 // used concurrently.
 type Encoder struct {
 	writer  writer
-	reader  reader // for JSON
-	scratch []byte // for JSON
+	reader  *reader // for JSON
+	scratch []byte  // for JSON
 }
 
 // Append appends message's frame to dst. It refuses, with a *[FormatError],
@@ -53,8 +53,11 @@ func (e *Encoder) Append(dst []byte, codec Codec, message Message) ([]byte, erro
 	}
 	if codec == JSON {
 		e.scratch = kept(frame)
+		if e.reader == nil {
+			e.reader = new(reader)
+		}
 		e.reader.start(frame)
-		frame = appendJSON(dst, &e.reader)
+		frame = appendJSON(dst, e.reader)
 		e.reader.frame = nil
 	}
 	if size := len(frame) - len(dst); size > limit {
@@ -119,15 +122,22 @@ type Decoder struct {
 // FromServer returns the *Welcome, *Perception, *Roster or *Error in frame.
 func (d *Decoder) FromServer(codec Codec, frame []byte) (Message, error) {
 	defer d.release()
-	wireType, err := d.open(codec, frame, MaxServerFrame)
+	frame, err := d.asMessagePack(codec, frame, MaxServerFrame)
+	if err != nil {
+		return nil, err
+	}
+	if d.perception == nil {
+		d.perception = new(Perception)
+	}
+	if d.OnMisspelt == nil && quickPerception(&d.reader, frame, d.perception) {
+		return d.perception, nil
+	}
+	wireType, err := d.open(codec, frame)
 	if err != nil {
 		return nil, err
 	}
 	switch string(wireType) {
 	case "perception":
-		if d.perception == nil {
-			d.perception = new(Perception)
-		}
 		return readBody(&d.reader, perceptionShape, d.perception)
 	case "welcome":
 		return readBody(&d.reader, welcomeShape, new(Welcome))
@@ -143,7 +153,11 @@ func (d *Decoder) FromServer(codec Codec, frame []byte) (Message, error) {
 // is as it was sent: the server must limit its length.
 func (d *Decoder) FromClient(codec Codec, frame []byte) (Message, error) {
 	defer d.release()
-	wireType, err := d.open(codec, frame, MaxClientFrame)
+	frame, err := d.asMessagePack(codec, frame, MaxClientFrame)
+	if err != nil {
+		return nil, err
+	}
+	wireType, err := d.open(codec, frame)
 	if err != nil {
 		return nil, err
 	}
@@ -161,20 +175,30 @@ func (d *Decoder) FromClient(codec Codec, frame []byte) (Message, error) {
 	return nil, nil
 }
 
-// open checks a frame, returns its message's type, and leaves the reader at the body.
-func (d *Decoder) open(codec Codec, frame []byte, limit int) (wireType []byte, err *FormatError) {
+// asMessagePack checks a frame's size, and translates it if it is JSON.
+func (d *Decoder) asMessagePack(codec Codec, frame []byte, limit int) ([]byte, *FormatError) {
 	if len(frame) > limit {
 		return nil, tooManyBytes(len(frame), limit)
 	}
-	if codec == JSON {
-		d.writer.start(d.scratch[:0])
-		err = fromJSON(&d.writer, frame)
-		frame, d.scratch = d.writer.frame, kept(d.writer.frame)
-	} else if err = checkFrame(frame); err != nil && json.Valid(frame) {
-		err = problem("is binary but holds JSON; JSON belongs in a text frame")
+	if codec != JSON {
+		return frame, nil
 	}
-	if err != nil {
-		return nil, err
+	d.writer.start(d.scratch[:0])
+	err := fromJSON(&d.writer, frame)
+	d.scratch = kept(d.writer.frame)
+	return d.writer.frame, err
+}
+
+// open checks what asMessagePack returned, returns its message's type, and
+// leaves the reader at the body.
+func (d *Decoder) open(codec Codec, frame []byte) (wireType []byte, err *FormatError) {
+	if codec != JSON { // which was checked as it was translated
+		if err = checkFrame(frame); err != nil && json.Valid(frame) {
+			err = problem("is binary but holds JSON; JSON belongs in a text frame")
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	d.reader.start(frame)
 	d.reader.misspelt = d.OnMisspelt

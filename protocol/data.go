@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"bytes"
 	"maps"
 	"math"
 	"slices"
@@ -18,6 +19,36 @@ var data = shape[Data]{
 	},
 	write:  func(w *writer, d *Data) *FormatError { return writeDataMap(w, *d, 0) },
 	absent: func(d *Data) bool { return len(*d) == 0 },
+}
+
+// maxSharedData is the most bytes of data that are remembered, to be shared.
+const maxSharedData = 512
+
+// lastData is the latest data of an event, and how it was written.
+type lastData struct {
+	written []byte
+	values  int // as counted against maxDataValues
+	data    Data
+}
+
+// eventData is data that is shared with the last event's if it is the same, as
+// when one Decoder reads a room's news for each of its bots.
+var eventData = shape[Data]{
+	read: func(r *reader, d *Data) *FormatError {
+		last, start, before := &r.lastEvent, r.at, r.dataValues
+		// No whole value starts with another, so a prefix is all of it.
+		if len(last.written) > 0 && bytes.HasPrefix(r.frame[start:], last.written) && before+last.values <= maxDataValues {
+			*d, r.at, r.dataValues = last.data, start+len(last.written), before+last.values
+			return nil
+		}
+		err := data.read(r, d)
+		if err == nil && r.at-start <= maxSharedData {
+			*last = lastData{append(last.written[:0], r.frame[start:r.at]...), r.dataValues - before, *d}
+		}
+		return err
+	},
+	write:  data.write,
+	absent: data.absent,
 }
 
 func tooMuchData() *FormatError {
@@ -64,12 +95,20 @@ func readDataMap(r *reader) (map[string]any, *FormatError) {
 		if err != nil {
 			return nil, err
 		}
-		key := validText(string(raw))
+		key := r.dataKey(raw)
 		if values[key], err = readData(r); err != nil {
 			return nil, err.under(key)
 		}
 	}
 	return values, err
+}
+
+// dataKey reuses a short key's string, since keys come again.
+func (r *reader) dataKey(raw []byte) string {
+	if len(raw) <= MaxName {
+		return r.word(raw)
+	}
+	return validText(string(raw))
 }
 
 // writeData stops a value that holds itself; the whole frame's depth is checked afterwards.
@@ -93,6 +132,9 @@ func writeData(w *writer, value any, depth int) *FormatError {
 	case string:
 		w.string(validText(v))
 	case []any:
+		if len(v) > MaxEntries {
+			return tooManyEntries(len(v))
+		}
 		w.list(len(v))
 		for i, entry := range v {
 			if err := writeData(w, entry, depth+1); err != nil {
@@ -111,6 +153,9 @@ func writeData(w *writer, value any, depth int) *FormatError {
 
 // writeDataMap sorts the keys, so that equal messages have equal bytes.
 func writeDataMap(w *writer, values map[string]any, depth int) *FormatError {
+	if len(values) > MaxEntries {
+		return tooManyEntries(len(values))
+	}
 	w.table(len(values))
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		w.string(validText(key))

@@ -222,7 +222,38 @@ func TestRememberedWordsAreBounded(t *testing.T) {
 	for i := range 3 * maxKnownWords {
 		_, _ = d.FromServer(MessagePack, encode(t, MessagePack, &Perception{Phase: Phase(fmt.Sprint(i))}))
 	}
-	if count := len(d.reader.words); count == 0 || count > maxKnownWords {
+	if count := len(d.reader.known); count == 0 || count > maxKnownWords {
 		t.Errorf("%d words are kept", count)
 	}
+}
+
+func TestQuantitiesAreSortedAndTheLastOfANameCounts(t *testing.T) {
+	got, err := new(Decoder).FromServer(JSON, []byte(
+		`["perception",{"tick":1,"ack":0,"self":{"id":1,"kind":"player","pos":[0,0],"items":{"b":1,"c":2,"a":3,"b":4,"b":5}}}]`))
+	if want := (Quantities{{"a", 3}, {"b", 5}, {"c", 2}}); err != nil || !slices.Equal(got.(*Perception).Self.Items, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestTheSameNewsForManyBotsIsReadOnce(t *testing.T) {
+	news := func(scores ...float64) *Perception {
+		p := new(Perception)
+		for _, score := range scores {
+			p.Events = append(p.Events, Event{Type: "x-round", Data: Data{"score": score}})
+		}
+		return p
+	}
+	var d Decoder
+	for _, want := range []*Perception{news(1), news(1, 2, 2), news(1)} {
+		if got, err := d.FromServer(MessagePack, encode(t, MessagePack, want)); err != nil || !cmp.Equal(Message(want), got, exactly) {
+			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		}
+	}
+	frame := encode(t, MessagePack, news(1))
+	if allocations := testing.AllocsPerRun(10, func() { _, _ = d.FromServer(MessagePack, frame) }); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+	event := `{"type":"x-a","data":{"a":[` + strings.Repeat("0,", 99) + `0]}}`
+	wantProblem(t, JSON, []byte(`["perception",{"tick":1,"ack":0,"events":[`+strings.Repeat(event+",", 700)+event+`]}]`),
+		"perception.events[648].data.a[87] is too much")
 }

@@ -91,7 +91,7 @@ func checkValue(frame []byte, start, depth int) (end int, err *FormatError) {
 	switch {
 	case l.class >= classList:
 		if length > MaxEntries {
-			return 0, problem("has %d entries; the limit is %d", length, MaxEntries)
+			return 0, tooManyEntries(int64(length))
 		}
 		return checkEntries(frame, end, int(length), l.class == classMap, depth+1)
 	case uint64(length) > uint64(len(frame)-end):

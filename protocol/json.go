@@ -117,7 +117,7 @@ func (s *jsonScanner) string(w *writer) {
 	}
 	s.at++
 	if !escaped {
-		_ = w.library.EncodeBytes(s.text[start+1 : s.at-1])
+		w.bytes(s.text[start+1 : s.at-1])
 		return
 	}
 	var unquoted string

@@ -58,7 +58,7 @@ func (e *FormatError) prefix(step string) *FormatError {
 	return e
 }
 
-func tooManyEntries(count int) *FormatError {
+func tooManyEntries[N int | int64](count N) *FormatError {
 	return problem("has %d entries; the limit is %d", count, MaxEntries)
 }
 

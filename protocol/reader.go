@@ -4,30 +4,26 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
-	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
-
-// maxKnownWords bounds the strings that a reader keeps for reuse.
-const maxKnownWords = 256
 
 // reader takes values from a MessagePack frame that has passed checkFrame.
 // The commonest forms are read in place and the rest by the library.
 type reader struct {
 	cursor
 	library    *msgpack.Decoder // reads from cursor
-	words      map[string]string
-	recent     [32]string // of words, by first letter and length
-	dataValues int        // read from this frame so far
+	dataValues int              // read from this frame so far
 	misspelt   func(sent, meant string)
+	words
+	lastEvent lastData
 }
 
 func (r *reader) start(frame []byte) {
 	r.cursor, r.dataValues = cursor{frame: frame}, 0
 	if r.library == nil {
-		r.library, r.words = msgpack.NewDecoder(&r.cursor), map[string]string{}
+		r.library = msgpack.NewDecoder(&r.cursor)
 	}
 }
 
@@ -149,34 +145,6 @@ func packKey(written []byte) uint64 {
 	}
 	return binary.LittleEndian.Uint64(word[:])
 }
-
-// word returns raw as a string, with no allocation if it was seen lately.
-func (r *reader) word(raw []byte) string {
-	if len(raw) == 0 {
-		return ""
-	}
-	recent := &r.recent[(int(raw[0])+5*len(raw))%len(r.recent)]
-	if *recent != string(raw) {
-		*recent = r.lookUp(raw)
-	}
-	return *recent
-}
-
-func (r *reader) lookUp(raw []byte) string {
-	if known, ok := r.words[string(raw)]; ok {
-		return known
-	}
-	if len(r.words) >= maxKnownWords {
-		clear(r.words)
-	}
-	word := validText(string(raw))
-	r.words[word] = word
-	return word
-}
-
-// validText mends broken UTF-8, such as a name cut in the middle of a letter,
-// without making it longer.
-func validText(s string) string { return strings.ToValidUTF8(s, "?") }
 
 func fromLibrary(err error) *FormatError {
 	if err == nil {

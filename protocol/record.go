@@ -68,7 +68,13 @@ type record[T any] struct {
 	mayBeOwed uint32   // a bit for each field that is or can be required
 }
 
-func (rec record[T]) shape() shape[T] {
+func (rec record[T]) shape() shape[T] { return rec.prepared().asShape() }
+
+func (rec *record[T]) asShape() shape[T] {
+	return shape[T]{read: rec.read, write: rec.write, absent: rec.absent}
+}
+
+func (rec record[T]) prepared() *record[T] {
 	var w writer
 	for i, f := range rec.fields {
 		w.start(nil)
@@ -81,7 +87,7 @@ func (rec record[T]) shape() shape[T] {
 	if rec.reset == nil {
 		rec.reset = func(value *T) { *value = *new(T) }
 	}
-	return shape[T]{read: rec.read, write: rec.write, absent: rec.absent}
+	return &rec
 }
 
 func (rec *record[T]) read(r *reader, value *T) *FormatError {
@@ -126,15 +132,21 @@ func (rec *record[T]) readKey(r *reader) (int, *FormatError) {
 	if err != nil {
 		return 0, err
 	}
-	for i := range rec.fields {
-		if rec.fields[i].key == string(key) {
-			return i, nil
-		}
-	}
-	if r.misspelt != nil {
+	i := rec.find(key)
+	if i < 0 && r.misspelt != nil {
 		rec.reportMisspelling(r, string(key))
 	}
-	return -1, nil
+	return i, nil
+}
+
+// find returns the index of key's field, or -1.
+func (rec *record[T]) find(key []byte) int {
+	for i := range rec.fields {
+		if rec.fields[i].key == string(key) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (rec *record[T]) write(w *writer, value *T) *FormatError {

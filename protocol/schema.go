@@ -7,10 +7,19 @@ import (
 )
 
 // This file and schema_welcome.go are the one description of every message:
-// its keys, which of them are required, and the range of each value.
+// its keys, which of them are required, and the range of each value. The
+// quick reader and writer are short cuts, which the tests hold to it.
 
 // The ranges are far wider than any game needs, and narrow enough that no
 // arithmetic on them overflows.
+const (
+	maxAngle      = 1e9
+	maxSeconds    = 1e9
+	maxExtent     = 1e4
+	maxCoordinate = 1e7
+	maxMotion     = 1e6
+)
+
 var (
 	anyID     = span{0, maxWhole, ""}
 	anyAmount = span{-maxWhole, maxWhole, ""}
@@ -23,12 +32,12 @@ var (
 	speech  = text[string](MaxText)
 	secret  = text[string](MaxToken)
 	amount  = number(anyAmount)
-	angle   = number(span{-1e9, 1e9, " radians"})
-	seconds = number(span{-1e9, 1e9, " seconds"})
-	extent  = number(span{0, 1e4, " metres"})
-	height  = number(span{-1e7, 1e7, " metres"})
-	point   = vector(span{-1e7, 1e7, " metres"})
-	motion  = vector(span{-1e6, 1e6, ""})
+	angle   = number(span{-maxAngle, maxAngle, " radians"})
+	seconds = number(span{-maxSeconds, maxSeconds, " seconds"})
+	extent  = number(span{0, maxExtent, " metres"})
+	height  = number(span{-maxCoordinate, maxCoordinate, " metres"})
+	point   = vector(span{-maxCoordinate, maxCoordinate, " metres"})
+	motion  = vector(span{-maxMotion, maxMotion, ""})
 )
 
 var helloShape = record[Hello]{fields: []field[Hello]{
@@ -42,14 +51,16 @@ var helloShape = record[Hello]{fields: []field[Hello]{
 	optional("resume", secret, func(h *Hello) *string { return &h.Resume }),
 }}.shape()
 
-var commandShape = record[Command]{fields: []field[Command]{
+var commandShape = quickly(quickCommand, commandRecord.asShape())
+
+var commandRecord = record[Command]{fields: []field[Command]{
 	required("tick", tick, func(c *Command) *int64 { return &c.Tick }),
 	optional("move", motion, func(c *Command) *grid.Vec { return &c.Move }),
 	optional("face", maybe(angle), func(c *Command) *Optional[float64] { return &c.Face }),
 	optional("act", actShape, func(c *Command) *Act { return &c.Act }),
 	optional("say", sayShape, func(c *Command) *Say { return &c.Say }),
 	optional("pair", maybe(id), func(c *Command) *Optional[ID] { return &c.Pair }),
-}}.shape()
+}}.prepared()
 
 var actShape = record[Act]{
 	absent: func(a *Act) bool { return a.Do == "" },
@@ -78,21 +89,25 @@ var orderShape = record[Order]{fields: []field[Order]{
 	optional("data", data, func(o *Order) *Data { return &o.Data }),
 }}.shape()
 
-var perceptionShape = record[Perception]{
-	reset: func(p *Perception) {
-		resetSelf(&p.Self)
-		*p = Perception{Self: p.Self, Seen: p.Seen[:0], Rays: p.Rays[:0], Events: p.Events[:0]}
-	},
+func resetPerception(p *Perception) {
+	resetSelf(&p.Self)
+	p.Tick, p.Ack, p.Seen, p.Rays, p.Events, p.Phase = 0, 0, p.Seen[:0], p.Rays[:0], p.Events[:0], ""
+}
+
+var perceptionShape = perceptionRecord.asShape()
+
+var perceptionRecord = record[Perception]{
+	reset: resetPerception,
 	fields: []field[Perception]{
 		required("tick", tick, func(p *Perception) *int64 { return &p.Tick }),
 		required("ack", tick, func(p *Perception) *int64 { return &p.Ack }),
-		optional("self", selfShape, func(p *Perception) *Self { return &p.Self }),
+		optional("self", selfRecord.asShape(), func(p *Perception) *Self { return &p.Self }),
 		optional("seen", list(entityShape), func(p *Perception) *[]Entity { return &p.Seen }),
 		optional("rays", list(rayShape), func(p *Perception) *[]Ray { return &p.Rays }),
 		optional("events", list(eventShape), func(p *Perception) *[]Event { return &p.Events }),
 		optional("phase", word[Phase](), func(p *Perception) *Phase { return &p.Phase }),
 	},
-}.shape()
+}.prepared()
 
 var entityFields = []field[Entity]{
 	required("id", id, func(e *Entity) *ID { return &e.ID }),
@@ -114,21 +129,22 @@ var entityFields = []field[Entity]{
 	optional("data", data, func(e *Entity) *Data { return &e.Data }),
 }
 
-var entityShape = record[Entity]{
-	reset:  func(e *Entity) { *e = Entity{Effects: e.Effects[:0]} },
-	fields: entityFields,
-}.shape()
+func resetEntity(e *Entity) { *e = Entity{Effects: e.Effects[:0]} }
+
+var entityRecord = record[Entity]{reset: resetEntity, fields: entityFields}.prepared()
+
+var entityShape = quickly(quickEntity, entityRecord.asShape())
 
 func resetSelf(s *Self) { *s = Self{Entity: Entity{Effects: s.Effects[:0]}, Items: s.Items[:0]} }
 
-var selfShape = record[Self]{
+var selfRecord = record[Self]{
 	reset:  resetSelf,
 	absent: func(s *Self) bool { return s.ID == 0 },
 	fields: append(embedded(entityFields, func(s *Self) *Entity { return &s.Entity }),
 		optional("items", quantities, func(s *Self) *Quantities { return &s.Items }),
 		optional("cooldown", seconds, func(s *Self) *float64 { return &s.Cooldown }),
 	),
-}.shape()
+}.prepared()
 
 var rayShape = tuple(
 	required("angle", angle, func(r *Ray) *float64 { return &r.Angle }),
@@ -154,7 +170,7 @@ var eventShape = record[Event]{
 		optional("text", speech, func(e *Event) *string { return &e.Text }).requiredIf(is(EventSaid)),
 		optional("intent", word[Intent](), func(e *Event) *Intent { return &e.Intent }),
 		optional("target", id, func(e *Event) *ID { return &e.Target }),
-		optional("data", data, func(e *Event) *Data { return &e.Data }),
+		optional("data", eventData, func(e *Event) *Data { return &e.Data }),
 	},
 }.shape()
 

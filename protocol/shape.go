@@ -246,8 +246,9 @@ var quantities = shape[Quantities]{
 			if err = cmp.Or(err, checkQuantity(len(key), value)); err != nil {
 				return err.under(string(key))
 			}
-			q.Set(r.word(key), value)
+			q.add(r.word(key), value)
 		}
+		q.tidy()
 		return err
 	},
 	write: func(w *writer, q *Quantities) *FormatError {

@@ -59,7 +59,23 @@ func (q *Quantities) Set(name string, value float64) {
 	(*q)[i].Value = value
 }
 
+// add appends an entry, wherever it belongs; tidy must follow.
+func (q *Quantities) add(name string, value float64) { *q = append(*q, Quantity{name, value}) }
+
+// tidy sorts the entries and keeps the last of each name. For a long list in
+// the wrong order, that is far quicker than to Set each.
+func (q *Quantities) tidy() {
+	for i := 1; i < len(*q); i++ {
+		if (*q)[i-1].Name >= (*q)[i].Name {
+			slices.Reverse(*q)
+			slices.SortStableFunc(*q, func(a, b Quantity) int { return strings.Compare(a.Name, b.Name) })
+			*q = slices.CompactFunc(*q, func(a, b Quantity) bool { return a.Name == b.Name })
+			return
+		}
+	}
+}
+
 // Data is a game's own addition to an entity, event, act or order. Its values
 // are nil, bool, float64, string, []any and map[string]any. It may be kept,
-// and must not be changed.
+// and must not be changed: other bots may hold the same map.
 type Data map[string]any

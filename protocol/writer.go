@@ -13,28 +13,36 @@ import (
 // in place and the rest by the library, which cannot fail on a buffer.
 type writer struct {
 	frame      buffer
-	library    *msgpack.Encoder // writes to frame
+	encoder    *msgpack.Encoder // made by library
 	dataValues int              // written to this frame so far
 }
 
-func (w *writer) start(frame []byte) {
-	w.frame, w.dataValues = frame, 0
-	if w.library == nil {
-		w.library = msgpack.NewEncoder(&w.frame)
+func (w *writer) start(frame []byte) { w.frame, w.dataValues = frame, 0 }
+
+// library returns an encoder that writes to the frame. Most writers never need one.
+func (w *writer) library() *msgpack.Encoder {
+	if w.encoder == nil {
+		w.encoder = msgpack.NewEncoder(&w.frame)
 	}
+	return w.encoder
 }
 
-func (w *writer) nil()            { _ = w.library.EncodeNil() }
-func (w *writer) bool(value bool) { _ = w.library.EncodeBool(value) }
-func (w *writer) list(count int)  { _ = w.library.EncodeArrayLen(count) }
-func (w *writer) table(count int) { _ = w.library.EncodeMapLen(count) }
+func (w *writer) nil()            { _ = w.library().EncodeNil() }
+func (w *writer) bool(value bool) { _ = w.library().EncodeBool(value) }
+func (w *writer) list(count int)  { w.fill(w.reserve(), classList, count) }
+func (w *writer) table(count int) { w.fill(w.reserve(), classMap, count) }
 
 func (w *writer) whole(n int64) {
-	if n >= 0 && n <= int64(msgpcode.PosFixedNumHigh) {
+	switch {
+	case n >= 0 && n <= int64(msgpcode.PosFixedNumHigh):
 		w.frame = append(w.frame, byte(n))
-		return
+	case n > math.MaxUint8 && n <= math.MaxUint16:
+		w.frame = append(w.frame, msgpcode.Uint16, byte(n>>8), byte(n))
+	case n > math.MaxUint16 && n <= math.MaxUint32:
+		w.frame = binary.BigEndian.AppendUint32(append(w.frame, msgpcode.Uint32), uint32(n))
+	default:
+		_ = w.library().EncodeInt(n)
 	}
-	_ = w.library.EncodeInt(n)
 }
 
 func (w *writer) string(s string) {
@@ -42,7 +50,16 @@ func (w *writer) string(s string) {
 		w.frame = append(append(w.frame, msgpcode.FixedStrLow|byte(len(s))), s...)
 		return
 	}
-	_ = w.library.EncodeString(s)
+	_ = w.library().EncodeString(s)
+}
+
+// bytes writes what is read as the string of s.
+func (w *writer) bytes(s []byte) {
+	if len(s) <= int(msgpcode.FixedStrMask) {
+		w.frame = append(append(w.frame, msgpcode.FixedStrLow|byte(len(s))), s...)
+		return
+	}
+	_ = w.library().EncodeBytes(s)
 }
 
 // number writes the shortest integer if that loses nothing, and else a float64.
