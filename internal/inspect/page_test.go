@@ -17,7 +17,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/browsertest"
-	"github.com/squadmate/squadmate/internal/inspect/internal/scrimmage"
+	"github.com/squadmate/squadmate/internal/inspect/scrimmage"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/arena"
-	"github.com/squadmate/squadmate/internal/inspect/internal/scrimmage"
+	"github.com/squadmate/squadmate/internal/inspect/scrimmage"
 	"github.com/squadmate/squadmate/protocol"
 )
 

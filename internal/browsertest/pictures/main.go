@@ -1,92 +1,72 @@
-// Command pictures makes the README's pictures. It plays a seeded game of the
-// stock brains, and shows the liveliest part of it to the real page in Chromium.
+// Command pictures makes the screenshots of the README and the docs. Each is of
+// a seeded game of the stock brains, shown by the real page in Chromium.
 //
-//	go run ./internal/browsertest/pictures docs/images
+//	go run ./internal/browsertest/pictures docs/images [NAME...]
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"image"
-	"image/png"
-	"net"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/chromedp/chromedp"
 
-	"github.com/squadmate/squadmate/internal/arena"
-	"github.com/squadmate/squadmate/internal/arena/server"
 	"github.com/squadmate/squadmate/internal/browsertest"
 )
 
-const clipTicks = 6 * arena.TickRate
+const (
+	seed     = 1
+	patience = 10 * time.Minute // for one picture
+)
+
+// pictures makes the contents of each file, in a tab of its own.
+var pictures = map[string]func(tab context.Context) ([]byte, error){
+	"demo.png": shootPlayer, "demo.gif": shootFight, "inspector.png": shootInspector, "report.png": shootReport,
+}
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: pictures FOLDER")
+	all := slices.Sorted(maps.Keys(pictures))
+	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], func(name string) bool { return pictures[name] == nil }) {
+		fmt.Fprintf(os.Stderr, "usage: pictures FOLDER [%s]\n", strings.Join(all, "] ["))
 		os.Exit(2)
 	}
-	if err := run(os.Args[1]); err != nil {
-		fmt.Fprintln(os.Stderr, "pictures:", err)
-		os.Exit(1)
+	folder, names := os.Args[1], os.Args[2:]
+	if len(names) == 0 {
+		names = all
+	}
+	for _, name := range names {
+		if err := save(folder, name); err != nil {
+			fmt.Fprintf(os.Stderr, "pictures: %s: %v\n", name, err)
+			os.Exit(1)
+		}
 	}
 }
 
-func run(folder string) error {
+func save(folder, name string) error {
 	chromium, err := browsertest.Find()
 	if err != nil {
 		return err
 	}
-	pages, err := server.New(server.Options{Spectators: true})
-	if err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	var group errgroup.Group
-	group.Go(func() error { return pages.Serve(ctx, listener) })
-	group.Go(func() error {
-		defer cancel()
-		browser, stop := browsertest.Launch(ctx, chromium)
-		defer stop()
-		return shoot(projector{browser, "http://" + listener.Addr().String()}, folder)
-	})
-	return group.Wait()
+	tab, stop := browsertest.Launch(ctx, chromium)
+	defer stop()
+	contents, err := pictures[name](tab)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, name), contents, 0o644)
 }
 
-func shoot(p projector, folder string) error {
-	player, spectator, err := play()
-	if err != nil {
-		return err
+// shoot takes the steps, and returns a PNG of the window.
+func shoot(tab context.Context, steps ...chromedp.Action[chromedp.Void]) ([]byte, error) {
+	if err := chromedp.Do(tab, steps...); err != nil {
+		return nil, err
 	}
-	still, err := p.show(player, 1, 1280, 720)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(folder, "demo.png"), still[0], 0o644); err != nil {
-		return err
-	}
-
-	clip, err := p.show(spectator, clipTicks, 912, 714)
-	if err != nil {
-		return err
-	}
-	frames := make([]image.Image, len(clip))
-	for i, picture := range clip {
-		if frames[i], err = png.Decode(bytes.NewReader(picture)); err != nil {
-			return err
-		}
-	}
-	animation, err := animate(frames, 100/arena.TickRate)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, "demo.gif"), animation, 0o644)
+	return chromedp.Run(tab, chromedp.CaptureScreenshot())
 }

@@ -10,10 +10,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-const (
-	seed       = 1
-	orderTicks = 6 * arena.TickRate // between the player's calls to its companion
-)
+// orderTicks is the time between the player's calls to its companion.
+const orderTicks = 6 * arena.TickRate
 
 // The first two are the player, whom a soldier's brain steers, and its companion.
 var cast = []struct{ name, team, brain string }{
@@ -31,8 +29,8 @@ type film struct {
 	action []float64  // how much there is to see in each tick
 }
 
-// play records one round, as the player and as a spectator.
-func play() (player, spectator *film, err error) {
+// filmRound records one round, as the player and as a spectator.
+func filmRound() (player, spectator *film, err error) {
 	level, err := arena.LoadLevel(arena.Maps[0], seed)
 	if err != nil {
 		return nil, nil, err

@@ -1,25 +1,18 @@
-// Command picture makes the README's picture of the inspector. It plays a seeded
-// game, and opens a soldier's most telling moment in the real page in Chromium.
-//
-//	go run ./internal/inspect/internal/picture docs/images/inspector.png
 package main
 
 import (
 	"context"
 	"fmt"
 	"net/http/httptest"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/goap"
 	"github.com/squadmate/squadmate/internal/arena"
-	"github.com/squadmate/squadmate/internal/browsertest"
 	"github.com/squadmate/squadmate/internal/inspect"
-	"github.com/squadmate/squadmate/internal/inspect/internal/scrimmage"
+	"github.com/squadmate/squadmate/internal/inspect/scrimmage"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -34,29 +27,17 @@ const showStep = `(async (step, tick) => {
 	await until(() => document.querySelector("#tick").textContent === "tick " + tick);
 })(%d, %d)`
 
-func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: picture FILE.png")
-		os.Exit(2)
-	}
-	if err := run(os.Args[1]); err != nil {
-		fmt.Fprintln(os.Stderr, "picture:", err)
-		os.Exit(1)
-	}
-}
-
-func run(file string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
-	defer cancel()
+// shootInspector shows a soldier's most telling moment.
+func shootInspector(tab context.Context) ([]byte, error) {
 	film, err := scrimmage.Play(scrimmage.Options{
-		Map: arena.Maps[0], Brain: "soldier", Players: len(scrimmage.Names), Ticks: 120 * arena.TickRate, Arena: arena.Options{Seed: 1},
+		Map: arena.Maps[0], Brain: "soldier", Players: len(scrimmage.Names), Ticks: 120 * arena.TickRate, Arena: arena.Options{Seed: seed},
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	replay, err := inspect.NewReplay(ctx, inspect.Recording{Name: scrimmage.Names[0], Brain: film.Brain, NewMind: film.NewMind, Batches: film.All})
+	replay, err := inspect.NewReplay(tab, inspect.Recording{Name: scrimmage.Names[0], Brain: film.Brain, NewMind: film.NewMind, Batches: film.All})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer replay.Close()
 	server := httptest.NewUnstartedServer(nil)
@@ -65,25 +46,8 @@ func run(file string) error {
 	defer server.Close()
 
 	step := mostTelling(film)
-	picture, err := shoot(ctx, server.URL, fmt.Sprintf(showStep, step, film.Batches[step].Perception.Tick))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(file, picture, 0o644)
-}
-
-func shoot(ctx context.Context, url, script string) ([]byte, error) {
-	path, err := browsertest.Find()
-	if err != nil {
-		return nil, err
-	}
-	browser, stop := browsertest.Launch(ctx, path)
-	defer stop()
-	err = chromedp.Do(browser, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(url), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
-	if err != nil {
-		return nil, err
-	}
-	return chromedp.Run(browser, chromedp.CaptureScreenshot())
+	script := fmt.Sprintf(showStep, step, film.Batches[step].Perception.Tick)
+	return shoot(tab, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
 }
 
 // mostTelling returns the step at which the page has most to show.
