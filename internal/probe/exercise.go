@@ -24,10 +24,15 @@ func (v *visit) exercise(ctx context.Context) error {
 	if err := v.perceive(ctx, nil); err != nil {
 		return err
 	}
-	for _, part := range []func(context.Context) error{v.tryTurning, v.tryWalking, v.tryKeepingQuiet} {
-		if err := part(ctx); err != nil {
-			return err
-		}
+	if err := v.tryTurning(ctx); err != nil {
+		return err
+	}
+	if err := v.tryWalking(ctx); err != nil {
+		return err
+	}
+	v.judgeAck()
+	if err := v.tryKeepingQuiet(ctx); err != nil {
+		return err
 	}
 	v.judgeTheWhole()
 	return nil
@@ -99,6 +104,17 @@ func (v *visit) tryWalking(ctx context.Context) error {
 	return nil
 }
 
+// judgeAck must follow a hold, so that commands have had time to take effect in
+// the present world.
+func (v *visit) judgeAck() {
+	const maxLagSeconds = 2
+	v.report.pass(Ack, "it follows the commands")
+	if !v.falseAck && (v.now.Ack == 0 || float64(v.lastAnswered-v.now.Ack) > maxLagSeconds*v.welcome.TickRate) {
+		v.report.fault(Ack, "when a command is applied, keep its tick and send that as ack",
+			"ack is still %d after the command for tick %d", v.now.Ack, v.lastAnswered)
+	}
+}
+
 // tryKeepingQuiet leaves some perceptions unanswered, which shows up an ack
 // that is counted and not copied. A server that waits for each command is fine.
 func (v *visit) tryKeepingQuiet(ctx context.Context) error {
@@ -128,16 +144,6 @@ func (v *visit) judgeTheWhole() {
 	if !near(v.pace(), 1) {
 		report.warn(Ticks, "unless the game is meant to run faster or slower than real time, correct tick_rate",
 			"%.3g ticks pass in a second, but tick_rate is %g", v.pace()*rate, rate)
-	}
-
-	report.pass(Ack, "it follows the commands")
-	var last int64
-	for tick := range v.answered {
-		last = max(last, tick)
-	}
-	if !v.falseAck && (v.now.Ack == 0 || float64(last-v.now.Ack) > 2*rate) {
-		report.fault(Ack, "when a command is applied, keep its tick and send that as ack",
-			"ack is still %d after the command for tick %d", v.now.Ack, last)
 	}
 
 	if v.rays.wrong > v.rays.tried/4 {

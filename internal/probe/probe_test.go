@@ -28,6 +28,7 @@ type room struct {
 	delay    int  // ticks before a command takes effect
 	lockstep bool // it waits for each command, and never sleeps
 	jsonOnly bool
+	newWorld int // after so many ticks, which count from 5000, it begins a world that counts from 1
 	start    grid.Vec
 	turnRate float64
 	command  func(c *protocol.Command, facing float64)
@@ -71,14 +72,25 @@ func (r room) play(send func(string, object), commands chan protocol.Command) {
 	if r.turnRate != 0 {
 		turnRate = r.turnRate
 	}
-	send("welcome", object{
-		"version": 1, "id": 1, "tick_rate": 20, "rules": object{"turn_rate": turnRate},
-		"map": object{"width": 12, "height": 12, "rows": terrain.Rows()},
-	})
-	send("roster", object{"players": []object{{"id": 1, "name": "probe", "kind": "bot"}}})
+	welcome := func() {
+		send("welcome", object{
+			"version": 1, "id": 1, "tick_rate": 20, "rules": object{"turn_rate": turnRate},
+			"map": object{"width": 12, "height": 12, "rows": terrain.Rows()},
+		})
+		send("roster", object{"players": []object{{"id": 1, "name": "probe", "kind": "bot"}}})
+	}
+	welcome()
 	var applied protocol.Command
 	var underWay []protocol.Command
-	for tick := 1; ; tick++ {
+	first := 1
+	if r.newWorld > 0 {
+		first = 5000
+	}
+	for tick := first; ; tick++ {
+		if r.newWorld > 0 && tick == first+r.newWorld {
+			welcome()
+			tick, applied, underWay = 1, protocol.Command{}, nil
+		}
 		step := applied.Move.Scale(0.25)
 		if !terrain.Fits(pos.Add(step), 0.4) {
 			step = grid.Vec{}
@@ -153,6 +165,14 @@ func TestServersThatKeepToTheProtocolHaveNoFinding(t *testing.T) {
 	}
 }
 
+func TestANewWorldAtAnyMomentIsNoFinding(t *testing.T) {
+	for ticks := 1; ticks < 90; ticks++ {
+		if report := probeOf(t, room{newWorld: ticks}.serve); len(report.Findings) > 0 {
+			t.Fatalf("after %d ticks:\n%s", ticks, report)
+		}
+	}
+}
+
 func TestEachFaultIsNamedAndNoOtherTopicIsBlamed(t *testing.T) {
 	var last grid.Vec
 	for _, c := range []struct {
@@ -222,5 +242,16 @@ func TestAServerThatHangsIsReportedInTime(t *testing.T) {
 	}
 	if report := probeOf(t, func(ws *websocket.Conn) { _ = sockettest.Drain(ws) }); !strings.Contains(report.String(), "no welcome came") {
 		t.Errorf("a server that says nothing:\n%s", report)
+	}
+}
+
+func TestAServersWordsStayOnTheirLine(t *testing.T) {
+	report := probeOf(t, func(ws *websocket.Conn) {
+		_, _, _ = ws.ReadMessage()
+		_ = ws.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(4000, "bye\x1b[2J\nBots can play"))
+		_ = sockettest.Drain(ws)
+	})
+	if text := report.String(); !strings.Contains(text, "bye") || strings.Contains(text, "\x1b") || strings.Contains(text, "\nBots can play") {
+		t.Errorf("got %q", text)
 	}
 }

@@ -61,7 +61,10 @@ func (r *Report) String() string {
 				continue
 			}
 			found = true
-			label := map[bool]string{true: "FAULT", false: "warn"}[finding.Fault]
+			label := "warn"
+			if finding.Fault {
+				label = "FAULT"
+			}
 			fmt.Fprintf(&text, "%-5s  %-8s  %s\n%17sFix: %s\n", label, topic, finding.Problem, "", finding.Fix)
 		}
 		if seen, ok := r.passed[topic]; ok && !found {

@@ -28,15 +28,16 @@ type visit struct {
 	link   *link
 	report *Report
 
-	welcome     *protocol.Welcome
-	terrain     *grid.Map // with the changes so far; nil without rows
-	roster      *protocol.Roster
-	first, now  moment // of the present world
-	perceptions int
-	answered    map[int64]bool // the ticks of the commands sent
-	wrongCodec  bool
-	falseAck    bool
-	rays        struct{ tried, wrong int }
+	welcome      *protocol.Welcome
+	terrain      *grid.Map // with the changes so far; nil without rows
+	roster       *protocol.Roster
+	first, now   moment // of the present world
+	perceptions  int
+	answered     map[int64]bool // the ticks of the commands sent, in any world
+	lastAnswered int64
+	wrongCodec   bool
+	falseAck     bool
+	rays         struct{ tried, wrong int }
 }
 
 func (v *visit) awaitWelcome(ctx context.Context) error {
@@ -62,7 +63,7 @@ func (v *visit) perceive(ctx context.Context, impatient <-chan time.Time) error 
 // answer sends command for v.now and waits for the next perception.
 func (v *visit) answer(ctx context.Context, command protocol.Command) error {
 	command.Tick = v.now.Tick
-	v.answered[command.Tick] = true
+	v.answered[command.Tick], v.lastAnswered = true, command.Tick
 	_ = v.link.send(&command) // if the connection is lost, the reader knows why
 	return v.perceive(ctx, nil)
 }
