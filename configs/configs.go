@@ -1,10 +1,10 @@
 // Package configs holds the brains, skills, maps and game bindings that are
-// built into the binary.
+// built into the binary. The loaders of the other packages find them by name, so
+// a program needs this package only to list them or to copy one.
 package configs
 
 import (
 	"embed"
-	"io/fs"
 	"path"
 	"strings"
 )
@@ -12,10 +12,7 @@ import (
 //go:embed */*
 var files embed.FS
 
-// FS has one folder for each [Kind], such as brains/soldier.yaml.
-var FS fs.FS = files
-
-// Kind is a sort of built-in file. Its value is its folder in [FS].
+// Kind is a sort of built-in file. Its value is the folder that holds them.
 type Kind string
 
 // The kinds of built-in file.
@@ -27,10 +24,8 @@ const (
 )
 
 // Kinds returns every kind, in the order in which they are listed to users.
+// A later release may add kinds, and files of any kind.
 func Kinds() []Kind { return []Kind{Brains, Skills, Maps, Games} }
-
-// Noun returns the word for one file of this kind, such as "brain".
-func (k Kind) Noun() string { return strings.TrimSuffix(string(k), "s") }
 
 // Names returns the names of the kind's files, without extensions, in file name order.
 func (k Kind) Names() []string {
@@ -41,8 +36,9 @@ func (k Kind) Names() []string {
 	return names
 }
 
-// Read returns the path in [FS] and the content of the file called name,
-// which has no extension and may be in any letter case.
+// Read finds the file called name, which has no extension and may be in any
+// letter case. It returns its path, such as "brains/soldier.yaml", and a copy
+// of its content.
 func (k Kind) Read(name string) (file string, content []byte, found bool) {
 	for _, file := range k.fileNames() {
 		if strings.EqualFold(stem(file), name) {

@@ -14,14 +14,14 @@ func TestEveryEmbeddedFileIsFoundByItsNameInAnyCase(t *testing.T) {
 		for _, name := range kind.Names() {
 			file, content, ok := kind.Read(strings.ToUpper(name))
 			if !ok || len(content) == 0 {
-				t.Errorf("the %s %s cannot be read", kind.Noun(), name)
+				t.Errorf("%s of the %s cannot be read", name, kind)
 			}
 			found = append(found, file)
 		}
 	}
-	all, err := fs.Glob(FS, path.Join("*", "*"))
+	all, err := fs.Glob(files, path.Join("*", "*"))
 	if slices.Sort(found); err != nil || len(all) == 0 || !slices.Equal(all, found) {
-		t.Errorf("FS holds %v (%v), but the kinds list %v", all, err, found)
+		t.Errorf("the folders hold %v (%v), but the kinds list %v", all, err, found)
 	}
 	if _, _, ok := Brains.Read("../maps/grove"); ok {
 		t.Error("a path was taken for a name")

@@ -40,7 +40,7 @@ func (c *checkCommand) run(_ context.Context, in *invocation) error {
 			continue
 		}
 		indented := strings.ReplaceAll(strings.TrimSpace(summary), "\n", "\n  ")
-		if _, err := io.WriteString(in.Stdout, textfile.Printable(fmt.Sprintf("%s: a valid %s\n  %s\n", file, nounOf(kind), indented))); err != nil {
+		if _, err := io.WriteString(in.Stdout, textfile.Printable(fmt.Sprintf("%s: a valid %s\n  %s\n", file, textfile.Noun(kind), indented))); err != nil {
 			return err
 		}
 	}
@@ -56,7 +56,7 @@ func (c *checkCommand) draw(in *invocation, registry *brain.Registry) error {
 		return badInput(err)
 	}
 	if kind != configs.Brains {
-		return badInput(fmt.Errorf("%s is a %s, and --graph draws only brains", c.Files[0], nounOf(kind)))
+		return badInput(fmt.Errorf("%s is a %s, and --graph draws only brains", c.Files[0], textfile.Noun(kind)))
 	}
 	def, err := registry.Load(c.Files[0])
 	if err != nil {

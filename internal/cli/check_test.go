@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/configs"
+	"github.com/squadmate/squadmate/internal/textfile"
 )
 
 func fileToCheck(t *testing.T, name, text string) string {
@@ -28,7 +29,7 @@ func TestWhatShowPrintsPassesCheckAsItsOwnKind(t *testing.T) {
 			}
 			text := runBot(t.Context(), nil, "show", name).stdout
 			for _, file := range []string{name, fileToCheck(t, "mine.yaml", text), fileToCheck(t, "mine.txt", text)} {
-				if got := runBot(t.Context(), nil, "check", file); got.status != 0 || !strings.Contains(got.stdout, "a valid "+nounOf(kind)) {
+				if got := runBot(t.Context(), nil, "check", file); got.status != 0 || !strings.Contains(got.stdout, "a valid "+textfile.Noun(kind)) {
 					t.Errorf("%s as %s: got %+v", name, file, got)
 				}
 			}
@@ -61,11 +62,27 @@ func TestCheckWithNoFileChecksTheSettings(t *testing.T) {
 	if got := runBot(t.Context(), []string{"BOT_BRAIN=soldier:3,medic:1"}, "check"); got.status != 0 || !strings.Contains(got.stdout, "valid") {
 		t.Errorf("got %+v", got)
 	}
-	got := runBot(t.Context(), []string{"BOT_COUNT=many", "BOT_BRAIN=soldeir", "ARENA_MAP=nowhere"}, "check")
-	for _, want := range []string{"BOT_COUNT", "BOT_BRAIN", "ARENA_MAP"} {
+	got := runBot(t.Context(), []string{"BOT_COUNT=many", "BOT_BRAIN=soldeir", "ARENA_MAP=nowhere", "BOT_RECORD_DIR=check.go"}, "check")
+	for _, want := range []string{"BOT_COUNT", "BOT_BRAIN", "ARENA_MAP", "BOT_RECORD_DIR"} {
 		if got.status != 2 || !strings.Contains(got.stderr, want) {
 			t.Errorf("no %s in %+v", want, got)
 		}
+	}
+}
+
+func TestEverySettingThatNamesAFileKnowsTheHomeFolder(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	for _, name := range []string{"medic", "hard", "grove"} {
+		if err := os.WriteFile(filepath.Join(home, name), []byte(runBot(t.Context(), nil, "show", name).stdout), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	runBot(t.Context(), []string{"BOT_BRAIN=soldier:3,~/medic", "BOT_SKILL=~/hard", "BOT_MAP=~/grove", "BOT_REPORT=~/r.json"}, "check").expect(t, 0, "valid")
+	got := runBot(t.Context(), nil, "match", "--blue=~/medic", "--red-skill=~/hard", "--map=~/grove", "--report=~/r.json", "--rounds=0")
+	if want := "--rounds is 0; it must be from 1 to 100000\n"; got.stderr != want {
+		t.Errorf("got %+v", got)
 	}
 }
 

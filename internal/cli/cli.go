@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/squadmate/squadmate/internal/config"
 	"github.com/squadmate/squadmate/internal/launch"
 	"github.com/squadmate/squadmate/internal/textfile"
 )
@@ -76,39 +74,11 @@ func execute(ctx context.Context, process Process) error {
 		return nil
 	}
 	if err != nil {
-		return badInput(fmt.Errorf("%w\nRun \"bot --help\" for the commands and settings", err))
+		return badInput(usageError(err))
 	}
 	in, err := newInvocation(process, flags.EnvFile)
 	if err != nil {
 		return badInput(err)
 	}
 	return runners[parsed.Selected().Name].run(ctx, in)
-}
-
-// withAliases understands "bot help [COMMAND]" and "bot --version".
-func withAliases(args []string) []string {
-	switch {
-	case len(args) > 0 && args[0] == "help":
-		return append(slices.Clone(args[1:]), "--help")
-	case len(args) == 1 && args[0] == "--version":
-		return []string{"version"}
-	}
-	return args
-}
-
-// printHelp follows kong's help with the variables that the command reads.
-func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
-	if err := kong.DefaultHelpPrinter(options, parsed); err != nil {
-		return err
-	}
-	groups := []any{config.Bots{}, config.Logging{}, config.Arena{}}
-	for _, c := range commands() {
-		if selected := parsed.Selected(); selected != nil && selected.Name == c.name {
-			groups = c.settings
-		}
-	}
-	if len(groups) > 0 {
-		fmt.Fprintf(parsed.Stdout, "\nSettings, from the environment or --env-file:\n%s", config.Help(groups...))
-	}
-	return nil
 }

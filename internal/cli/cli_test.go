@@ -62,3 +62,18 @@ func TestVersion(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongCommandLinePointsToTheSettingAndTheHelp(t *testing.T) {
+	for line, want := range map[string][]string{
+		"--count 3":                     {"BOT_COUNT=...", "--help"},
+		"--token=s3cret":                {"BOT_TOKEN=..."},
+		"run --log-level debug":         {"BOT_LOG_LEVEL=...", `"bot run --help"`},
+		"BOT_TOKEN=s3cret":              {"BOT_TOKEN=..."},
+		"ws://me:s3cret@localhost:9/ws": {"BOT_SERVER_URL=..."},
+		"arena --port 7000":             {"ARENA_ADDR=...", `"bot arena --help"`},
+		"match --round 3":               {`"--rounds"`, `"bot match --help"`},
+		"nonsense":                      {"nonsense", `"bot --help"`},
+	} {
+		runBot(t.Context(), nil, strings.Fields(line)...).expect(t, 2, want...)
+	}
+}

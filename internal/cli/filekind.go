@@ -80,10 +80,3 @@ func builtInNames() (names []string) {
 	}
 	return names
 }
-
-func nounOf(kind configs.Kind) string {
-	if kind == configs.Games {
-		return "game binding"
-	}
-	return kind.Noun()
-}

@@ -43,7 +43,7 @@ func (c *healthCommand) run(ctx context.Context, in *invocation) error {
 }
 
 func (c *healthCommand) target(in *invocation) (*url.URL, error) {
-	address := c.URL
+	address := config.PortOnLoopback(c.URL)
 	if address == "" {
 		var bots config.Bots
 		var arena config.Arena

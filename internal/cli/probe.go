@@ -28,6 +28,9 @@ func (c *probeCommand) run(ctx context.Context, in *invocation) error {
 	var settings config.Bots
 	settingsErr := env.Parse(&settings)
 	server, err := launch.LoadServer(&settings)
+	if settings.Game != "" {
+		err = errors.Join(err, errors.New("BOT_GAME: the probe speaks only the native protocol; bot watch looks at a game through its binding"))
+	}
 	if err = errors.Join(settingsErr, err); err != nil {
 		return badInput(err)
 	}

@@ -32,3 +32,7 @@ func TestProbeRefusesABadAddress(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestProbeSendsAGameWithABindingToWatch(t *testing.T) {
+	runBot(t.Context(), []string{"BOT_GAME=tanks"}, "probe", "localhost:1").expect(t, 2, "BOT_GAME", "bot watch")
+}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/internal/inspect"
@@ -70,17 +69,17 @@ func (c *replayCommand) run(ctx context.Context, in *invocation) error {
 
 func describeRecording(out io.Writer, r *record.Recording) {
 	if h := r.Header; h != (record.Header{}) {
-		fmt.Fprintln(out, oneLine(fmt.Sprintf("%s: brain %s, skill %s, seed %d, %d ticks", h.Bot, h.Brain, h.Skill.Name, h.Seed, r.Length)))
+		fmt.Fprintln(out, textfile.OneLine(fmt.Sprintf("%s: brain %s, skill %s, seed %d, %d ticks", h.Bot, h.Brain, h.Skill.Name, h.Seed, r.Length)))
 		if h.Build != record.ThisBuild() {
 			fmt.Fprintf(out, "Another build made this file, so commands may differ.\n  recorded by: %s\n  this build:  %s\n",
-				oneLine(h.Build.String()), record.ThisBuild())
+				textfile.OneLine(h.Build.String()), record.ThisBuild())
 		}
 	}
 	if r.Cut {
 		fmt.Fprintf(out, "The recording is cut off after %d ticks: the bot crashed, the disk was full, or it is still being written.\n", r.Length)
 	}
 	if r.Stopped != "" {
-		fmt.Fprintf(out, "Recording stopped before the bot did: %s.\n", oneLine(r.Stopped))
+		fmt.Fprintf(out, "Recording stopped before the bot did: %s.\n", textfile.OneLine(r.Stopped))
 	}
 }
 
@@ -97,7 +96,7 @@ func describeDifference(out io.Writer, r *record.Recording, d *record.Difference
 		replayed = commandText(&d.Replayed.Command)
 	}
 	fmt.Fprintf(out, "The commands differ at %s, after %d that agree.\n  recorded: %s\n  replayed: %s\n",
-		place, d.Agreed, oneLine(recorded), oneLine(replayed))
+		place, d.Agreed, textfile.OneLine(recorded), textfile.OneLine(replayed))
 }
 
 // commandText returns a command as the protocol's JSON, or as Go prints it if the protocol would refuse it.
@@ -109,6 +108,3 @@ func commandText(command *protocol.Command) string {
 	}
 	return string(typeAndBody[1])
 }
-
-// oneLine keeps text from a file from steering the terminal, or passing for a line of ours.
-func oneLine(text string) string { return strings.ReplaceAll(textfile.Printable(text), "\n", `\n`) }

@@ -156,6 +156,7 @@ func TestAServerThatIsDownGivesOneJSONLineAndHealthyBots(t *testing.T) {
 	bots := startBot(t, []string{"BOT_SERVER_URL=" + down.URL, "BOT_COUNT=20", "BOT_RAMP=1000", "BOT_LOG_FORMAT=json", "BOT_HTTP_ADDR=0", "BOT_DURATION=1.5"})
 	address := bots.await(t, `"url":"http://(\S+)/"`)
 	runBot(t.Context(), []string{"BOT_HTTP_ADDR=" + address}, "health").expect(t, 0, "ok")
+	runBot(t.Context(), nil, "health", strings.TrimPrefix(address, "127.0.0.1:")).expect(t, 0, "ok")
 	runBot(t.Context(), nil, "health", address+"/readyz").expect(t, 1, "503")
 	runBot(t.Context(), nil, "health").expect(t, 2, "BOT_HTTP_ADDR")
 

@@ -50,7 +50,7 @@ func (c *showCommand) text(in *invocation) (string, error) {
 func listBuiltIn() string {
 	var list strings.Builder
 	for _, kind := range configs.Kinds() {
-		fmt.Fprintf(&list, "%-15s %s\n", nounOf(kind)+"s:", strings.Join(kind.Names(), ", "))
+		fmt.Fprintf(&list, "%-15s %s\n", textfile.Noun(kind)+"s:", strings.Join(kind.Names(), ", "))
 	}
 	return list.String() + "\nTo start from one: bot show soldier > mine.yaml\n"
 }

@@ -47,6 +47,10 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		{"BOT_DURATION=1.5 minutes", duration, "1m30s"},
 		{"BOT_DURATION=1d 2h 500ms", duration, "26h0m0.5s"},
 		{"BOT_SERVER_URL=localhost:9", server, "ws://localhost:9"},
+		{"BOT_SERVER_URL=9", server, "ws://127.0.0.1:9"},
+		{"BOT_PAIR=False", func(s everything) any { return s.Pair }, "off"},
+		{"BOT_PAIR=yes", func(s everything) any { return s.Pair }, "auto"},
+		{"BOT_PAIR=Kim", func(s everything) any { return s.Pair }, "Kim"},
 		{"BOT_SERVER_URL=[::1]:9/ws?to=a://b", server, "ws://[::1]:9/ws?to=a://b"},
 		{"BOT_SERVER_URL=HTTPS://game.example/Play#top", server, "wss://game.example/Play"},
 		{"BOT_SERVER_URL=TCP://game.example:7", server, "tcp://game.example:7"},
@@ -94,6 +98,9 @@ var badValues = [][2]string{
 	{"ARENA_SEND_MAP=maybe", "on or off"},
 	{"BOT_CUONT=1", "did you mean BOT_COUNT?"},
 	{"BOT_URL=x", "did you mean BOT_SERVER_URL?"},
+	{"BOT_HOST=game.example", "did you mean BOT_SERVER_URL?"},
+	{"BOT_PORT=7000", "did you mean BOT_SERVER_URL?"},
+	{"ARENA_PORT=7000", "did you mean ARENA_ADDR?"},
 	{"ARENA_SEAT=4", "did you mean ARENA_SEATS?"},
 }
 

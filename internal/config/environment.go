@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/caarlos0/env/v11"
 
-	"github.com/squadmate/squadmate/internal/suggest"
 	"github.com/squadmate/squadmate/internal/textfile"
 )
 
@@ -115,59 +112,4 @@ func Blame(name string, err error) error {
 		blamed = append(blamed, Blame(name, each))
 	}
 	return errors.Join(blamed...)
-}
-
-// Unknown lists the variables that have our prefix and are like none of ours.
-// They may be the user's own, so they deserve a warning and no more.
-func (e Environment) Unknown() []string {
-	_, unknown := e.strangers()
-	return unknown
-}
-
-// Strict returns an error for each variable that is no setting and that Parse
-// lets pass, for an environment that should hold nothing else.
-func (e Environment) Strict() error {
-	var problems []error
-	for _, name := range slices.Sorted(maps.Keys(e)) {
-		if !strings.HasPrefix(name, "BOT_") || slices.Contains(e.Unknown(), name) {
-			problems = append(problems, fmt.Errorf("%s: there is no such setting", name))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-// serviceLink matches the entries that Kubernetes adds for a service called bot or arena.
-var serviceLink = regexp.MustCompile(`_SERVICE_(HOST|PORT)|_PORT_\d+_|_PORT=(tcp|udp)://`)
-
-func (e Environment) strangers() (misspelt []error, unknown []string) {
-	known := map[string][]string{} // names without their prefix, by prefix
-	for _, v := range allVariables() {
-		prefix, rest, _ := strings.Cut(v.name(), "_")
-		known[prefix] = append(known[prefix], rest)
-	}
-	for _, name := range slices.Sorted(maps.Keys(e)) {
-		prefix, rest, ok := strings.Cut(name, "_")
-		if !ok || known[prefix] == nil || slices.Contains(known[prefix], rest) || serviceLink.MatchString(name+"="+e[name]) {
-			continue
-		}
-		if meant, ok := meantBy(rest, known[prefix]); ok {
-			misspelt = append(misspelt, fmt.Errorf("%s: there is no such setting; did you mean %s_%s?", name, prefix, meant))
-		} else {
-			unknown = append(unknown, name)
-		}
-	}
-	return misspelt, unknown
-}
-
-// meantBy finds the name that was mistyped, or cut short as in BOT_URL.
-func meantBy(typed string, names []string) (string, bool) {
-	if nearest, ok := suggest.Nearest(typed, names); ok {
-		return nearest, true
-	}
-	for _, name := range names {
-		if slices.Contains(strings.Split(name, "_"), typed) {
-			return name, true
-		}
-	}
-	return "", false
 }

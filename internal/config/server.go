@@ -19,10 +19,11 @@ type ServerURL struct{ url *url.URL }
 
 var schemePrefix = regexp.MustCompile(`^([A-Za-z][\w+.-]*)://`)
 
-// UnmarshalText reads a URL or a bare host:port. It turns http into ws and https
-// into wss, and keeps any other scheme, which a program's own game may have.
+// UnmarshalText reads a URL, a bare host:port, or a port on loopback. It turns
+// http into ws and https into wss, and keeps any other scheme, which a program's
+// own game may have.
 func (s *ServerURL) UnmarshalText(text []byte) error {
-	address, scheme := trailingComment.ReplaceAllString(string(text), ""), ""
+	address, scheme := PortOnLoopback(trim(trailingComment.ReplaceAllString(string(text), ""))), ""
 	if found := schemePrefix.FindStringSubmatch(address); found != nil && !strings.HasPrefix(strings.ToLower(found[1]), "http") {
 		address, scheme = "ws://"+address[len(found[0]):], strings.ToLower(found[1])
 	}

@@ -35,7 +35,7 @@ type Bots struct {
 
 	Brain mix.Mix `env:"BOT_BRAIN" envDefault:"soldier" help:"A brain's name, a file, or a mix such as soldier:3,medic:1."`
 	Skill string  `env:"BOT_SKILL" envDefault:"normal" help:"easy, normal, hard, expert, or a file."`
-	Pair  string  `env:"BOT_PAIR" unset:"the brain's" max:"64" help:"Whom a bot accompanies: off, auto, or a player's name."`
+	Pair  Pair    `env:"BOT_PAIR" unset:"the brain's" max:"64" help:"Whom a bot accompanies: off, auto, or a player's name."`
 	Seed  Seed    `env:"BOT_SEED" unset:"random, logged" help:"A bot's own seed comes from this and its name."`
 
 	Ramp     float64       `env:"BOT_RAMP" envDefault:"50" min:"0.001" max:"100000" help:"First joins a second."`

@@ -6,12 +6,12 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/netip"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/squadmate/squadmate/internal/textfile"
 )
 
 // bare returns a number or word in lower case, without spaces or a comment.
@@ -147,13 +147,35 @@ type Path string
 
 // UnmarshalText reads a path.
 func (p *Path) UnmarshalText(text []byte) error {
-	*p = Path(text)
-	if rest, ok := strings.CutPrefix(string(text), "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			*p = Path(filepath.Join(home, rest))
-		}
+	*p = Path(textfile.ExpandHome(string(text)))
+	return nil
+}
+
+// Pair is "off", "auto" or the name of a player.
+type Pair string
+
+// UnmarshalText also reads the words of a [Switch], and none.
+func (p *Pair) UnmarshalText(text []byte) error {
+	var toggle Switch
+	isSwitch := len(text) > 1 && toggle.UnmarshalText(text) == nil // one letter or digit may be a name
+	switch word := strings.ToLower(string(text)); {
+	case word == "auto", isSwitch && toggle.on:
+		*p = "auto"
+	case word == "none", isSwitch:
+		*p = "off"
+	default:
+		*p = Pair(text)
 	}
 	return nil
+}
+
+// PortOnLoopback gives a bare port the host 127.0.0.1, and returns any other
+// address as it is.
+func PortOnLoopback(address string) string {
+	if address != "" && strings.Trim(address, "0123456789") == "" {
+		return "127.0.0.1:" + address
+	}
+	return address
 }
 
 // Address is a host and port to listen on. Port 0 is any free one.
@@ -162,10 +184,7 @@ type Address string
 // UnmarshalText reads host:port, :port for every interface, or a bare port for
 // loopback.
 func (a *Address) UnmarshalText(text []byte) error {
-	address := strings.TrimSuffix(strings.TrimPrefix(bare(string(text)), "http://"), "/")
-	if !strings.Contains(address, ":") {
-		address = "127.0.0.1:" + address
-	}
+	address := PortOnLoopback(strings.TrimSuffix(strings.TrimPrefix(bare(string(text)), "http://"), "/"))
 	host, port, err := net.SplitHostPort(address)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil || strings.ContainsAny(host, "/@") {
 		return errors.New("must be host:port or a port, such as 127.0.0.1:8080")

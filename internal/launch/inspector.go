@@ -24,9 +24,9 @@ func InspectorURL(listener net.Listener, token config.Secret) string {
 	return PageURL(listener)
 }
 
-// MountInspector serves the inspector on a run's listener. If nobody may use it,
+// mountInspector serves the inspector on a run's listener. If nobody may use it,
 // it only says why, and the bots are left untapped.
-func (r *Run) MountInspector() {
+func (r *Run) mountInspector() {
 	var live inspect.Live
 	access := inspect.NewAccess(r.listener.Addr(), string(r.plan.settings.HTTPToken))
 	r.mux.Handle("GET /", live.Handler(access))

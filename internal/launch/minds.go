@@ -2,7 +2,6 @@ package launch
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/client"
@@ -52,9 +51,7 @@ func loadMinds(settings *config.Bots, registry *brain.Registry) (m minds, err er
 		m.dealt = append(m.dealt, definitions[i])
 	}
 	m.skill, err = brain.LoadSkill(settings.Skill)
-	if m.pair = settings.Pair; strings.EqualFold(m.pair, "off") || strings.EqualFold(m.pair, "auto") {
-		m.pair = strings.ToLower(m.pair)
-	}
+	m.pair = string(settings.Pair)
 	return m, errors.Join(append(problems, config.Blame("BOT_SKILL", err))...)
 }
 

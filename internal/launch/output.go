@@ -11,6 +11,7 @@ import (
 	"github.com/squadmate/squadmate/internal/match"
 	"github.com/squadmate/squadmate/internal/playtest"
 	"github.com/squadmate/squadmate/internal/report"
+	"github.com/squadmate/squadmate/internal/textfile"
 	"github.com/squadmate/squadmate/internal/wholefile"
 )
 
@@ -29,7 +30,7 @@ var (
 // NewOutput puts the host's name in place of {host}, and checks that the file
 // can be written.
 func NewOutput(path string) (*Output, error) {
-	path = hostField.ReplaceAllLiteralString(path, unfitInName.ReplaceAllString(hostName(), "_"))
+	path = hostField.ReplaceAllLiteralString(textfile.ExpandHome(path), unfitInName.ReplaceAllString(hostName(), "_"))
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
 		return &Output{Path: path}, wholefile.Check(path)

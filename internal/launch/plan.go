@@ -11,6 +11,7 @@ import (
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/grid/mapfile"
 	"github.com/squadmate/squadmate/internal/config"
+	"github.com/squadmate/squadmate/internal/wholefile"
 )
 
 // Additions are a program's own parts and game. The zero value adds nothing.
@@ -46,14 +47,17 @@ func Prepare(settings config.Bots, additions Additions, log *slog.Logger) (*Plan
 		return nil, err
 	}
 	p := &Plan{settings: settings, log: log, registry: registry}
-	var mindsErr, serverErr, gameErr, outputErr error
+	var mindsErr, serverErr, gameErr, outputErr, recordErr error
 	p.minds, mindsErr = loadMinds(&settings, registry)
 	p.server, serverErr = LoadServer(&settings)
 	p.game, gameErr = p.loadGame(additions.Game)
 	if settings.Report != "" {
 		p.output, outputErr = NewOutput(string(settings.Report))
 	}
-	return p, errors.Join(mindsErr, serverErr, gameErr, config.Blame("BOT_REPORT", outputErr))
+	if settings.RecordDir != "" {
+		recordErr = wholefile.CheckFolder(string(settings.RecordDir))
+	}
+	return p, errors.Join(mindsErr, serverErr, gameErr, config.Blame("BOT_REPORT", outputErr), config.Blame("BOT_RECORD_DIR", recordErr))
 }
 
 // Attach has tapper called for each bot, on the bot's own goroutine, just before

@@ -52,10 +52,7 @@ func TestAFleetsRecordingsReplayAndHoldNoSecret(t *testing.T) {
 }
 
 func TestAFolderThatCannotBeMadeIsABadSetting(t *testing.T) {
-	plan, err := prepare(Additions{}, "BOT_RECORD_DIR="+filepath.Join("recorder_test.go", "below"))
-	if err == nil {
-		_, err = plan.Start(StartOptions{})
-	}
+	_, err := prepare(Additions{}, "BOT_RECORD_DIR="+filepath.Join("recorder_test.go", "below"))
 	if err == nil || !strings.Contains(err.Error(), "BOT_RECORD_DIR") || !strings.Contains(err.Error(), "recorder_test.go") {
 		t.Errorf("got %v", err)
 	}

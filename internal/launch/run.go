@@ -59,7 +59,7 @@ func (p *Plan) Start(options StartOptions) (_ *Run, err error) {
 	}
 	if r.listener != nil {
 		monitor.Mount(r.mux, r.Fleet)
-		r.MountInspector()
+		r.mountInspector()
 	}
 	if r.finishRecordings, err = p.record(); err != nil {
 		if r.listener != nil {

@@ -16,17 +16,17 @@ func (r Result) String() string {
 	fmt.Fprintln(table, "team\tbrain\tskill\twins\tshare\t95% interval\tkills\tdeaths\taccuracy\tstuck")
 	for i, t := range []TeamResult{r.Blue, r.Red} {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.1f%%\t%.1f to %.1f%%\t%d\t%d\t%.1f%%\t%.2f%%\n",
-			[]string{"blue", "red"}[i], oneLine(t.Brain), oneLine(t.Skill), t.Wins, 100*t.WinShare,
+			[]string{"blue", "red"}[i], textfile.OneLine(t.Brain), textfile.OneLine(t.Skill), t.Wins, 100*t.WinShare,
 			100*t.WinInterval[0], 100*t.WinInterval[1], t.Kills, t.Deaths, 100*t.Accuracy, 100*t.StuckShare)
 	}
 	fmt.Fprintf(table, "\nDraws: %d. %s\n\nmap\tblue\tred\tdraws\n", r.Draws, r.verdict())
 	for _, m := range r.Maps {
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", oneLine(m.Name), m.BlueWins, m.RedWins, m.Draws)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", textfile.OneLine(m.Name), m.BlueWins, m.RedWins, m.Draws)
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
 	for _, m := range r.Mishaps {
 		fmt.Fprintf(&out, "\n%s in %s, %s (count %d, first in round %d): %s\n",
-			m.Kind, oneLine(m.Brain), oneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
+			m.Kind, textfile.OneLine(m.Brain), textfile.OneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
 	}
 	return out.String()
 }
@@ -52,5 +52,3 @@ func (r Result) verdict() string {
 	}
 	return "These rounds do not show which team is stronger."
 }
-
-func oneLine(text string) string { return strings.ReplaceAll(textfile.Printable(text), "\n", `\n`) }

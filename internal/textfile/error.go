@@ -80,3 +80,7 @@ func Printable(text string) string {
 	}
 	return out.String()
 }
+
+// OneLine is [Printable] with line feeds escaped too, so that text cannot pass
+// for a line of ours.
+func OneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 // File is a user's file or a built-in one, already decoded.
 type File struct {
-	// Path names the file in errors: as the user gave it, or as in configs.FS.
+	// Path names the file in errors: as the user gave it, or such as brains/soldier.yaml.
 	Path     string
 	Text     string
 	Embedded bool
@@ -45,6 +46,14 @@ func (f File) ID() string {
 	return path
 }
 
+// Noun returns the word for one file of a kind, such as "brain".
+func Noun(kind configs.Kind) string {
+	if kind == configs.Games {
+		return "game binding"
+	}
+	return strings.TrimSuffix(string(kind), "s")
+}
+
 // Resolve returns the built-in file of that kind called nameOrPath, in any
 // letter case, or else the file at that path, of at most limit bytes.
 // A relative path starts from dir; "" is the working directory.
@@ -55,7 +64,7 @@ func Resolve(kind configs.Kind, nameOrPath, dir string, limit int64) (File, erro
 		return File{Path: path, Text: text, Embedded: true}, err
 	}
 	if strings.TrimSpace(nameOrPath) == "" {
-		return File{}, fmt.Errorf("no %s is named%s", kind.Noun(), suggest.Hint("", kind.Names()))
+		return File{}, fmt.Errorf("no %s is named%s", Noun(kind), suggest.Hint("", kind.Names()))
 	}
 	path := Join(dir, nameOrPath)
 	text, err := Read(path, limit)
@@ -64,19 +73,31 @@ func Resolve(kind configs.Kind, nameOrPath, dir string, limit int64) (File, erro
 	}
 	if !strings.ContainsAny(nameOrPath, `./\`) {
 		return File{}, fmt.Errorf("%s is neither a built-in %s nor a file%s",
-			Quote(nameOrPath), kind.Noun(), suggest.Hint(nameOrPath, kind.Names()))
+			Quote(nameOrPath), Noun(kind), suggest.Hint(nameOrPath, kind.Names()))
 	}
 	if path, _, found := kind.Read(stem(nameOrPath)); found {
-		return File{}, fmt.Errorf("%w; for the built-in %s, write %q", err, kind.Noun(), stem(path))
+		return File{}, fmt.Errorf("%w; for the built-in %s, write %q", err, Noun(kind), stem(path))
 	}
 	return File{}, err
 }
 
-// Join returns the path that a file in dir means by path. Inside a file a
-// backslash separates folders on every system, as files travel between them.
+// ExpandHome puts the user's home in place of a leading ~/, which stays as it is
+// in an env file, in quotes and after a flag's =.
+func ExpandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+// Join returns the path that a file in dir means by path, or with no dir, that
+// a setting means. Inside a file a backslash separates folders on every system,
+// as files travel between them.
 func Join(dir, path string) string {
 	if dir == "" {
-		return path
+		return ExpandHome(path)
 	}
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if filepath.IsAbs(path) {

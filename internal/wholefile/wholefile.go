@@ -13,18 +13,36 @@ import (
 // Check finds out whether [Write] could write path now, and changes nothing.
 func Check(path string) error {
 	draft, _, err := createDraft(path)
-	if err != nil {
-		return describe(path, err)
-	}
-	return describe(path, errors.Join(draft.Close(), os.Remove(draft.Name())))
+	return describe(path, discard(draft, err))
 }
 
-// Write replaces the file at path, or the one that it links to. After an error,
-// what was there is untouched.
+// CheckFolder finds out whether files could be written in dir, once it and its
+// missing parents were made, and changes nothing.
+func CheckFolder(dir string) error {
+	nearest := filepath.Clean(dir)
+	info, err := os.Stat(nearest)
+	for errors.Is(err, fs.ErrNotExist) && filepath.Dir(nearest) != nearest {
+		nearest = filepath.Dir(nearest)
+		info, err = os.Stat(nearest)
+	}
+	if err == nil && !info.IsDir() {
+		err = fmt.Errorf("%s is not a folder", nearest)
+	}
+	if err == nil {
+		err = discard(openDraft(nearest))
+	}
+	return describe(dir, err)
+}
+
+// Write replaces the file at path, or the one that it links to, and keeps its
+// permissions. After an error, what was there is untouched.
 func Write(path string, data []byte) error {
 	draft, target, err := createDraft(path)
 	if err != nil {
 		return describe(path, err)
+	}
+	if old, err := os.Stat(target); err == nil {
+		_ = draft.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	_, err = draft.Write(data)
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
@@ -48,9 +66,19 @@ func createDraft(path string) (draft *os.File, target string, err error) {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
-	name := filepath.Join(filepath.Dir(target), ".draft-"+rand.Text())
-	draft, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err = openDraft(filepath.Dir(target))
 	return draft, target, err
+}
+
+func openDraft(dir string) (*os.File, error) {
+	return os.OpenFile(filepath.Join(dir, ".draft-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func discard(draft *os.File, openErr error) error {
+	if openErr != nil {
+		return openErr
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
 }
 
 // describe leaves the draft's name out of an error.

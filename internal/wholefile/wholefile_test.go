@@ -53,3 +53,32 @@ func TestAReaderNeverSeesPartOfAFile(t *testing.T) {
 	}
 	writers.Wait()
 }
+
+func TestAPrivateFileStaysPrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.json")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := os.Stat(path)
+	if err := Write(path, []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	if after, _ := os.Stat(path); after.Mode() != before.Mode() || after.Size() != 3 {
+		t.Errorf("it was %v, and is %v with %d bytes", before.Mode(), after.Mode(), after.Size())
+	}
+}
+
+func TestCheckFolderMakesNothingAndRefusesAFile(t *testing.T) {
+	dir := t.TempDir()
+	for _, fit := range []string{dir, filepath.Join(dir, "a", "b")} {
+		err := CheckFolder(fit)
+		if entries, _ := os.ReadDir(dir); err != nil || len(entries) > 0 {
+			t.Errorf("%s: got %v, and left %v", fit, err, entries)
+		}
+	}
+	for _, unfit := range []string{"wholefile.go", filepath.Join("wholefile.go", "below")} {
+		if err := CheckFolder(unfit); err == nil || !strings.Contains(err.Error(), unfit) {
+			t.Errorf("%s: got %v", unfit, err)
+		}
+	}
+}
