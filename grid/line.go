@@ -9,15 +9,16 @@ import (
 // corner to count as going through it.
 const cornerTolerance = 1e-12
 
-// Sees reports whether a line of sight joins a and b. It is symmetric.
-func (m *Map) Sees(a, b Vec) bool { return m.clear(a, b, Foliage) }
+// Sees reports whether a line of sight joins a and b. It is symmetric. No line
+// passes between two cells that stop it and touch at a corner.
+func (m *Map) Sees(a, b Vec) bool { return m.lineIsFree(a, b, Foliage) }
 
 // ClearShot reports whether no solid cell lies between a and b. It is symmetric.
-func (m *Map) ClearShot(a, b Vec) bool { return m.clear(a, b, Solid) }
+func (m *Map) ClearShot(a, b Vec) bool { return m.lineIsFree(a, b, Solid) }
 
-// clear reports whether the line is free of solid cells and, between its ends,
-// of cells filled with screen.
-func (m *Map) clear(a, b Vec, screen Terrain) bool {
+// lineIsFree reports whether the line is free of solid cells and, between its
+// ends, of cells filled with screen.
+func (m *Map) lineIsFree(a, b Vec, screen Terrain) bool {
 	if b.X < a.X || b.X == a.X && b.Y < a.Y {
 		a, b = b, a // one direction for both callers, so rounding cannot favour either
 	}

@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -38,18 +39,20 @@ var blank = func() *chunk {
 // Cell is a column and a row. Cell (0, 0) has its top left corner at the origin.
 type Cell struct{ X, Y int }
 
-// Map is a rectangle of square cells. Any number of goroutines may read a map
-// that nobody changes. To change a map that others hold, change a [Map.Fork].
+// Map is a rectangle of square cells, made by [New] or [FromRows]. Any number of
+// goroutines may read a map that nobody changes. To change a map that others
+// hold, change a [Map.Fork].
 type Map struct {
 	width, height int
 	cellSize      float64
 	chunksAcross  int
-	chunks        []*chunk // the base's own slice until a fork first changes
-	base          *Map     // nil unless this is a fork
-	derived       sync.Map // see Derived
+	chunks        []*chunk                 // the base's own slice until a fork first changes
+	base          *Map                     // nil unless this is a fork
+	derived       atomic.Pointer[sync.Map] // see Derived; nil until its first use, and again after a change
 }
 
 // New returns an empty map of width by height cells, each cellSize metres wide.
+// A side has from 1 to [MaxSide] cells.
 func New(width, height int, cellSize float64) (*Map, error) {
 	if width < 1 || height < 1 || width > MaxSide || height > MaxSide {
 		return nil, fmt.Errorf("the map is %d by %d cells; the limit is 1 to %d a side", width, height, MaxSide)
@@ -124,8 +127,8 @@ func (m *Map) ReadRow(row []Terrain, start Cell) {
 	}
 }
 
-// Set fills c with t and reports whether that changed anything.
-// Cells outside the map never change.
+// Set fills c with t, which must be [Terrain.Valid], and reports whether that
+// changed anything. Cells outside the map never change.
 func (m *Map) Set(c Cell, t Terrain) bool {
 	if !m.Contains(c) || m.At(c) == t {
 		return false
@@ -139,6 +142,9 @@ func (m *Map) Set(c Cell, t Terrain) bool {
 		m.chunks[i] = &own
 	}
 	m.chunks[i][placeInChunk(c)] = t
+	if m.derived.Load() != nil {
+		m.derived.Store(nil)
+	}
 	return true
 }
 

@@ -102,3 +102,23 @@ func TestDerivedIsBuiltOnceForEachKey(t *testing.T) {
 		t.Errorf("%d builds for two keys", builds.Load())
 	}
 }
+
+func TestAnInternedForkIsItsOwnBase(t *testing.T) {
+	fork := textMap(t, "~~~", "...").Fork()
+	fork.Set(Cell{}, Solid)
+	shared := Intern(fork)
+	if shared.Base() != shared || Intern(textMap(t, "#~~", "...")) != shared {
+		t.Errorf("%v has the base %v", shared.Rows(), shared.Base().Rows())
+	}
+}
+
+func TestDerivedIsBuiltAgainAfterAChange(t *testing.T) {
+	type key struct{}
+	m := textMap(t, "..")
+	for _, want := range []string{"..", "#.", "~."} {
+		m.Set(Cell{}, Terrain(want[0]))
+		if got := Derived(m, key{}, (*Map).Rows)[0]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

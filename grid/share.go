@@ -73,13 +73,18 @@ func (m *Map) ChangedWithin(lo, hi Cell) bool {
 func (m *Map) sharesAllChunks() bool { return m.base != nil && &m.chunks[0] == &m.base.chunks[0] }
 
 // Derived returns what build makes of m's base. It is built once for each key
-// and kept as long as the base, which must not change afterwards. As with a
-// context, a key is a comparable value of a type that its user owns.
+// and kept until the base changes or is freed. As with a context, a key is a
+// comparable value of a type that its user owns, and always goes with the same T.
+// Goroutines may call Derived at once, and get the same result.
 func Derived[T any](m *Map, key any, build func(base *Map) T) T {
 	base := m.Base()
-	once, ok := base.derived.Load(key)
+	if base.derived.Load() == nil {
+		base.derived.CompareAndSwap(nil, new(sync.Map))
+	}
+	built := base.derived.Load()
+	once, ok := built.Load(key)
 	if !ok {
-		once, _ = base.derived.LoadOrStore(key, sync.OnceValue(func() T { return build(base) }))
+		once, _ = built.LoadOrStore(key, sync.OnceValue(func() T { return build(base) }))
 	}
 	return once.(func() T)()
 }
@@ -91,8 +96,11 @@ var interned sync.Map
 
 // Intern returns the process's one copy of the map that equals m, so that any
 // number of bots hold it, and all that is [Derived] from it, once.
-// Neither m nor the result may change afterwards.
+// The result is never a fork. Neither it nor m may change afterwards.
 func Intern(m *Map) *Map {
+	if m.base != nil {
+		m = &Map{width: m.width, height: m.height, cellSize: m.cellSize, chunksAcross: m.chunksAcross, chunks: m.chunks}
+	}
 	key, mine := m.digest(), weak.Make(m)
 	for {
 		held, loaded := interned.LoadOrStore(key, mine)
