@@ -1,8 +1,11 @@
 package nav_test
 
 import (
+	"runtime"
+	"strconv"
 	"testing"
 
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/navtest"
 	"github.com/squadmate/squadmate/nav"
 )
@@ -45,5 +48,37 @@ func BenchmarkTick(b *testing.B) {
 				*each.goal = nav.Goal{Pos: m.Centre(navtest.OpenCell(random, m)), Within: 1, Caution: 4, Danger: danger}
 			}
 		}
+	}
+}
+
+// BenchmarkMemory measures the heap that a bot holds after it has roamed, and
+// has taken one cell for a wall for a while. Its fork of the map counts too.
+func BenchmarkMemory(b *testing.B) {
+	liveBytes := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // a pool keeps its memory for one collection
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc)
+	}
+	for _, side := range []int{65, 513} {
+		b.Run(strconv.Itoa(side), func(b *testing.B) {
+			m, random, bots := navtest.Rooms(seeded(1), side, 16), seeded(1), make([]*bot, 100)
+			nav.NewGraph(m, 0.4) // what all bots share
+			for b.Loop() {
+				clear(bots)
+				before := liveBytes()
+				for i := range bots {
+					w, cell := newWorld(m, server{delay: 2}), navtest.OpenCell(random, m)
+					bots[i] = w.add(at(8, 8))
+					for _, fill := range []grid.Terrain{grid.Solid, grid.Empty} {
+						bots[i].goTo(m.Centre(navtest.OpenCell(random, m)), 1).learn(cell, fill)
+						w.run(10)
+					}
+				}
+				b.ReportMetric((liveBytes()-before)/float64(len(bots)), "B/bot")
+			}
+			runtime.KeepAlive(bots)
+		})
 	}
 }

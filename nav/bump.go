@@ -27,9 +27,9 @@ type bumpDetector struct {
 	setbackTo grid.Vec
 }
 
-// review compares the moves that were due since the observation before with
-// what the body did.
-func (t *Tracker) review(before Observation) {
+// checkMovement compares the moves that were due since the observation before
+// with what the body did.
+func (t *Tracker) checkMovement(before Observation) {
 	d, made, ticks := &t.bumps, t.last.Pos.Sub(before.Pos), float64(t.last.Tick-before.Tick)
 	if teleported := made.Len() > t.motion.Speed+ticks*t.stride; teleported || before.Immobile || t.last.Immobile {
 		d.failures = 0

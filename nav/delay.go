@@ -3,9 +3,9 @@ package nav
 import "slices"
 
 const (
-	// maxDelay is the longest wait for an ack that is believed, in seconds.
-	// After that the server is taken to have stopped acknowledging.
-	maxDelay = 1.5
+	// maxDelay bounds, in seconds and in ticks, the wait for an ack that is
+	// believed. After that the server is taken to have stopped acknowledging.
+	maxDelay, maxDelayTicks = 1.5, 2048
 	// maxLag bounds, in seconds and in ticks, the delay that acks do not show.
 	maxLag, maxLagTicks = 0.4, 24
 	// lagVotes is the lead in evidence that another lag needs to be believed.
@@ -32,12 +32,13 @@ func (t *Tracker) readAck() {
 	if i := slices.IndexFunc(t.commands, func(c command) bool { return c.tick > ack }); i >= 0 {
 		least = tick - t.commands[i].tick
 	}
-	if float64(least) > max(maxDelay*t.motion.TickRate, 8) || ack == 0 && t.hasMoved {
+	longest := int64(min(max(maxDelay*t.motion.TickRate, 8), maxDelayTicks))
+	if least < 0 || least > longest || ack == 0 && t.hasMoved {
 		l.byAcks = l.trusted
 		return
 	}
 	l.byAcks = max(min(l.byAcks, tick-1-ack), least)
-	if ack > 0 && least < int64(max(maxDelay*t.motion.TickRate, 8))/2 {
+	if ack > 0 && least < longest/2 {
 		l.trusted = l.byAcks
 	}
 }

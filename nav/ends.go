@@ -11,7 +11,7 @@ const maxScan = 64
 
 // Reachable reports, without a search, whether the body can get from one point
 // to within some distance of another. False is certain. True is too, unless
-// cells that closed after the fork cut the way and no search has yet found so.
+// changes to the map have cut the way and no search has yet found so.
 func (g *Graph) Reachable(from, to grid.Vec, within float64) bool {
 	start, ok := g.entry(from)
 	if ok {
@@ -21,7 +21,7 @@ func (g *Graph) Reachable(from, to grid.Vec, within float64) bool {
 }
 
 // NearestFit returns p if the body fits there, and otherwise a nearest place
-// where it does, to within a cell. It looks up to 64 cells away.
+// where it does, to within a cell. It returns false if there is none within 64 cells.
 func (g *Graph) NearestFit(p grid.Vec) (grid.Vec, bool) {
 	if g.fits(p) {
 		return p, true

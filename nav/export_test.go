@@ -1,5 +1,10 @@
 package nav
 
+// SharesBitsWith reports whether g has no bitmaps apart from other's.
+func (g *Graph) SharesBitsWith(other *Graph) bool {
+	return &g.rows.data[0] == &other.rows.data[0] && &g.columns.data[0] == &other.columns.data[0] && g.links.enclosure == nil
+}
+
 // Spent returns the nodes expanded in the tick of the last Go.
 func (n *Navigator) Spent() int { return n.spent }
 

@@ -9,16 +9,18 @@ import (
 // Graph is a map as a body of one radius can walk it: in eight directions,
 // without cutting corners.
 //
-// Graphs of one base map and radius share their data. A graph whose map has
-// changed keeps two bits a cell of its own, and one more once a search has
-// found that the changes cut the map in two.
+// Questions and searches update a graph's caches, so each goroutine needs its
+// own. That is cheap, since graphs of one base map share their data if their
+// bodies fit the same places. While changes to the map affect where the body
+// fits, a graph has two bits a cell of its own, and one more once a search has
+// found that they cut the map in two.
 type Graph struct {
 	terrain *grid.Map
 	radius  float64
 	shared  *lattice
 
-	rows, columns bitmap // the shared ones until ownsBits
-	ownsBits      bool
+	rows, columns bitmap // the shared ones while no node differs
+	differing     int    // nodes that are not as in the shared lattice
 	links         regionLinks
 
 	// Counts of changes, by which routes and failures know that they are out of date.
@@ -26,8 +28,7 @@ type Graph struct {
 }
 
 // NewGraph returns the graph of m for a body of radius metres; a radius that is
-// not above 0 means a point. If m is to change it must be a [grid.Map.Fork],
-// and [Graph.Update] must hear of every change.
+// not above 0 means a point. [Graph.Update] must hear of every change to m.
 func NewGraph(m *grid.Map, radius float64) *Graph {
 	if !(radius > minRadius) {
 		radius = minRadius
@@ -73,14 +74,25 @@ func (g *Graph) refresh(n node) {
 	if open == g.open(n) {
 		return
 	}
-	if !g.ownsBits {
-		g.rows, g.columns, g.ownsBits = g.rows.clone(), g.columns.clone(), true
-	}
-	g.rows.set(n.X, n.Y, open)
-	g.columns.set(n.Y, n.X, open)
+	g.flip(n, open)
 	if open {
 		g.nodesOpened++
 		g.linkOpened(n)
+	}
+}
+
+// flip opens a closed node or closes an open one. The graph has bitmaps of its
+// own only for as long as they differ from the shared ones.
+func (g *Graph) flip(n node, open bool) {
+	if g.differing == 0 {
+		g.rows, g.columns = g.rows.clone(), g.columns.clone()
+	}
+	g.rows.set(n.X, n.Y, open)
+	g.columns.set(n.Y, n.X, open)
+	if open != g.shared.rows.has(n.X, n.Y) {
+		g.differing++
+	} else if g.differing--; g.differing == 0 {
+		g.rows, g.columns = g.shared.rows, g.shared.columns
 	}
 }
 

@@ -1,12 +1,13 @@
 package nav
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/squadmate/squadmate/grid"
 )
 
-// lattice is the nodes of one base map for one radius. It never changes.
+// lattice is the nodes of one base map for one size of body. It never changes.
 //
 // A node is the middle of a block of cells just wide enough for the body: the
 // centre of its cell if the block's side is odd, and the bottom right corner if
@@ -20,23 +21,26 @@ type lattice struct {
 	regions []int32 // by row and column; 0 for a closed node
 }
 
-type latticeKey struct{ radius float64 }
+// latticeKey spells out a lattice's insets, which are all that it takes from a
+// radius. So bodies of many sizes need only a few lattices.
+type latticeKey string
 
 func sharedLattice(m *grid.Map, radius float64) *lattice {
-	return grid.Derived(m, latticeKey{radius}, func(base *grid.Map) *lattice { return newLattice(base, radius) })
+	cells := min((radius-contactTolerance)/m.CellSize(), grid.MaxSide)
+	insets := roundedCorners(max(1, int(math.Ceil(2*cells))), cells)
+	return grid.Derived(m, latticeKey(fmt.Sprint(insets)), func(base *grid.Map) *lattice { return newLattice(base, insets) })
 }
 
-func newLattice(m *grid.Map, radius float64) *lattice {
-	cells := min((radius-contactTolerance)/m.CellSize(), grid.MaxSide)
+func newLattice(m *grid.Map, insets []int) *lattice {
 	l := &lattice{
-		side:    max(1, int(math.Ceil(2*cells))),
+		side:    len(insets),
+		insets:  insets,
 		rows:    newBitmap(m.Width(), m.Height()),
 		columns: newBitmap(m.Height(), m.Width()),
 	}
 	if l.side%2 == 0 {
 		l.shift = m.CellSize() / 2
 	}
-	l.insets = roundedCorners(l.side, cells)
 	runs := openRuns(m)
 	for y := range m.Height() {
 		for x := range m.Width() {

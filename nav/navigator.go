@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -44,10 +45,15 @@ const (
 
 // String returns the status in lower-case words.
 func (s Status) String() string {
-	return [...]string{Moving: "moving", Searching: "searching", Arrived: "arrived", Unreachable: "unreachable", GaveUp: "gave up"}[s]
+	names := [...]string{Moving: "moving", Searching: "searching", Arrived: "arrived", Unreachable: "unreachable", GaveUp: "gave up"}
+	if int(s) < len(names) {
+		return names[s]
+	}
+	return fmt.Sprintf("Status(%d)", s)
 }
 
 // Reason says why a trip is held up or has failed, in words for a log.
+// Later releases may add reasons.
 type Reason string
 
 // The reasons.
@@ -65,7 +71,7 @@ type Step struct {
 	Status Status
 	Reason Reason // empty while all is well
 	// Stuck is set on the one tick when the body is first found to be stuck,
-	// at [Tracker.Actual], and not again until it has made headway.
+	// and not again until it has made headway.
 	Stuck bool
 }
 
@@ -156,8 +162,8 @@ func (n *Navigator) followRoute() Step {
 // Idle stands in for Go on a tick with no goal. It gives back the memory of an
 // unfinished search, and keeps the route in case the goal returns.
 func (n *Navigator) Idle() {
-	n.plan.search.Stop()
-	n.plan.searching, n.detour.active = false, false
+	n.plan.stopSearch()
+	n.detour.active = false
 	n.trouble.restartWatch(n.tracker.now())
 }
 
@@ -168,7 +174,8 @@ func (n *Navigator) Reset() {
 	n.failure, n.trouble, n.costs.marks = failure{}, trouble{}, n.costs.marks[:0]
 }
 
-// Path returns the turns and the end of the route, valid until the next Go.
+// Path returns the turns ahead and the end of the route. The slice is the
+// navigator's: it must not be changed, and is valid until the next Go.
 func (n *Navigator) Path() []grid.Vec { return n.route.ahead() }
 
 // Remaining returns the length of the route from [Tracker.Pos]; 0 if there is none.
@@ -188,6 +195,10 @@ func (n *Navigator) accept(goal Goal) {
 	}
 	if !(goal.Within > 0) {
 		goal.Within = 0
+	}
+	if t.last.Tick < n.lastTick { // every time that it keeps would lie in the future
+		n.Reset()
+		n.goalMovedAt = 0
 	}
 	if float64(t.last.Tick-n.lastTick) > 3*t.gap+t.motion.TickRate/4 || t.last.Immobile {
 		n.Idle()
@@ -271,10 +282,7 @@ func (n *Navigator) onGoal(b Body) bool {
 
 // share turns a step in metres into a move.
 func (n *Navigator) share(step grid.Vec) grid.Vec {
-	if reach := n.tracker.reach(); reach > 0 {
-		return step.Scale(1 / reach).Limit(1)
-	}
-	return grid.Vec{}
+	return legalMove(step.Scale(1 / n.tracker.reach()))
 }
 
 // chance returns a number from 0 up to 1. The position goes into it, so that

@@ -33,6 +33,11 @@ type plan struct {
 	checkAt, reviewAt       float64
 }
 
+func (p *plan) stopSearch() {
+	p.search.Stop()
+	p.searching = false
+}
+
 // keepRoute plans when there is no good route, and spends the tick's budget.
 func (n *Navigator) keepRoute() {
 	p, g := &n.plan, n.graph
@@ -43,7 +48,7 @@ func (n *Navigator) keepRoute() {
 		}
 	}
 	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.nearby(), goalDrift*n.tracker.pos.Dist(n.goal.Pos)) {
-		p.searching = false
+		p.stopSearch()
 	}
 	switch {
 	case p.searching:
@@ -88,7 +93,6 @@ func (n *Navigator) startSearch(review bool) {
 	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.gait.eightWay.holds() &&
 		n.graph.roomy(from, to) && n.graph.toll(t, from, to) == 0
 	if direct {
-		p.search.Stop()
 		n.consider(append(p.spare[:0], from, to), to, n.goal.Within)
 		p.wary = p.wary && review
 		return

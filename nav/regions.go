@@ -61,8 +61,7 @@ func labelRegions(open *bitmap, width, height int) []int32 {
 // search that fails, which leaves the nodes on its side as an enclosure.
 type regionLinks struct {
 	merged    map[int32]int32 // a region to one that it has become part of
-	enclosure bitmap
-	enclosed  bool // whether enclosure holds
+	enclosure *bitmap         // nil if none is known
 }
 
 // region returns the number of the region that holds the open node n.
@@ -86,7 +85,7 @@ func (g *Graph) region(n node) int32 {
 
 // linkOpened joins a node that has just opened to its neighbours.
 func (g *Graph) linkOpened(n node) {
-	g.links.enclosed = false
+	g.links.enclosure = nil
 	for d := east; d < nowhere; d += 2 {
 		neighbour := d.from(n, 1)
 		if !g.open(neighbour) {
@@ -103,7 +102,7 @@ func (g *Graph) linkOpened(n node) {
 
 // mayJoin reports whether a path may join two open nodes. False is certain.
 func (g *Graph) mayJoin(a, b node) bool {
-	if g.links.enclosed && g.links.enclosure.has(a.X, a.Y) != g.links.enclosure.has(b.X, b.Y) {
+	if inside := g.links.enclosure; inside != nil && inside.has(a.X, a.Y) != inside.has(b.X, b.Y) {
 		return false
 	}
 	return g.region(a) == g.region(b)

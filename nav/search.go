@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -31,14 +32,17 @@ const (
 
 // String returns "unreachable", "partial" or "found".
 func (o Outcome) String() string {
-	return [...]string{NoPath: "unreachable", Partial: "partial", Found: "found"}[o]
+	if names := [...]string{NoPath: "unreachable", Partial: "partial", Found: "found"}; int(o) < len(names) {
+		return names[o]
+	}
+	return fmt.Sprintf("Outcome(%d)", o)
 }
 
 // Path is the result of a search.
 type Path struct {
 	Outcome Outcome
 	// Points are the start, the turns and the end, not yet smoothed. A partial
-	// path ends as near to the goal as the search has come.
+	// path ends as near to the goal as the search has come. With NoPath there are none.
 	Points []grid.Vec
 	Cost   float64 // in metres, tolls for danger included
 }
@@ -64,10 +68,12 @@ const (
 )
 
 // Search is a path search that can be spread over ticks. The zero value is
-// ready to start, and one value serves for any number of searches.
+// ready to start, and one value serves for any number of searches. It must not
+// be copied while one is under way.
 //
 // An unfinished search holds pooled memory, about 20 bytes for each cell near
-// those that it has expanded. If the map changes meanwhile, check the path with [Graph.Clear].
+// those that it has expanded. If the map changes meanwhile, check the path with
+// [Graph.Clear].
 type Search struct {
 	graph *Graph
 	query Query
@@ -94,7 +100,7 @@ func (s *Search) Start(g *Graph, q Query) {
 	s.chooseEnds()
 }
 
-// Run expands at most budget more nodes.
+// Run expands at most budget more nodes, and says how the search then stands.
 func (s *Search) Run(budget int) Outcome {
 	for limit := s.nodes + min(budget, math.MaxInt-s.nodes); s.phase != idle; {
 		switch {
@@ -114,14 +120,24 @@ func (s *Search) Nodes() int { return s.nodes }
 
 // Path returns the result so far. Its points are valid until s is next used.
 func (s *Search) Path() Path {
-	if s.phase == jumping || s.phase == stepping {
+	if s.phase != idle {
 		s.trace(s.closest, s.graph.place(s.closest))
 	}
 	return s.path
 }
 
-// Stop drops a search that is under way, and gives back its memory.
+// Stop ends a search that is under way with [NoPath], and gives back its memory.
+// A search that has ended keeps its result.
 func (s *Search) Stop() {
+	if s.phase != idle {
+		s.end(NoPath)
+	}
+}
+
+func (s *Search) end(outcome Outcome) {
+	if s.path.Outcome = outcome; outcome == NoPath {
+		s.path.Points, s.path.Cost = s.path.Points[:0], 0
+	}
 	if s.work != nil {
 		scratchPool.Put(s.work)
 	}
@@ -134,8 +150,7 @@ func (s *Search) chooseEnds() {
 		s.goal, ok = s.graph.approach(s.start, s.query.To, s.query.Within)
 	}
 	if !ok {
-		s.path = Path{Outcome: NoPath, Points: s.path.Points[:0]}
-		s.Stop()
+		s.end(NoPath)
 		return
 	}
 	if s.work == nil {
@@ -198,7 +213,7 @@ func (s *Search) endPhase() {
 	g := s.graph
 	if math.IsInf(s.best, 1) {
 		s.phase, s.work.seeds = enclosing, append(s.work.seeds, pack(s.start))
-		s.work.filled = newBitmap(g.terrain.Width(), g.terrain.Height())
+		s.work.filled = new(newBitmap(g.terrain.Width(), g.terrain.Height()))
 		return
 	}
 	if toll := s.trace(s.goal.node, s.goal.end); toll > 0 && s.phase == jumping {
@@ -206,8 +221,7 @@ func (s *Search) endPhase() {
 		s.begin(stepping)
 		return
 	}
-	s.path.Outcome = Found
-	s.Stop()
+	s.end(Found)
 }
 
 // enclose does one node's worth of marking what the start is joined to. When
@@ -216,13 +230,13 @@ func (s *Search) endPhase() {
 func (s *Search) enclose() {
 	g := s.graph
 	s.nodes++
-	if s.work.spread(&g.rows, &s.work.filled, func(node) {}) {
+	if s.work.spread(&g.rows, s.work.filled, func(node) {}) {
 		return
 	}
 	if s.changes == g.changes() { // otherwise the marks may be out of date
-		g.links.enclosure, g.links.enclosed = s.work.filled, true
+		g.links.enclosure = s.work.filled
 	}
-	s.work.filled = bitmap{}
+	s.work.filled = nil
 	s.chooseEnds()
 }
 

@@ -304,3 +304,24 @@ func TestASearchEndsWhileTheMapChangesUnderIt(t *testing.T) {
 		}
 	}
 }
+
+func TestGraphsShareTheirBitsWhileTheirBodiesFitTheSamePlaces(t *testing.T) {
+	base, p := drawn(t, "S.DEG")
+	m, other := base.Fork(), nav.NewGraph(base, 0.25)
+	g := nav.NewGraph(m, 0.4)
+	for i, change := range []struct {
+		place  rune
+		fill   grid.Terrain
+		shares bool
+	}{
+		{'D', grid.Foliage, true}, {'D', grid.Solid, false}, {'E', grid.Low, false}, {'D', grid.Empty, false},
+		{'E', grid.Empty, true}, {'E', grid.Solid, false},
+	} {
+		cell, q := m.CellAt(p[change.place]), nav.Query{From: p['S'], To: p['G']}
+		m.Set(cell, change.fill)
+		g.Update([]grid.Cell{cell})
+		if found := g.Find(q).Outcome == nav.Found; found != change.shares || g.SharesBitsWith(other) != change.shares || other.Find(q).Cost != 4 {
+			t.Errorf("after change %d: found %v, shares %v", i, found, g.SharesBitsWith(other))
+		}
+	}
+}

@@ -19,7 +19,7 @@ const (
 // runs into no wall and no body. It turns by less than a right angle, keeps
 // the length, and returns the zero vector if no such move exists.
 func (t *Tracker) Steer(wish grid.Vec) grid.Vec {
-	wish = t.gait.apply(wish.Limit(1))
+	wish = t.gait.apply(legalMove(wish))
 	from, length := t.Pos(), wish.Len()*t.reach()
 	if !(length > 0) {
 		return grid.Vec{}

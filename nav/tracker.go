@@ -7,19 +7,19 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// Motion is how a game moves a body.
+// Motion is how a game moves a body. A value that is no finite number above 0 counts as 0.
 type Motion struct {
 	Speed    float64 // metres a second
 	TurnRate float64 // radians a second; 0 turns at once
-	TickRate float64 // ticks a second; 20 if not above 0
+	TickRate float64 // ticks a second; 0 means 20
 }
 
 // Body is another solid disc.
 type Body struct {
 	ID     int64 // the same from tick to tick
 	Pos    grid.Vec
-	Vel    grid.Vec
-	Radius float64 // 0 means the same as one's own
+	Vel    grid.Vec // metres a second
+	Radius float64  // 0 means the same as one's own
 }
 
 // Observation is what a server says in one tick.
@@ -27,8 +27,8 @@ type Observation struct {
 	Tick   int64
 	Ack    int64 // tick of the last command applied; 0 before the first
 	Pos    grid.Vec
-	Facing float64
-	Bodies []Body // the others that are known; only the 16 nearest count
+	Facing float64 // radians
+	Bodies []Body  // the others that are known; the 16 nearest are copied
 	// Immobile is set while moves have no effect, as when the body is dead, so
 	// that standing still is not taken for a wall.
 	Immobile bool
@@ -84,23 +84,33 @@ type Tracker struct {
 
 // NewTracker returns a tracker for a body on g.
 func NewTracker(g *Graph, motion Motion) *Tracker {
-	if !(motion.TickRate > 0) {
-		motion.TickRate = 20
-	}
-	if !(motion.TurnRate > 0) {
-		motion.TurnRate = math.Inf(1)
-	}
-	if !(motion.Speed > 0) {
-		motion.Speed = 0
+	motion = Motion{
+		Speed: positiveOr(motion.Speed, 0), TurnRate: positiveOr(motion.TurnRate, math.Inf(1)), TickRate: positiveOr(motion.TickRate, 20),
 	}
 	return &Tracker{graph: g, motion: motion, stride: motion.Speed / motion.TickRate, gap: 1}
 }
 
-// Observe takes in a tick. Ticks rise, and may skip.
+func positiveOr(x, fallback float64) float64 {
+	if x > 0 && x <= math.MaxFloat64 {
+		return x
+	}
+	return fallback
+}
+
+// legalMove returns move at most 1 long, or no move if it is not finite.
+func legalMove(move grid.Vec) grid.Vec {
+	if !(move.Len() <= math.MaxFloat64) {
+		return grid.Vec{}
+	}
+	return move.Limit(1)
+}
+
+// Observe takes in a tick. Ticks may skip. One that goes back means that the
+// game has started again, and the commands under way are forgotten.
 func (t *Tracker) Observe(o Observation) {
 	before, elapsed := t.last, o.Tick-t.last.Tick
-	if !t.started || elapsed < 0 {
-		t.commands, elapsed = t.commands[:0], 0
+	if !t.started || o.Tick < t.last.Tick {
+		t.commands, t.bumps, elapsed = t.commands[:0], bumpDetector{}, 0
 	}
 	o.Bodies = t.nearestBodies(o)
 	t.last, t.started, t.bumps.found = o, true, false
@@ -108,7 +118,7 @@ func (t *Tracker) Observe(o Observation) {
 	if elapsed > 0 {
 		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
 		t.gait.age(t.now())
-		t.review(before)
+		t.checkMovement(before)
 	}
 	t.forget()
 	t.predict()
@@ -120,7 +130,7 @@ func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
 	if len(t.commands) == maxCommands {
 		t.commands = slices.Delete(t.commands, 0, 1)
 	}
-	t.commands = append(t.commands, command{t.last.Tick, move.Limit(1), face, faces})
+	t.commands = append(t.commands, command{t.last.Tick, legalMove(move), face, faces})
 }
 
 // Pos returns where the body will be when the next command takes effect.
@@ -133,9 +143,6 @@ func (t *Tracker) Pos() grid.Vec {
 
 // Facing returns the way the body will face when the next command takes effect.
 func (t *Tracker) Facing() float64 { return t.facing }
-
-// Actual returns where the server last said that the body was.
-func (t *Tracker) Actual() grid.Vec { return t.last.Pos }
 
 // Delay returns how many seconds late commands take effect.
 func (t *Tracker) Delay() float64 { return float64(t.late.ticks()) / t.motion.TickRate }

@@ -36,7 +36,8 @@ func TestThePredictionIsWhereTheNextCommandTakesEffect(t *testing.T) {
 		if s.every > 1 || s.skips > 0 || s.eightWay || s.noAcks || s.earlyAcks {
 			w.run(3) // these have to be learned
 		}
-		predicted, checked := map[int64]grid.Vec{}, 0
+		predicted, checked, observed := map[int64]grid.Vec{}, 0, false
+		b.sense = func() { observed = true }
 		for range 200 {
 			if p, ok := predicted[w.tick+1]; ok && len(b.underWay) > 0 && b.underWay[0].due == w.tick+1 {
 				if checked++; p.Dist(b.pos) > 1e-9 {
@@ -44,7 +45,8 @@ func TestThePredictionIsWhereTheNextCommandTakesEffect(t *testing.T) {
 				}
 			}
 			before := b.pos
-			if w.advance(); b.tracker.Actual() == before {
+			observed = false
+			if w.advance(); observed {
 				predicted[w.tick+int64(s.delay)] = b.tracker.Pos()
 			}
 			if s.delay == 0 && b.tracker.Pos() == before {

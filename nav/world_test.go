@@ -183,7 +183,7 @@ func (w *world) think(b *bot) {
 		panic("a move that is too long, or not a number")
 	}
 	if b.step.Stuck {
-		b.stuckAt = append(b.stuckAt, b.tracker.Actual())
+		b.stuckAt = append(b.stuckAt, b.pos)
 	}
 	if b.step.Move != (grid.Vec{}) {
 		b.gaze = b.step.Move
