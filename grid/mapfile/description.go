@@ -35,6 +35,12 @@ func (p placement) overriddenBy(told *settings) placement {
 	return p
 }
 
+// rectangleUnits holds the keys that a description shares with a file of rectangles.
+type rectangleUnits struct {
+	Anchor string  `oneof:"corner centre center"`
+	Scale  float64 `above:"0" max:"1e6"`
+}
+
 // settings are a description: how to read the map that it names.
 // The zero value reads a map as it is.
 type settings struct {
@@ -48,9 +54,8 @@ type settings struct {
 	BlockEmpty bool
 	Subdivide  int `min:"1" max:"16"`
 
-	Anchor string  `oneof:"corner centre center"`
-	Size   *point  `above:"0" max:"1e9"`
-	Scale  float64 `above:"0" max:"1e6"`
+	rectangleUnits
+	Size *point `above:"0" max:"1e9"`
 
 	root *yamlfile.Node
 }

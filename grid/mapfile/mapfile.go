@@ -2,13 +2,11 @@
 // benchmarks, JSON lists of rectangles, Tiled maps, and YAML descriptions that
 // say how to read one of those. The extension may be missing.
 //
-// Errors name the file, the place and the cause. docs/maps.md is the manual.
+// Errors name the file, the place and the cause. docs/maps.md is the manual, and
+// gives the limits. Every call returns a map of its own, and calls may run at once.
 package mapfile
 
 import (
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/squadmate/squadmate/configs"
@@ -28,25 +26,14 @@ type Map struct {
 	Name    string
 	Terrain *grid.Map
 	// Origin is where the top left corner of Terrain lies in the game, in metres.
-	Origin  grid.Vec
+	Origin grid.Vec
+	// Objects all lie on Terrain, and their order is the same on every reading.
 	Objects []Object
 
 	format format
 	walls  string   // where a Tiled map's walls came from
 	notes  []string // what was left out, for the summary
 }
-
-// format is a kind of map file, in a user's words.
-type format string
-
-const (
-	textFormat        format = "text"
-	movingAIFormat    format = "Moving AI"
-	rectanglesFormat  format = "rectangles"
-	tiledJSONFormat   format = "Tiled JSON"
-	tiledXMLFormat    format = "Tiled XML"
-	descriptionFormat format = "description"
-)
 
 // Load reads the built-in map called nameOrPath, or else the file at that path.
 func Load(nameOrPath string) (*Map, error) {
@@ -111,37 +98,4 @@ func read(file textfile.File, told *settings) (*Map, error) {
 	}
 	m.Name, m.format = file.Stem(), kind
 	return m, nil
-}
-
-var (
-	movingAIStart = regexp.MustCompile(`(?i)^(type[ \t]+\w|(height|width)[ \t]+\d)`)
-	tiledKeys     = []string{`"tilewidth"`, `"layers"`, `"tilesets"`, `"orientation"`}
-)
-
-func formatOf(file textfile.File) format {
-	text := strings.TrimSpace(file.Text)
-	isYAML := hasExtension(file.Path, ".yaml", ".yml")
-	isJSON := isJSONObject(text) || strings.HasPrefix(text, "[") || hasExtension(file.Path, ".json", ".tmj")
-	_, rows, hasGrid := splitAtGrid(file.Text)
-	switch {
-	case isYAML && (!hasGrid || !startsWithRow(rows)):
-		return descriptionFormat
-	case strings.HasPrefix(text, "<"), hasExtension(file.Path, ".tmx") && !isJSONObject(text):
-		return tiledXMLFormat
-	case isJSON && slices.ContainsFunc(tiledKeys, func(key string) bool { return strings.Contains(text, key) }):
-		return tiledJSONFormat
-	case isJSON:
-		return rectanglesFormat
-	case movingAIStart.MatchString(text):
-		return movingAIFormat
-	case !hasGrid && (strings.HasPrefix(text, "map: ") || strings.Contains(text, "\nmap: ")):
-		return descriptionFormat
-	}
-	return textFormat
-}
-
-func isJSONObject(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "{") }
-
-func hasExtension(path string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }

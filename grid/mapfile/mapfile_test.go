@@ -143,6 +143,9 @@ func TestTextMaps(t *testing.T) {
 		expect("#. ..", "a.txt", "map:\n#.\n..\n"),
 		expect("#. ..; cell 2 from 0,0", "a.yaml", "cell_size: 2\nmap: |\n  #.\n  ..\n"),
 		expect(".# ..; spawn 0.5,0.5", "a.yaml", "legend: {S: spawn}\nmap: |\n  S#\n  ..\n"),
+		expect(".. ..; cell 3 from -9,1; spawn 4.5,1.5; site 0,0", "a.yaml", "map: b.txt\ncell_size: 3\norigin: [-9, 1]\nobjects: site x=-9 y=1",
+			"b.txt", "cell_size: 2\norigin: [10, 0]\nobjects: spawn x=13 y=1\nmap:\n..\n.."),
+		expect("#.#", "a.txt", "legend: {' ': empty}\nmap:\n  # #"),
 		expect("#~", "a.yaml", "map:\n  b.txt\ntiles: {W: '~'}", "b.txt", "#W"),
 	})
 	checkRefuses(t, []example{
@@ -151,6 +154,7 @@ func TestTextMaps(t *testing.T) {
 		expect("a.txt:2:1: the grid has a blank line", "a.txt", "##\n\n##"),
 		expect(`a.txt:4:4: unknown character 'x'; this map knows . , ~ #`, "a.txt", "version: 1\nmap:\n  ##\n  #x"),
 		expect(`a.txt:2:2: unknown character ' '`, "a.txt", "###\n# #"),
+		expect("a.txt:4:2: a space cannot be a cell at the edge", "a.txt", "legend: {' ': empty}\nmap:\n## \n ##"),
 		expect(`a.txt:1:1: this looks like a header, but no line "map:"`, "a.txt", "version: 1\n###"),
 		expect("a.txt:1:10: the file is version 2", "a.txt", "version: 2\nnew: 1\nmap:\n#"),
 		expect(`a.txt:1:1: unknown key "cellsize"; did you mean "cell_size"?`, "a.txt", "cellsize: 1\nmap:\n#"),
@@ -189,6 +193,9 @@ func TestRectangles(t *testing.T) {
 		expect(".... .##. .##. ....; cell 0.5 from 0,0", "a.json", `{"width": 2, "height": 2, "anchor": "center", "rectangles": [[1, 1, 1, 1]]}`),
 		expect("##.", "a.json", `{"width": 3, "height": 1, "cell_size": 1, "rectangles": [[0.9, -5, 0.2, 9]]}`),
 		expect("..#; cell 0.1 from 0,0", "a.json", `{"cell_size": 0.1, "rectangles": [[0.2, 0, 0.1, 0.1]]}`),
+		expect(".#", "a.json", `[{"x": 1, "y": 0, "w": 1, "h": 1, "orientation": "north"}]`),
+		expect(".#", "a.json", `{"rectangles": [{"x": 1, "y": 0, "w": 1, "h": 1, "layers": 3}]}`),
+		expect("..## ..##; spawn 1,1", "a.yaml", "map: b.json\nscale: 1", "b.json", `{"scale": 0.5, "rectangles": [[2, 0, 2, 2]], "objects": "spawn x=0.5 y=0.5"}`),
 		expect("..", "a.json", `{"width": 2, "height": 1, "rectangles": []}`),
 		expect(".##. ....; cell 1 from -2,-1", "a.yaml", "map: b.json\nanchor: centre\nscale: 0.125\nsize: [32, 16]\norigin: [-2, -1]",
 			"b.json", `[{"x": 0, "y": -4, "width": 16, "height": 8}]`),
@@ -201,6 +208,7 @@ func TestRectangles(t *testing.T) {
 		expect(`a.json:1:11: duplicate key "x"`, "a.json", `[{"x": 0, "x": 0}]`),
 		expect("a.json:2:1: this is not valid JSON", "a.json", "[[0, 0, 1, 1],\n]"),
 		expect(`neither the "rectangles"`, "a.json", `{"name": "package"}`),
+		expect("a.json:1:13: the file is version 2", "a.json", `{"version": 2, "rectangles": {"new": []}}`),
 		expect("the map has no size", "a.json", "[]"),
 		expect("the map is 5000 by 1 cells of 1 m; the limit is 2048", "a.json", "[[0, 0, 5000, 1]]"),
 		expect("a.json:1:65: the file is nested deeper than the limit of 64", "a.json", strings.Repeat("[", 1000)),
@@ -211,6 +219,7 @@ func TestRectangles(t *testing.T) {
 func TestDescriptionRefusals(t *testing.T) {
 	checkRefuses(t, []example{
 		expect(`a.yaml:1:1: the key "map" is missing`, "a.yaml", "cell_size: 1"),
+		expect("a.yaml:1:10: the file is version 2", "a.yaml", "version: 2\nmap: grove\nnew: 1"),
 		expect("a.yaml:1:6: b.tmx: ", "a.yaml", "map: b.tmx"),
 		expect(`a.yaml:1:6: "a.yaml" is itself a description`, "a.yaml", "map: a.yaml"),
 		expect(`a.yaml:2:1: layer does not apply to "b.map", which is in the Moving AI format`, "a.yaml", "map: b.map\nlayer: x", "b.map", octile),

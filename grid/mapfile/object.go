@@ -104,6 +104,17 @@ func (l *listedObject) UnmarshalNode(n *yamlfile.Node) error {
 	return nil
 }
 
+// moveListed keeps a file's objects in place on its terrain when a description
+// stretches that by a factor, and moves its corner from one point to another.
+func moveListed(objects []listedObject, from, to grid.Vec, factor float64) {
+	if from == to && factor == 1 { // rounding must not move them
+		return
+	}
+	for i, o := range objects {
+		objects[i].Pos = o.Pos.Sub(from).Scale(factor).Add(to)
+	}
+}
+
 func (m *Map) addListed(objects []listedObject) error {
 	for _, listed := range objects {
 		pos := listed.Pos.Sub(m.Origin)

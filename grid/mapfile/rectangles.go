@@ -16,10 +16,9 @@ import (
 // rectanglesFile is the JSON format. A bare list stands for its Rectangles.
 type rectanglesFile struct {
 	placement
+	rectangleUnits
 	Width      float64     `above:"0" max:"1e9"`
 	Height     float64     `above:"0" max:"1e9"`
-	Anchor     string      `oneof:"corner centre center"`
-	Scale      float64     `above:"0" max:"1e6"`
 	Rectangles []rectangle `yaml:"rectangles,required"`
 }
 
@@ -106,6 +105,7 @@ func (f *rectanglesFile) toMetres(told *settings) {
 		f.Width, f.Height = told.Size[0], told.Size[1]
 	}
 	scale := cmp.Or(told.Scale, f.Scale, 1)
+	moveListed(f.Objects, grid.Vec{}, grid.Vec{}, scale/cmp.Or(f.Scale, 1))
 	f.Width, f.Height = f.Width*scale, f.Height*scale
 	for i := range f.Rectangles {
 		r := &f.Rectangles[i]

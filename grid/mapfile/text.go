@@ -49,6 +49,7 @@ func readText(file textfile.File, told *settings) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	moveListed(header.Objects, header.Origin.vec(), m.Origin, m.Terrain.CellSize()/cmp.Or(header.CellSize, 1))
 	return m, m.addListed(header.Objects)
 }
 
@@ -145,6 +146,9 @@ func (d drawing) toMap(meanings legend, place placement) (*Map, error) {
 	m := &Map{Terrain: terrain, Origin: place.Origin.vec()}
 	for y, row := range d.rows {
 		cell, at := grid.Cell{Y: y}, row.at
+		if byLetter[' '] != nil && at.Column != d.rows[0].at.Column {
+			return nil, at.Errorf("a space cannot be a cell at the edge of the grid; use another character there")
+		}
 		for _, letter := range row.letters {
 			means := byLetter[letter]
 			if means == nil {

@@ -25,7 +25,7 @@ type tiledReader struct {
 	layers     []*layer
 	tileInfo   map[uint32]tileInfo // by tile value
 	tilesetErr error
-	templates  map[string]readTemplate
+	templates  map[string]templateResult
 	incomplete map[*rawObject]error
 	notes      []string
 
@@ -35,7 +35,7 @@ type tiledReader struct {
 func readTiled(file textfile.File, told *settings) (*Map, error) {
 	t := &tiledReader{
 		at: textfile.Pos{File: file.Path}, dir: file.Dir(), told: told,
-		tileInfo: map[uint32]tileInfo{}, templates: map[string]readTemplate{}, incomplete: map[*rawObject]error{},
+		tileInfo: map[uint32]tileInfo{}, templates: map[string]templateResult{}, incomplete: map[*rawObject]error{},
 	}
 	if err := decodeTiled(file, &t.file); err != nil {
 		return nil, err
@@ -155,4 +155,12 @@ func (t *tiledReader) extent(objects []placedObject) image.Rectangle {
 		area = area.Union(image.Rect(x, y, max(right, x+1), max(bottom, y+1)))
 	}
 	return area
+}
+
+// decodeTiled fills target from a file of Tiled's in either container.
+func decodeTiled(file textfile.File, target any) error {
+	if text := strings.TrimSpace(file.Text); isJSONObject(text) || !strings.HasPrefix(text, "<") && hasExtension(file.Path, ".json", ".tmj", ".tsj", ".tj") {
+		return decodeJSON(file, target)
+	}
+	return decodeXML(file, target)
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -40,12 +39,17 @@ type rawLayer struct {
 	Properties properties  `json:"properties" xml:"properties"`
 	Objects    []rawObject `json:"objects" xml:"object"`
 	Layers     []rawLayer  `json:"layers" xml:",any"`
-	X          int         `json:"x" xml:"x,attr"`
-	Y          int         `json:"y" xml:"y,attr"`
-	Width      int         `json:"width" xml:"width,attr"`
-	Height     int         `json:"height" xml:"height,attr"`
+	XMLData    tileData    `json:"-" xml:"data"`
 	tileData   `xml:"-"`
-	XMLData    tileData `json:"-" xml:"data"`
+	tileArea
+}
+
+// tileArea is a place and a size in tiles.
+type tileArea struct {
+	X      int `json:"x" xml:"x,attr"`
+	Y      int `json:"y" xml:"y,attr"`
+	Width  int `json:"width" xml:"width,attr"`
+	Height int `json:"height" xml:"height,attr"`
 }
 
 // tileData is a tile layer's content: one block of tiles, or chunks of them.
@@ -57,10 +61,7 @@ type tileData struct {
 }
 
 type rawChunk struct {
-	X      int `json:"x" xml:"x,attr"`
-	Y      int `json:"y" xml:"y,attr"`
-	Width  int `json:"width" xml:"width,attr"`
-	Height int `json:"height" xml:"height,attr"`
+	tileArea
 	encodedTiles
 }
 
@@ -72,24 +73,41 @@ type encodedTiles struct {
 	} `json:"-" xml:"tile"`
 }
 
-type rawObject struct {
-	ID         int        `json:"id" xml:"id,attr"`
-	Name       string     `json:"name" xml:"name,attr"`
+// customData is what a designer says about an object or a tile.
+type customData struct {
 	Type       string     `json:"type" xml:"type,attr"`
 	Class      string     `json:"class" xml:"class,attr"` // what Tiled 1.9 called the type
-	Template   string     `json:"template" xml:"template,attr"`
-	X          float64    `json:"x" xml:"x,attr"`
-	Y          float64    `json:"y" xml:"y,attr"`
-	Width      float64    `json:"width" xml:"width,attr"`
-	Height     float64    `json:"height" xml:"height,attr"`
-	Rotation   float64    `json:"rotation" xml:"rotation,attr"` // degrees clockwise
-	GID        uint32     `json:"gid" xml:"gid,attr"`
-	Ellipse    present    `json:"ellipse" xml:"ellipse"`
-	Point      present    `json:"point" xml:"point"`
-	Text       present    `json:"text" xml:"text"`
-	Polygon    points     `json:"polygon" xml:"polygon"`
-	Polyline   points     `json:"polyline" xml:"polyline"`
 	Properties properties `json:"properties" xml:"properties"`
+}
+
+func (c *customData) class() string { return cmp.Or(c.Class, c.Type) }
+
+type pixelPoint struct {
+	X float64 `json:"x" xml:"x,attr"`
+	Y float64 `json:"y" xml:"y,attr"`
+}
+
+type pixelSize struct {
+	Width  float64 `json:"width" xml:"width,attr"`
+	Height float64 `json:"height" xml:"height,attr"`
+}
+
+func (s pixelSize) size() grid.Vec { return grid.Vec{X: s.Width, Y: s.Height} }
+
+type rawObject struct {
+	customData
+	pixelPoint
+	pixelSize
+	ID       int     `json:"id" xml:"id,attr"`
+	Name     string  `json:"name" xml:"name,attr"`
+	Template string  `json:"template" xml:"template,attr"`
+	Rotation float64 `json:"rotation" xml:"rotation,attr"` // degrees clockwise
+	GID      uint32  `json:"gid" xml:"gid,attr"`
+	Ellipse  present `json:"ellipse" xml:"ellipse"`
+	Point    present `json:"point" xml:"point"`
+	Text     present `json:"text" xml:"text"`
+	Polygon  points  `json:"polygon" xml:"polygon"`
+	Polyline points  `json:"polyline" xml:"polyline"`
 }
 
 type template struct {
@@ -98,22 +116,26 @@ type template struct {
 }
 
 type tileset struct {
-	FirstGID   uint32   `json:"firstgid" xml:"firstgid,attr"`
-	Source     string   `json:"source" xml:"source,attr"`
-	TileWidth  float64  `json:"tilewidth" xml:"tilewidth,attr"`
-	TileHeight float64  `json:"tileheight" xml:"tileheight,attr"`
-	Alignment  string   `json:"objectalignment" xml:"objectalignment,attr"`
-	Tiles      tileList `json:"tiles" xml:"tile"`
+	FirstGID   uint32     `json:"firstgid" xml:"firstgid,attr"`
+	Source     string     `json:"source" xml:"source,attr"`
+	TileWidth  float64    `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight float64    `json:"tileheight" xml:"tileheight,attr"`
+	Alignment  string     `json:"objectalignment" xml:"objectalignment,attr"`
+	Offset     pixelPoint `json:"tileoffset" xml:"tileoffset"`
+	Tiles      tileList   `json:"tiles" xml:"tile"`
 	// TileProperties is where Tiled kept them, by tile id, before version 1.2.
 	TileProperties map[uint32]properties `json:"tileproperties" xml:"-"`
 }
 
 type rawTile struct {
-	ID         uint32     `json:"id" xml:"id,attr"`
-	Type       string     `json:"type" xml:"type,attr"`
-	Class      string     `json:"class" xml:"class,attr"`
-	Properties properties `json:"properties" xml:"properties"`
-	Shapes     struct {
+	customData
+	ID uint32 `json:"id" xml:"id,attr"`
+	// In a collection of images each tile has its own size: that of its image, or of a part of it.
+	pixelSize
+	ImageWidth  float64   `json:"imagewidth" xml:"-"`
+	ImageHeight float64   `json:"imageheight" xml:"-"`
+	XMLImage    pixelSize `json:"-" xml:"image"`
+	Shapes      struct {
 		Objects []rawObject `json:"objects" xml:"object"`
 	} `json:"objectgroup" xml:"objectgroup"`
 }
@@ -225,57 +247,4 @@ func (p *points) UnmarshalXML(d *xml.Decoder, start xml.StartElement) error {
 		*p = append(*p, grid.Vec{X: x, Y: y})
 	}
 	return nil
-}
-
-// decodeTiled fills target from a file of Tiled's in either container.
-func decodeTiled(file textfile.File, target any) error {
-	if text := strings.TrimSpace(file.Text); isJSONObject(text) || !strings.HasPrefix(text, "<") && hasExtension(file.Path, ".json", ".tmj", ".tsj", ".tj") {
-		return decodeJSON(file, target)
-	}
-	if err := checkXMLLimits(file); err != nil {
-		return err
-	}
-	decoder := xml.NewDecoder(strings.NewReader(file.Text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	err := decoder.Decode(target)
-	if err == nil {
-		return nil
-	}
-	at := textfile.PosAt(file.Path, file.Text, int(decoder.InputOffset())-1)
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return at.Errorf("this is not valid XML: %s", syntax.Msg)
-	}
-	if number, ok := errors.AsType[*strconv.NumError](err); ok {
-		return at.Errorf("%s is not a value that this element can have", textfile.Quote(number.Num))
-	}
-	if errors.Is(err, io.EOF) {
-		return at.Errorf("the file holds neither XML nor JSON")
-	}
-	return at.Errorf("%w", err)
-}
-
-// checkXMLLimits counts elements and their nesting before the decoder allocates for them.
-func checkXMLLimits(file textfile.File) error {
-	elements, depth, inData := 0, 0, false
-	for offset := 0; ; offset++ {
-		next := strings.IndexByte(file.Text[offset:], '<')
-		if next < 0 {
-			return nil
-		}
-		offset += next
-		tag := file.Text[offset+1:]
-		end := strings.IndexAny(tag, "<>")
-		switch {
-		case end <= 0 || tag[0] == '?' || tag[0] == '!':
-		case tag[0] == '/':
-			depth, inData = max(depth-1, 0), false
-		case tag[end-1] != '/':
-			depth, elements, inData = depth+1, elements+1, strings.HasPrefix(tag, "data") || strings.HasPrefix(tag, "chunk")
-		case !inData || !strings.HasPrefix(tag, "tile"):
-			elements++
-		}
-		if err := checkSize(file, offset, elements, depth); err != nil {
-			return err
-		}
-	}
 }

@@ -21,6 +21,7 @@ type painter struct {
 	out     *Map
 	area    image.Rectangle // in tiles
 	perTile image.Point     // cells along each side of a tile
+	marked  map[uint32]bool // the tile values that have the wall property
 }
 
 func (t *tiledReader) newPainter(objects []placedObject) (*painter, error) {
@@ -57,6 +58,12 @@ func (p *painter) toCells(pixels grid.Vec) grid.Vec {
 }
 
 func (p *painter) paint(walls wallRule, listed map[uint32]*meaning, objects []placedObject) error {
+	p.marked = map[uint32]bool{}
+	for value, info := range p.tileInfo {
+		if walls.property != "" && info.properties.on(walls.property) {
+			p.marked[value] = true
+		}
+	}
 	for _, l := range p.layers {
 		if err := p.paintTiles(l, walls, listed); err != nil {
 			return err
@@ -92,19 +99,13 @@ func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*meanin
 	if !all && len(listed) == 0 && (!looks || walls.property == "" && !walls.tileShapes) {
 		return nil
 	}
-	marked := map[uint32]bool{}
-	for value, info := range p.tileInfo {
-		if looks && walls.property != "" && info.properties.on(walls.property) {
-			marked[value] = true
-		}
-	}
 	for at, value := range l.tiles() {
 		var err error
 		switch means := listed[value&gidMask]; {
 		case !at.In(p.area):
 		case means != nil:
 			err = p.paintListed(l, at, means)
-		case all || marked[value&gidMask]:
+		case all || looks && p.marked[value&gidMask]:
 			p.fillTile(at, grid.Solid)
 		case looks && walls.tileShapes:
 			err = p.paintTileShapes(l, at, value)
@@ -146,7 +147,7 @@ func (p *painter) fillTile(at image.Point, terrain grid.Terrain) {
 
 func (p *painter) paintTileShapes(l *layer, at image.Point, value uint32) error {
 	info := p.tileInfo[value&gidMask]
-	bottomLeft := grid.Vec{X: float64(at.X) * p.tile.X, Y: float64(at.Y+1) * p.tile.Y}
+	bottomLeft := grid.Vec{X: float64(at.X) * p.tile.X, Y: float64(at.Y+1) * p.tile.Y}.Add(info.offset)
 	for i := range info.shapes {
 		if err := p.paintShape(p.outline(&info.shapes[i]).flipped(value, info.size).moved(bottomLeft)); err != nil {
 			return p.placeOfTile(l, at).Errorf("%w", err)

@@ -158,6 +158,17 @@ var tiledExamples = []example{
 	expect(".#####. ####### #######", "a.tmj", shapes(7, 3, `{"ellipse": true, "width": 112, "height": 112}`)),
 	expect(".# ..", "a.tmj", shapes(2, 2, `{"gid": 1, "x": 16, "y": 16, "width": 16, "height": 16}, {"point": true}, {"text": {}, "width": 32, "height": 32}`)),
 
+	// Collision shapes on tiles of their own size, on moved tiles, and on tile objects.
+	expect(".. #.", "a.tmj", tmj(2, 2, tileLayer("trees", "0,0,1,0"), `"tilesets": [{"firstgid": 1, "tilewidth": 32, "tileheight": 32, "tiles": [
+		{"id": 0, "image": "a.png", "imagewidth": 16, "imageheight": 16, "objectgroup": {"objects": [{"width": 16, "height": 16}]}}]}]`)),
+	expect(".. .#", "a.tmx", tmx(2, 2, `<tileset firstgid="1" tilewidth="32" tileheight="32"><tileoffset x="16" y="0"/><tile id="0">
+		<image width="16" height="16"/><objectgroup><object width="16" height="16"/></objectgroup></tile></tileset>
+		<layer><data encoding="csv">0,0,1,0</data></layer>`)),
+	expect("##.. ##..", "a.tmj", tmj(4, 2, objectLayer("trees", `{"gid": 1, "y": 32, "width": 64, "height": 32}`), leftHalfTile)),
+	expect("..## ..##", "a.tmj", tmj(4, 2, objectLayer("trees", `{"gid": 2147483649, "y": 32, "width": 64, "height": 32}`), leftHalfTile)),
+	expect("## ..", "a.tmj", tmj(2, 2, objectLayer("trees", `{"gid": 1, "width": 32, "height": 32, "rotation": 90}`), leftHalfTile)),
+	expect(".; pickup 0.5,0.5", "a.tmj", tmj(1, 1, objectLayer("pickups", `{"gid": 1, "y": 16}`), leftHalfTile)),
+
 	// Places and sizes.
 	expect(".#", "a.tmj", tmj(1, 1, tileLayer("ground", "1.0,2.0"), `"width": 2.0`, strings.ReplaceAll(collidingTile, `"id": 1`, `"id": 1.0`))),
 	expect("..#; pickup 2.5,0.5 item=ammo", "a.tmj", tmj(3, 1, `{"type": "group", "offsetx": 16, "layers": [{"type": "group", "offsetx": 16, "layers": [`+
@@ -209,6 +220,9 @@ func TestTiledRefusals(t *testing.T) {
 		expect(`tile layer "walls": the data is damaged`, "a.tmj", packed(1, "", "!!")),
 		expect(`unknown compression "lzma"`, "a.tmj", packed(1, "lzma", "AAAA")),
 		expect(`a.tmj:2:23: "layers.name" must be a string, not this number`, "a.tmj", tmj(1, 1, `{"name": 123}`)),
+		expect(`"layers.objects.x" must be a number, not this string`, "a.tmj", shapes(1, 1, `{"x": "left"}`)),
+		expect("more than the limit of 1000000 points", "a.tmj", tmj(1, 1, objectLayer("trees", strings.Repeat(`{"gid": 1},`, 200)+"{}"),
+			strings.Replace(leftHalfTile, `[{"width"`, "["+strings.Repeat(`{"ellipse": true, "width": 1},`, 200)+`{"width"`, 1))),
 		expect("a.tmj:1:1: this is not valid JSON", "a.tmj", "// level 1\n"+tmj(1, 1, walls)),
 		expect("a.tmx:4:6: this is not valid XML", "a.tmx", tmx(1, 1, "<layer>")),
 		expect(`a.tmx:3:21: "wide" is not a value`, "a.tmx", tmx(1, 1, `<layer width="wide"/>`)),

@@ -16,10 +16,10 @@ const maxLinkedFiles = 1000
 
 // tileInfo is what a tileset says about one tile.
 type tileInfo struct {
-	class      string
-	properties properties
-	shapes     []rawObject
-	size       grid.Vec // pixels
+	class        string
+	properties   properties
+	shapes       []rawObject
+	size, offset grid.Vec // pixels; the offset moves the tile wherever it is drawn
 }
 
 // readLinked decodes a tileset or template that the map names.
@@ -52,9 +52,10 @@ func (t *tiledReader) readTilesets() {
 			linked.FirstGID, linked.Source = set.FirstGID, set.Source
 			*set = linked
 		}
-		size := grid.Vec{X: cmp.Or(set.TileWidth, t.tile.X), Y: cmp.Or(set.TileHeight, t.tile.Y)}
 		for _, tile := range set.Tiles {
-			t.tileInfo[set.FirstGID+tile.ID] = tileInfo{cmp.Or(tile.Class, tile.Type), tile.Properties, tile.Shapes.Objects, size}
+			size := cmp.Or(tile.size(), tile.XMLImage.size(), grid.Vec{X: tile.ImageWidth, Y: tile.ImageHeight},
+				grid.Vec{X: cmp.Or(set.TileWidth, t.tile.X), Y: cmp.Or(set.TileHeight, t.tile.Y)})
+			t.tileInfo[set.FirstGID+tile.ID] = tileInfo{tile.class(), tile.Properties, tile.Shapes.Objects, size, grid.Vec(set.Offset)}
 		}
 		for id, older := range set.TileProperties {
 			info := t.tileInfo[set.FirstGID+id]
@@ -75,13 +76,13 @@ func (t *tiledReader) tilesetOf(value uint32) tileset {
 
 // complete fills in what an object leaves to its template and its tile.
 func (t *tiledReader) complete(o *rawObject) error {
-	o.Class = cmp.Or(o.Class, o.Type)
+	o.Class = o.class()
 	if o.Template != "" {
 		base, err := t.template(o.Template)
 		if err != nil {
 			return err
 		}
-		o.Name, o.Class, o.GID = cmp.Or(o.Name, base.Name), cmp.Or(o.Class, base.Class, base.Type), cmp.Or(o.GID, base.GID)
+		o.Name, o.Class, o.GID = cmp.Or(o.Name, base.Name), cmp.Or(o.Class, base.class()), cmp.Or(o.GID, base.GID)
 		o.Width, o.Height, o.Rotation = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height), cmp.Or(o.Rotation, base.Rotation)
 		o.Ellipse, o.Point, o.Text = o.Ellipse || base.Ellipse, o.Point || base.Point, o.Text || base.Text
 		if o.Polygon == nil && o.Polyline == nil {
@@ -92,7 +93,7 @@ func (t *tiledReader) complete(o *rawObject) error {
 	if o.GID != 0 {
 		info := t.tileInfo[o.GID&gidMask]
 		o.Class, o.Properties = cmp.Or(o.Class, info.class), t.inherit(info.properties, o.Properties)
-		o.Width, o.Height = cmp.Or(o.Width, t.tile.X), cmp.Or(o.Height, t.tile.Y)
+		o.Width, o.Height = cmp.Or(o.Width, info.size.X, t.tile.X), cmp.Or(o.Height, info.size.Y, t.tile.Y)
 	}
 	return nil
 }
@@ -122,11 +123,12 @@ func (t *tiledReader) template(source string) (rawObject, error) {
 			}
 		}
 	}
-	t.templates[source] = readTemplate{file.Object, err}
+	t.templates[source] = templateResult{file.Object, err}
 	return file.Object, err
 }
 
-type readTemplate struct {
+// templateResult is a template as it was read, or why it could not be.
+type templateResult struct {
 	object rawObject
 	err    error
 }
