@@ -11,15 +11,6 @@ import (
 	"github.com/squadmate/squadmate/internal/textfile"
 )
 
-func fileToCheck(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestWhatShowPrintsPassesCheckAsItsOwnKind(t *testing.T) {
 	list := runBot(t.Context(), nil, "show")
 	for _, kind := range configs.Kinds() {
@@ -28,7 +19,7 @@ func TestWhatShowPrintsPassesCheckAsItsOwnKind(t *testing.T) {
 				t.Errorf("%s is the name of %v, and the list is:\n%s", name, kinds, list.stdout)
 			}
 			text := runBot(t.Context(), nil, "show", name).stdout
-			for _, file := range []string{name, fileToCheck(t, "mine.yaml", text), fileToCheck(t, "mine.txt", text)} {
+			for _, file := range []string{name, saveText(t, "mine.yaml", text), saveText(t, "mine.txt", text)} {
 				if got := runBot(t.Context(), nil, "check", file); got.status != 0 || !strings.Contains(got.stdout, "a valid "+textfile.Noun(kind)) {
 					t.Errorf("%s as %s: got %+v", name, file, got)
 				}
@@ -39,10 +30,10 @@ func TestWhatShowPrintsPassesCheckAsItsOwnKind(t *testing.T) {
 
 func TestCheckReportsEveryFileAndEachFaultsPlace(t *testing.T) {
 	got := runBot(t.Context(), nil, "check",
-		fileToCheck(t, "a,b.yaml", "extends: soldier\nstart: mian\n"),
-		fileToCheck(t, "torn.txt", "extends: soldier\nplanners: {main: [\n"),
-		fileToCheck(t, "game.yaml", "colyseus: 0.99\njoin: {room: a}\n"),
-		fileToCheck(t, "skill.yaml", "reaction: soon\n"),
+		saveText(t, "a,b.yaml", "extends: soldier\nstart: mian\n"),
+		saveText(t, "torn.txt", "extends: soldier\nplanners: {main: [\n"),
+		saveText(t, "game.yaml", "colyseus: 0.99\njoin: {room: a}\n"),
+		saveText(t, "skill.yaml", "reaction: soon\n"),
 		"soldeir", "missing.yaml", "prod.env", "hunter",
 	)
 	for _, want := range []string{

@@ -72,6 +72,7 @@ func TestAWrongCommandLinePointsToTheSettingAndTheHelp(t *testing.T) {
 		"ws://me:s3cret@localhost:9/ws": {"BOT_SERVER_URL=..."},
 		"arena --port 7000":             {"ARENA_ADDR=...", `"bot arena --help"`},
 		"match --round 3":               {`"--rounds"`, `"bot match --help"`},
+		"check --file a.yaml":           {"unknown flag --file\n"},
 		"nonsense":                      {"nonsense", `"bot --help"`},
 	} {
 		runBot(t.Context(), nil, strings.Fields(line)...).expect(t, 2, want...)

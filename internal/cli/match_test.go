@@ -58,3 +58,16 @@ func TestAnInterruptedMatchIsNoFailure(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// Scripts read these keys, so a release may add to them and never take one away.
+func TestTheJSONResultKeepsItsKeys(t *testing.T) {
+	faulty := saveText(t, "faulty.yaml", "extends: soldier\nstart: [main, explode]\n")
+	text := playWithExplode(t, "--blue", faulty, "--size", "1")
+	for key := range strings.FieldsSeq(`version seed size delay rounds seconds draws blue red maps mishaps
+		name blue_wins red_wins kind subject reason first_round count brain skill wins win_share win_interval
+		kills deaths score shots hits accuracy ticks_alive ticks_stuck stuck_share`) {
+		if !strings.Contains(text, `"`+key+`": `) {
+			t.Errorf("no %s in:\n%s", key, text)
+		}
+	}
+}

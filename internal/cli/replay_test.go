@@ -76,7 +76,7 @@ func TestReplayExitStatuses(t *testing.T) {
 		"damaged":          {damaged, []string{"--brain", "sentry"}, 2, `x.rec is damaged in the block at byte \d+`},
 		"no recording":     {bytes.Repeat([]byte("text "), 9), nil, 2, `x.rec is not a recording`},
 	} {
-		got := runBot(t.Context(), nil, append([]string{"replay", fileToCheck(t, "x.rec", string(test.file))}, test.flags...)...)
+		got := runBot(t.Context(), nil, append([]string{"replay", saveText(t, "x.rec", string(test.file))}, test.flags...)...)
 		if got.status != test.status || !regexp.MustCompile(test.want).MatchString(got.stdout+got.stderr) {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -96,7 +96,7 @@ func TestReplaySaysWhenAnotherBuildMadeTheFile(t *testing.T) {
 func TestReplayUsesTheProgramsOwnParts(t *testing.T) {
 	roll := task.Func[*brain.Bot](func(b *brain.Bot) task.Status { b.Rand().Uint64(); return task.Running })
 	additions := launch.Additions{Parts: brain.Parts{Actions: []brain.Action{{Name: "roll", New: func() brain.Task { return roll }}}}}
-	args := []string{"replay", fileToCheck(t, "x.rec", string(recordInArena(t, "extends: soldier\nstart: [main, roll]\n", additions)))}
+	args := []string{"replay", saveText(t, "x.rec", string(recordInArena(t, "extends: soldier\nstart: [main, roll]\n", additions)))}
 	var out output
 	if status := Run(t.Context(), Process{Args: args, Stdout: &out, Stderr: &out, Additions: additions}); status != 0 {
 		t.Errorf("status %d: %s", status, out.String())
@@ -107,7 +107,7 @@ func TestReplayUsesTheProgramsOwnParts(t *testing.T) {
 }
 
 func TestReplayOpensTheInspectorEvenIfCommandsDiffer(t *testing.T) {
-	args := []string{"replay", fileToCheck(t, "x.rec", string(recordInArena(t, "extends: soldier\n", launch.Additions{}))), "--inspect", "--brain=sentry"}
+	args := []string{"replay", saveText(t, "x.rec", string(recordInArena(t, "extends: soldier\n", launch.Additions{}))), "--inspect", "--brain=sentry"}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var out output

@@ -54,24 +54,31 @@ func (e Environment) strangers() (misspelt []error, unknown []string) {
 	return misspelt, unknown
 }
 
+// meantBy finds the name, without its prefix, that was mistyped or guessed.
+func meantBy(prefix, typed string, names []string) (string, bool) {
+	guessed := guessesOf(prefix, typed, names)
+	if nearest, ok := suggest.Nearest(typed, names); ok && len(guessed) != 1 {
+		return nearest, true
+	}
+	if len(guessed) == 0 {
+		return "", false
+	}
+	return guessed[0], true
+}
+
 // addressSetting holds, by prefix, what people mean when they name a host or a port.
 var addressSetting = map[string]string{"BOT": "SERVER_URL", "ARENA": "ADDR"}
 
-// meantBy finds the name, without its prefix, that was mistyped, guessed, or cut
-// short as in BOT_URL.
-func meantBy(prefix, typed string, names []string) (string, bool) {
+// guessesOf returns the names that a rightly spelt word may stand for, as URL
+// does for SERVER_URL.
+func guessesOf(prefix, typed string, names []string) []string {
 	if typed == "HOST" || typed == "PORT" {
-		return addressSetting[prefix], true
+		typed = addressSetting[prefix]
 	}
-	if nearest, ok := suggest.Nearest(typed, names); ok {
-		return nearest, true
+	if slices.Contains(names, typed) {
+		return []string{typed}
 	}
-	for _, name := range names {
-		if slices.Contains(strings.Split(name, "_"), typed) {
-			return name, true
-		}
-	}
-	return "", false
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(strings.Split(name, "_"), typed) })
 }
 
 // VariableFor returns the variable that does what a flag such as "count" or
@@ -85,8 +92,8 @@ func VariableFor(flag string, groups ...any) (name string, found bool) {
 			prefix, name, _ = strings.Cut(v.name(), "_")
 			names = append(names, name)
 		}
-		if meant, ok := meantBy(prefix, typed, names); ok && slices.Contains(names, meant) {
-			return prefix + "_" + meant, true
+		if guessed := guessesOf(prefix, typed, names); len(guessed) == 1 {
+			return prefix + "_" + guessed[0], true
 		}
 	}
 	return "", false

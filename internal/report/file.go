@@ -52,7 +52,7 @@ func parse(path, text string) (*Report, error) {
 	case head.Version > Version:
 		return nil, file.Errorf("this is a report of version %v, and this build reads version %d; update Squadmate", head.Version, Version)
 	case err != nil || head.Version != Version || len(head.Processes) == 0:
-		return nil, file.Errorf("not a report; BOT_REPORT=x.json makes one")
+		return nil, file.Errorf("not a report of a fleet; a run with BOT_REPORT=x.json makes one")
 	}
 
 	var r Report

@@ -9,7 +9,8 @@ import (
 	"time"
 )
 
-// Version is the version of the report file.
+// Version is the version of the report file. A new key needs no new version, as
+// readers pass over the keys that they do not know.
 const Version = 1
 
 // Past either limit, the bots' own process has bent the figures.
@@ -58,9 +59,9 @@ func New(process Process, tally *Tally, timeline *Timeline) *Report {
 	return r
 }
 
-// empty returns a report whose causes are saved as {} and not as null.
+// empty returns a report in which nothing is saved as null.
 func empty() *Report {
-	return &Report{Version: Version, Tally: Tally{JoinFailures: Causes{}, Disconnects: Causes{}}}
+	return &Report{Version: Version, Tally: Tally{JoinFailures: Causes{}, Disconnects: Causes{}}, Timeline: Timeline{Periods: []Period{}}}
 }
 
 func (t *Tally) tooSlow() string {

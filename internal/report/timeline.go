@@ -58,7 +58,7 @@ func (t *Timeline) insert(period *Period) {
 
 func (t *Timeline) widen(seconds int64) {
 	narrow := t.Periods
-	*t = Timeline{Seconds: seconds}
+	*t = Timeline{Seconds: seconds, Periods: []Period{}}
 	for i := range narrow {
 		t.insert(&narrow[i])
 	}
