@@ -29,6 +29,7 @@ type Binding struct {
 	rules  protocol.Rules
 	orders map[string]protocol.OrderWord // by the word typed, in lower case
 	told   map[protocol.EventType]bool   // events that messages give, so none is inferred
+	read   formula.Names                 // the variables that any formula reads
 	root   *yamlfile.Node
 }
 
@@ -65,7 +66,11 @@ func Parse(name, text string) (*Binding, error) {
 	b.rules = b.Rules.inMetres(b.Units.Metre)
 	var errs yamlfile.Errors
 	b.validate(&errs)
-	errs.Add(b.checkFormulas(nil, func(f expr) error { return f.Compile(text) }))
+	b.read = formula.Names{}
+	errs.Add(b.checkFormulas(nil, func(f expr) error {
+		defer b.read.Add(f)
+		return f.Compile(text)
+	}))
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
@@ -149,7 +154,7 @@ func (b *Binding) Summary() string {
 
 // JoinOptions returns what matchmaking is told about a bot.
 func (b *Binding) JoinOptions(hello *protocol.Hello) (map[string]any, error) {
-	m := formula.NewMachine(&b.frame)
+	m := formula.NewMachine(&b.frame, b.read)
 	setIdentity(m, hello)
 	value, err := m.Eval(b.Join.Options)
 	if err != nil || value == nil {

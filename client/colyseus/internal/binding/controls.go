@@ -134,24 +134,25 @@ func (s *Seat) showControls() {
 	c, e, f, rules := &s.controls, &s.eval, &s.frame, &s.binding.rules
 	self := &s.scene.self
 	facing := grid.Heading(self.Facing.Value)
-	e.Set("heading", f.angleOut(c.heading))
-	e.Set("goal", pointValue(f.pointOut(self.Pos.Add(c.move.Scale(rules.Speed*goalAhead)))))
-	e.Set("forward", c.move.Dot(facing))
-	e.Set("strafe", c.move.Dot(facing.Right()))
-	e.Set("steer", f.turnOut(self.Facing.Value, c.heading))
-	e.Set("face", f.angleOut(c.face))
-	e.Set("turn", f.turnOut(self.Facing.Value, c.face))
-	e.Set("act", string(c.act.Do))
+	e.SetNumber("heading", f.angleOut(c.heading))
+	e.setPoint("goal", f.pointOut(self.Pos.Add(c.move.Scale(rules.Speed*goalAhead))))
+	e.SetNumber("forward", c.move.Dot(facing))
+	e.SetNumber("strafe", c.move.Dot(facing.Right()))
+	e.SetNumber("steer", f.turnOut(self.Facing.Value, c.heading))
+	e.SetNumber("face", f.angleOut(c.face))
+	e.SetNumber("turn", f.turnOut(self.Facing.Value, c.face))
+	e.SetText("act", string(c.act.Do))
 	e.Set("attack", c.act.Do == protocol.DoAttack)
 	e.Set("data", map[string]any(c.act.Data))
 
 	reach := rules.Weapon.Range
-	e.Set("target", nil)
 	if target := s.targetOfAct(); target != nil {
-		e.Set("target", target.key)
+		target.key.show(e.Machine, "target")
 		reach = cmp.Or(target.Pos.Dist(self.Pos), reach)
+	} else {
+		e.Set("target", nil)
 	}
-	e.Set("aim", pointValue(f.pointOut(c.act.Pos.Or(self.Pos.Add(grid.Heading(c.face).Scale(reach))))))
+	e.setPoint("aim", f.pointOut(c.act.Pos.Or(self.Pos.Add(grid.Heading(c.face).Scale(reach)))))
 }
 
 // targetOfAct returns whom the act is for. An attack that names nobody is for
@@ -178,5 +179,3 @@ func (s *Seat) targetOfAct() *body {
 	}
 	return target
 }
-
-func pointValue(p grid.Vec) map[string]any { return map[string]any{"x": p.X, "y": p.Y} }

@@ -3,9 +3,7 @@ package binding
 import (
 	"errors"
 	"iter"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
@@ -35,6 +33,8 @@ type evaluator struct {
 	warn    func(error)
 	warned  map[any]bool
 }
+
+func (e *evaluator) setPoint(variable string, p grid.Vec) { e.SetPoint(variable, p.X, p.Y) }
 
 // warnOnce passes on the first warning about each subject.
 func (e *evaluator) warnOnce(subject any, err error) {
@@ -96,12 +96,16 @@ func (e *evaluator) point(x, y expr) (grid.Vec, bool) {
 	return grid.Vec{X: across.Value, Y: down.Value}, across.Present && down.Present
 }
 
-func (e *evaluator) asText(f expr, value any) string {
+// asScalar returns value if it is text, a number or a boolean, and else nil.
+func (e *evaluator) asScalar(f expr, value any) any {
 	if !formula.IsScalar(value) {
 		e.mustBe(f, "text or a number", value)
+		return nil
 	}
-	return formula.Text(value)
+	return value
 }
+
+func (e *evaluator) asText(f expr, value any) string { return formula.Text(e.asScalar(f, value)) }
 
 func (e *evaluator) text(f expr) string { return clip(e.asText(f, e.value(f)), maxNameBytes) }
 
@@ -118,42 +122,50 @@ func (e *evaluator) truth(f expr, fallback bool) bool {
 	return truth
 }
 
-// plain returns a copy of f's value that can be kept or sent.
-func (e *evaluator) plain(f expr) (any, bool) {
-	if f == nil {
-		return nil, true
-	}
+// attempt is value for a key where nil is a value too. It reports whether f gave one.
+func (e *evaluator) attempt(f expr) (any, bool) {
 	value, err := e.Eval(f)
 	if err != nil {
 		e.fail(f, err)
-		return nil, false
-	}
-	if value, err = formula.Plain(value); err != nil {
-		e.warnOnce(f, f.Errorf("%w", err))
 	}
 	return value, err == nil
 }
 
-// quantities appends the named numbers that are present, in the order of their names.
-func (e *evaluator) quantities(list protocol.Quantities, named map[string]expr) protocol.Quantities {
-	if len(named) == 0 {
-		return list
+// asPlain returns a copy of value that can be kept or sent.
+func (e *evaluator) asPlain(f expr, value any) (any, bool) {
+	copied, err := formula.Plain(value)
+	if err != nil {
+		e.warnOnce(f, f.Errorf("%w", err))
+		return nil, false
 	}
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		if n := e.number(named[name]); n.Present {
-			list = append(list, protocol.Quantity{Name: name, Value: n.Value})
+	return copied, true
+}
+
+func (e *evaluator) plain(f expr) (any, bool) {
+	value, ok := e.attempt(f)
+	if !ok {
+		return nil, false
+	}
+	return e.asPlain(f, value)
+}
+
+// quantities appends the named numbers that are present.
+func (e *evaluator) quantities(list protocol.Quantities, named namedExprs) protocol.Quantities {
+	for _, entry := range named {
+		if n := e.number(entry.value); n.Present {
+			list = append(list, protocol.Quantity{Name: entry.name, Value: n.Value})
 		}
 	}
 	return list
 }
 
-func (e *evaluator) data(named map[string]expr) protocol.Data {
+func (e *evaluator) data(named namedExprs) protocol.Data {
 	if len(named) == 0 {
 		return nil
 	}
 	data := make(protocol.Data, len(named))
-	for name, f := range named {
-		data[name], _ = e.plain(f)
+	for _, entry := range named {
+		data[entry.name], _ = e.plain(entry.value)
 	}
 	return data
 }
@@ -166,8 +178,11 @@ func (e *evaluator) items(from, where expr) iter.Seq2[formula.Key, any] {
 			e.mustBe(from, "a list, a map or an object", collection)
 		}
 		for key, item := range formula.Items(collection) {
-			e.Set("it", item)
-			e.Set("key", key.Value())
+			if e.Set("it", item); key.Named {
+				e.SetText("key", key.Name)
+			} else {
+				e.SetNumber("key", float64(key.Index))
+			}
 			if e.err != nil || e.truth(where, true) && !yield(key, item) {
 				return
 			}

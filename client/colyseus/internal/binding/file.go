@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
@@ -96,7 +98,7 @@ type weapon struct {
 
 type self struct {
 	ID       expr `yaml:"id"`
-	Items    map[string]expr
+	Items    namedExprs
 	Cooldown expr
 	Ack      expr
 	Delay    *float64 `min:"0" max:"1"`
@@ -119,8 +121,8 @@ type traits struct {
 	Alive   expr
 	Killer  expr
 	Radius  expr
-	Effects map[string]expr
-	Data    map[string]expr
+	Effects namedExprs
+	Data    namedExprs
 }
 
 type players struct {
@@ -175,7 +177,7 @@ type happening struct {
 	X, Y   expr
 	Damage expr
 	What   expr
-	Data   map[string]expr
+	Data   namedExprs
 }
 
 // The modes of a sender.
@@ -196,6 +198,29 @@ type sender struct {
 	Rate    float64 `min:"0.001" max:"120"`
 	Stamp   expr
 	Pos     yamlfile.Pos `yaml:",pos"`
+}
+
+// namedExprs is a map of names to formulas, in the order of the names.
+type namedExprs []namedExpr
+
+type namedExpr struct {
+	name  string
+	value expr
+}
+
+// UnmarshalNode holds the names to the protocol's limit.
+func (list *namedExprs) UnmarshalNode(n *yamlfile.Node) error {
+	var byName map[string]expr
+	if err := yamlfile.Decode(n, &byName); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if len(name) > maxNameBytes {
+			return n.Get(name).Errorf("the name of this value has %d bytes; the limit is %d", len(name), maxNameBytes)
+		}
+		*list = append(*list, namedExpr{name, byName[name]})
+	}
+	return nil
 }
 
 // maxTypeBytes keeps message types well short of a length that breaks servers.

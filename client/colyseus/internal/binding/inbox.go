@@ -23,8 +23,11 @@ type inbox struct {
 	keptBytes int
 	events    []protocol.Event
 	lines     []chatLine
-	present   map[*handler]map[string]int // the items that each "added" last found, counted
+	watched   map[*handler]*watchedItems // for each "added" that has been read
 }
+
+// watchedItems counts the items of a collection at the last two ticks.
+type watchedItems struct{ now, before map[gameKey]int }
 
 // Handles reports whether the binding has a use for messages of a type.
 func (b *Binding) Handles(messageType any) bool {
@@ -54,21 +57,22 @@ func (s *Seat) readAdded() {
 		if h.Added == nil {
 			continue
 		}
-		before, looked := s.inbox.present[h]
-		counts := map[string]int{}
-		for key, item := range formula.Items(s.eval.value(h.Added)) {
-			id := formula.Text(item)
-			if key.Named || !formula.IsScalar(item) {
-				id = formula.Text(naturalKey(key, item))
+		w, looked := s.inbox.watched[h]
+		if !looked {
+			w = &watchedItems{map[gameKey]int{}, map[gameKey]int{}}
+			s.inbox.watched[h] = w
+		}
+		w.now, w.before = w.before, w.now
+		clear(w.now)
+		for place, item := range formula.Items(s.eval.value(h.Added)) {
+			key := naturalKey(place, item)
+			if !place.Named && formula.IsScalar(item) {
+				key = keyOf(item)
 			}
-			if counts[id]++; looked && counts[id] > before[id] {
+			if w.now[key]++; looked && w.now[key] > w.before[key] {
 				s.handle(h, item)
 			}
 		}
-		if s.inbox.present == nil {
-			s.inbox.present = map[*handler]map[string]int{}
-		}
-		s.inbox.present[h] = counts
 	}
 }
 

@@ -2,9 +2,9 @@ package binding
 
 import (
 	"cmp"
-	"reflect"
 	"time"
 
+	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
 	"github.com/squadmate/squadmate/grid"
 )
 
@@ -37,9 +37,11 @@ type outlet struct {
 }
 
 // Inputs returns the messages that are due, and when to call again unless a
-// command comes first; zero is never. An error is a mistake in the binding.
-func (s *Seat) Inputs(now time.Time) (inputs []Input, next time.Time, err error) {
+// command comes first; zero is never. The slice lasts until the next call. An
+// error is a mistake in the binding.
+func (s *Seat) Inputs(now time.Time) ([]Input, time.Time, error) {
 	next, shown := s.advanceControls(now), false
+	s.inputs = s.inputs[:0]
 	for i := range s.controls.outlets {
 		spec, o := &s.binding.Send[i], &s.controls.outlets[i]
 		for o.wantsTurn(spec.Mode) && !now.Before(o.nextAt) && s.eval.err == nil {
@@ -49,14 +51,14 @@ func (s *Seat) Inputs(now time.Time) (inputs []Input, next time.Time, err error)
 				shown = true
 			}
 			if input, due := s.turn(spec, o, now); due {
-				inputs = append(inputs, input)
+				s.inputs = append(s.inputs, input)
 			}
 		}
 		if o.wantsTurn(spec.Mode) {
 			next = earlier(next, o.nextAt)
 		}
 	}
-	return inputs, next, s.eval.err
+	return s.inputs, next, s.eval.err
 }
 
 // offerOpeners gives a turn to the messages that are sent once, since a game
@@ -97,8 +99,11 @@ func (s *Seat) turn(spec *sender, o *outlet, now time.Time) (Input, bool) {
 	if !due {
 		return Input{}, false
 	}
-	payload, ok := e.plain(spec.Payload)
-	if !ok || spec.Mode == modeHeld && o.holding && reflect.DeepEqual(payload, o.held) {
+	payload, ok := e.attempt(spec.Payload)
+	if !ok || spec.Mode == modeHeld && o.holding && formula.IsCopy(o.held, payload) {
+		return Input{}, false
+	}
+	if payload, ok = e.asPlain(spec.Payload, payload); !ok {
 		return Input{}, false
 	}
 	o.holding, o.held, o.lastAt = true, payload, now
@@ -122,15 +127,15 @@ func (o *outlet) scheduleStep(period time.Duration, now time.Time) {
 func (s *Seat) showOutlet(spec *sender, o *outlet, period time.Duration, now time.Time) {
 	e := &s.eval
 	move := o.dither.next(s.binding.Movement, s.frame.flip(s.controls.move))
-	e.Set("move", pointValue(move))
+	e.setPoint("move", move)
 	e.Set("moving", move != grid.Vec{})
-	e.Set("seq", o.seq+1)
+	e.SetNumber("seq", o.seq+1)
 	if spec.Mode != modeStepped {
 		period = min(now.Sub(o.lastAt), commandLife)
 	}
-	e.Set("dt", period.Seconds())
+	e.SetNumber("dt", period.Seconds())
 	if spec.Mode == modeSay {
-		e.Set("text", o.lines[0])
+		e.SetText("text", o.lines[0])
 		o.lines = o.lines[1:]
 	}
 }

@@ -223,15 +223,3 @@ func TestAnEventFromAMessageReplacesTheInferredOne(t *testing.T) {
 	r.step(duel(1, ""))
 	expect(t, r.p.Events, []protocol.Event{{Type: protocol.EventHit, Damage: 2, From: playerID("foe"), Angle: protocol.Some(0.0)}})
 }
-
-func BenchmarkTick(b *testing.B) {
-	r := newRig(b, withPlayers+"send: {message: m, mode: held, payload: move}", "me", new(Crew))
-	r.step(squad + "}")
-	b.ReportAllocs()
-	for b.Loop() {
-		r.now = r.now.Add(r.seat.binding.Period())
-		_, _ = r.seat.Perceive(1, r.now)
-		r.seat.Command(&protocol.Command{}, r.now)
-		r.flush()
-	}
-}

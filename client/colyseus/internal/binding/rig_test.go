@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/squadmate/squadmate/configs"
+	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/yamlfile"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -44,6 +47,15 @@ func newRig(t testing.TB, text, session string, crew *Crew) *rig {
 		Warn: func(err error) { r.warnings = append(r.warnings, err.Error()) },
 	})
 	return r
+}
+
+func builtIn(t testing.TB, name string) string {
+	t.Helper()
+	found, err := textfile.Resolve(configs.Games, name, "", yamlfile.MaxBytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found.Text
 }
 
 // soloRig has perceived a bot alone at (5, 5).

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -38,7 +37,7 @@ func (s *Seat) changedRoster() *protocol.Roster {
 func entryFor(b *body) protocol.Player {
 	player := protocol.Player{ID: b.ID, Name: b.name, Kind: protocol.RoleHuman, Team: b.Team}
 	if player.Name == "" {
-		player.Name = cmp.Or(clip(formula.Text(b.key), maxNameBytes), "player")
+		player.Name = cmp.Or(clip(b.key.String(), maxNameBytes), "player")
 	}
 	if b.bot {
 		player.Kind = protocol.RoleBot

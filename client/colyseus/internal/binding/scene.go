@@ -3,10 +3,8 @@ package binding
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
-	"github.com/squadmate/squadmate/client/colyseus/internal/schema"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -14,7 +12,7 @@ import (
 // body is an entity with what the binding knows of it besides.
 type body struct {
 	protocol.Entity
-	key    any // the game's id
+	key    gameKey
 	source any // the item of the state
 	name   string
 	bot    bool
@@ -36,37 +34,6 @@ func (sc *scene) find(id protocol.ID) *body {
 		return &sc.bodies[i]
 	}
 	return nil
-}
-
-// entityID hashes a game's id, so that every bot of every process agrees on it.
-// Players are group 0.
-func entityID(group int, key string) protocol.ID {
-	const offset, prime = 14695981039346656037, 1099511628211 // FNV-1a
-	hash := (offset ^ uint64(group)) * prime
-	for i := range len(key) {
-		hash = (hash ^ uint64(key[i])) * prime
-	}
-	return protocol.ID((hash^hash>>44)&(1<<44-1) + 1)
-}
-
-// playerID returns 0 for no key.
-func playerID(key string) protocol.ID {
-	if key == "" {
-		return 0
-	}
-	return entityID(0, key)
-}
-
-// naturalKey is an item's id when the binding gives none. It must outlast
-// changes to the items around it.
-func naturalKey(key formula.Key, item any) any {
-	if o, ok := item.(*schema.Object); ok && !key.Named {
-		if o.Key() != "" {
-			return o.Key()
-		}
-		return "#" + strconv.Itoa(o.ID())
-	}
-	return key.Value()
 }
 
 // readScene moves the scene to before, and reads the next.
@@ -126,19 +93,20 @@ func (s *Seat) readThings(number int, group *things) {
 }
 
 // player returns the id of the player whose game id f gives, or 0.
-func (s *Seat) player(f expr) protocol.ID { return playerID(s.eval.asText(f, s.eval.value(f))) }
+func (s *Seat) player(f expr) protocol.ID { return playerID(s.eval.asScalar(f, s.eval.value(f))) }
 
 // addBody returns nil for an item that has no place, or no id of its own.
 func (s *Seat) addBody(group int, kind protocol.Kind, t *traits, key formula.Key, item any) *body {
 	sc, e := &s.scene, &s.eval
-	gameID := naturalKey(key, item)
+	gameID, identified := naturalKey(key, item), true
 	if t.ID != nil {
-		gameID = e.required(t.ID)
+		given := e.asScalar(t.ID, e.required(t.ID))
+		gameID, identified = keyOf(given), given != nil
 	}
-	id := entityID(group, e.asText(t.ID, gameID))
+	id := gameID.entityID(group)
 	pos, placed := e.point(t.Source.X, t.Source.Y)
 	switch {
-	case !placed || !inBounds(s.frame.pointIn(pos)) || gameID == nil || sc.find(id) != nil:
+	case !placed || !inBounds(s.frame.pointIn(pos)) || !identified || sc.find(id) != nil:
 		return nil
 	case len(sc.bodies) == maxEntries:
 		e.warnOnce(sc, t.Source.From.Errorf("the room has more than the limit of %d entities; the rest are left out", maxEntries))

@@ -1,9 +1,6 @@
 package binding
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
 	"github.com/squadmate/squadmate/client/colyseus/internal/schema"
 	"github.com/squadmate/squadmate/internal/yamlfile"
@@ -81,9 +78,9 @@ func (c *scopeChecker) check(scope formula.Scope, formulas ...expr) (shape *sche
 	return shape
 }
 
-func (c *scopeChecker) checkEach(scope formula.Scope, named map[string]expr) {
-	for _, name := range slices.Sorted(maps.Keys(named)) {
-		c.check(scope, named[name])
+func (c *scopeChecker) checkEach(scope formula.Scope, named namedExprs) {
+	for _, entry := range named {
+		c.check(scope, entry.value)
 	}
 }
 

@@ -47,13 +47,14 @@ type Seat struct {
 
 	perception protocol.Perception
 	messages   []protocol.Message
+	inputs     []Input
 }
 
 // NewSeat returns a seat, which counts as one of the crew until [Seat.Leave].
 func (b *Binding) NewSeat(options SeatOptions) *Seat {
 	s := &Seat{binding: b, options: options, frame: b.frame, id: playerID(options.Session)}
-	s.eval = evaluator{Machine: formula.NewMachine(&b.frame), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
-	s.inbox.kept = map[string]any{}
+	s.eval = evaluator{Machine: formula.NewMachine(&b.frame, b.read), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
+	s.inbox.kept, s.inbox.watched = map[string]any{}, map[*handler]*watchedItems{}
 	s.controls.outlets = make([]outlet, len(b.Send))
 	s.acks.delay = b.Period() / 2
 	if b.Self.Delay != nil {
@@ -79,7 +80,7 @@ func (s *Seat) SetState(root *schema.Object) { s.eval.Set("state", root) }
 // SetPing gives the time of a round trip to the server.
 func (s *Seat) SetPing(roundTrip time.Duration) { s.acks.roundTrip = roundTrip }
 
-func (s *Seat) setTime(now time.Time) { s.eval.Set("now", float64(now.UnixMilli())) }
+func (s *Seat) setTime(now time.Time) { s.eval.SetNumber("now", float64(now.UnixMilli())) }
 
 // Perceive returns what the bot is told in a tick: perhaps a Welcome and a
 // Roster, then a Perception; or nothing, while the state lacks what a Welcome
@@ -116,7 +117,8 @@ func (s *Seat) Perceive(tick int64, now time.Time) ([]protocol.Message, error) {
 		s.controls.repeatHeld()
 	}
 	s.fillPerception(tick, now, wasPlaying && s.playing)
-	return append(s.messages, &s.perception), s.eval.err
+	s.messages = append(s.messages, &s.perception)
+	return s.messages, s.eval.err
 }
 
 // identify finds the bot's own id, and reports whether there is one yet.
@@ -125,12 +127,12 @@ func (s *Seat) identify(now time.Time) bool {
 	if f == nil {
 		return true
 	}
-	key := s.eval.asText(f, s.eval.value(f))
-	if key == "" {
+	id := s.player(f)
+	if id == 0 {
 		s.giveUpAfterWait(f, "the bot's id", now)
 		return s.welcomed
 	}
-	if id := playerID(key); id != s.id {
+	if id != s.id {
 		s.Leave(now)
 		s.id, s.welcomed = id, false
 		s.options.Crew.enlist(s.memberKey(), s)
@@ -153,7 +155,7 @@ func (s *Seat) expectBody(now time.Time) bool {
 	if now.Sub(s.began) > worldWait && !s.eval.warned[s] {
 		var ids []string
 		for i := range min(s.scene.players, 8) {
-			ids = append(ids, textfile.Quote(formula.Text(s.scene.bodies[i].key)))
+			ids = append(ids, textfile.Quote(s.scene.bodies[i].key.String()))
 		}
 		s.eval.warnOnce(s, s.binding.Players[0].Traits.Source.From.Errorf(
 			`no player has had the bot's id for %v; its session is %q and the ids are [%s]; check "id" here and under "self"`,

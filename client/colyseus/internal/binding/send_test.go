@@ -139,3 +139,18 @@ func TestTheGamesAckDecides(t *testing.T) {
 		t.Errorf("commands that send nothing are acknowledged %d ticks late, and the last stamp took 6", behind)
 	}
 }
+
+func TestAHeldMapIsSentOnlyWhenItChanges(t *testing.T) {
+	r := soloRig(t, withPlayers+"send: {message: m, mode: held, payload: {to: move, list: [move.x]}}")
+	expect(t, r.play(3, walk), []string{`m {"list":[1],"to":{"x":1,"y":0}}`})
+	expect(t, r.play(3, stand), []string{`m {"list":[0],"to":{"x":0,"y":0}}`})
+}
+
+func TestATargetKeepsTheTypeOfItsId(t *testing.T) {
+	for id, want := range map[string]string{"it.n": "m 700", "string(it.n)": `m "700"`, "key": `m "foe"`} {
+		r := newRig(t, withPlayers+"send: {message: m, mode: act, payload: target}\n"+
+			"entities: {kind: monster, from: state.beasts, x: 7, y: 5, id: "+id+"}", "me", new(Crew))
+		r.step(`{"players": {"me": {"x": 5, "y": 5, "facing": 0}}, "beasts": {"foe": {"n": 700}}}`)
+		expect(t, r.play(1, fire), []string{want})
+	}
+}

@@ -35,6 +35,7 @@ type Formula struct {
 
 	tree    ast.Node // as written
 	program *vm.Program
+	reads   []string // the names in it
 	path    []string // a variable and its fields, if that is all there is
 }
 
@@ -78,7 +79,7 @@ func (f *Formula) compileExpression() error {
 	if f.program, err = compiler.Compile(rewritten, language); err != nil {
 		return f.place(err)
 	}
-	f.tree, f.path = written.Node, pathOf(written.Node)
+	f.tree, f.reads, f.path = written.Node, r.names, pathOf(written.Node)
 	return nil
 }
 

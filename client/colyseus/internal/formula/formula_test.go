@@ -42,7 +42,7 @@ func evaluate(source string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := NewMachine(degrees{})
+	m := NewMachine(degrees{}, nil)
 	m.Set("m", map[string]any{"n": 7.5, "list": []any{1.0, 2.0}, "3": "three"})
 	m.Set("many", make([]any, 1000))
 	m.Set("units", map[string]any{"b": map[string]any{"hp": 2.0}, "a": map[string]any{"hp": 1.0}})
@@ -153,4 +153,20 @@ func FuzzFormula(f *testing.F) {
 			t.Error("an error says nothing")
 		}
 	})
+}
+
+func TestIsCopyAgreesWithComparingPlainCopies(t *testing.T) {
+	values := []any{
+		nil, false, true, 0.0, 1, 1.0, "", "1", "a", "a\xff", []any{}, []any{1}, []any{1.0, nil}, []any{[]any{1.0}},
+		map[string]any{}, map[string]any(nil), map[string]any{"a": nil}, map[string]any{"b": nil}, map[string]any{"a": []any{1}},
+	}
+	for _, first := range values {
+		for _, second := range values {
+			a, errA := Plain(first)
+			b, errB := Plain(second)
+			if got, want := IsCopy(a, second), cmp.Equal(a, b); got != want || errA != nil || errB != nil {
+				t.Errorf("%#v and %#v: got %v; errors %v, %v", first, second, got, errA, errB)
+			}
+		}
+	}
 }

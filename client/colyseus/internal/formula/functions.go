@@ -53,14 +53,15 @@ var functions = map[string]function{
 
 func numeric(arity int, of func(*Machine, []float64) any) function {
 	return function{arity, func(m *Machine, args []any) (any, error) {
-		numbers := make([]float64, len(args))
-		for i, arg := range args {
-			var ok bool
-			if numbers[i], ok = Number(arg); !ok {
+		m.numbers = m.numbers[:0]
+		for _, arg := range args {
+			n, ok := Number(arg)
+			if !ok {
 				return nil, fmt.Errorf("%s is not a number", Describe(arg))
 			}
+			m.numbers = append(m.numbers, n)
 		}
-		return of(m, numbers), nil
+		return of(m, m.numbers), nil
 	}}
 }
 
@@ -86,7 +87,7 @@ func (m *Machine) open(collection any) ([]string, []any, error) {
 
 func (m *Machine) itemAt(values []any, i int) any {
 	if len(values) == 0 {
-		return m.miss(nil, nil)
+		return m.miss()
 	}
 	return values[i]
 }

@@ -31,28 +31,31 @@ type Angles interface {
 // Machine evaluates formulas. It is not safe for concurrent use.
 type Machine struct {
 	variables map[string]any
+	read      Names
 	angles    Angles
 	vm        vm.VM
 	steps     int
 
+	// Memory that evaluations use again.
+	assembled map[*Formula]any // the value of each YAML list or map
+	numbers   []float64        // a function's arguments
+
 	// What the last evaluation looked for in vain.
 	missed     bool
-	missedIn   any
-	missedName any
+	missedIn   map[string]any // nil unless it was a key of a plain map
+	missedName string
 }
 
-// NewMachine returns a machine whose variables are all nil.
-func NewMachine(angles Angles) *Machine {
-	m := &Machine{angles: angles, vm: vm.VM{MemoryBudget: maxMemory}}
+// NewMachine returns a machine whose variables are all nil, for formulas that
+// read none but those in read.
+func NewMachine(angles Angles, read Names) *Machine {
+	m := &Machine{angles: angles, read: read, vm: vm.VM{MemoryBudget: maxMemory}, assembled: map[*Formula]any{}}
 	m.variables = map[string]any{machineName: m}
 	return m
 }
 
-// Set gives a variable a value: nil, bool, float64, string, []any,
-// map[string]any or *schema.Object.
-func (m *Machine) Set(name string, value any) { m.variables[name] = value }
-
-// Eval returns the value of f, which may share memory with the variables.
+// Eval returns the value of f. It may share memory with the variables, and the
+// next evaluation of f may change it.
 func (m *Machine) Eval(f *Formula) (any, error) {
 	m.steps, m.missed, m.missedIn = 0, false, nil
 	if f == nil {
@@ -89,39 +92,43 @@ func (m *Machine) follow(f *Formula) (value any, err error) {
 	return value, nil
 }
 
+// assemble evaluates a YAML list, map or null.
 func (m *Machine) assemble(f *Formula) (any, error) {
 	if f.node.IsNull() {
 		return nil, nil
 	}
-	values := make([]any, len(f.parts))
+	whole := m.assembled[f]
+	if whole == nil {
+		if whole = make([]any, len(f.parts)); f.node.Kind == yamlfile.Map {
+			whole = map[string]any{}
+		}
+		m.assembled[f] = whole
+	}
 	for i, part := range f.parts {
-		var err error
-		if values[i], err = m.eval(part); err != nil {
+		value, err := m.eval(part)
+		if err != nil {
 			return nil, err
 		}
+		if list, ok := whole.([]any); ok {
+			list[i] = value
+		} else {
+			whole.(map[string]any)[f.node.Entries[i].Key] = value
+		}
 	}
-	if f.node.Kind == yamlfile.List {
-		return values, nil
-	}
-	record := make(map[string]any, len(values))
-	for i, entry := range f.node.Entries {
-		record[entry.Key] = values[i]
-	}
-	return record, nil
+	return whole, nil
 }
 
 // Absence returns [ErrAbsent], with what the last evaluation did not find.
 func (m *Machine) Absence() error {
-	if record, ok := m.missedIn.(map[string]any); ok {
-		return fmt.Errorf("%w: a map %s", ErrAbsent, lacks(Text(m.missedName), slices.Sorted(maps.Keys(record))))
+	if m.missedIn != nil {
+		return fmt.Errorf("%w: a map %s", ErrAbsent, lacks(m.missedName, slices.Sorted(maps.Keys(m.missedIn))))
 	}
 	return ErrAbsent
 }
 
-func (m *Machine) miss(in, name any) any {
-	if m.missed = true; m.missedIn == nil {
-		m.missedIn, m.missedName = in, name
-	}
+// miss notes that something was absent, and returns the nil that stands for it.
+func (m *Machine) miss() any {
+	m.missed = true
 	return nil
 }
 
@@ -143,7 +150,7 @@ func (m *Machine) get(from, key any) (any, error) {
 		position += float64(len(list))
 	}
 	if !(position >= 0 && position < float64(len(list))) {
-		return m.miss(nil, nil), nil
+		return m.miss(), nil
 	}
 	return list[int(position)], nil
 }
@@ -152,18 +159,21 @@ func (m *Machine) get(from, key any) (any, error) {
 func (m *Machine) field(from any, name string) (any, error) {
 	switch from := from.(type) {
 	case nil:
-		return m.miss(nil, nil), nil
+		return m.miss(), nil
 	case map[string]any:
 		if value := from[name]; value != nil {
 			return value, nil
 		}
-		return m.miss(from, name), nil
+		if m.missedIn == nil {
+			m.missedIn, m.missedName = from, name
+		}
+		return m.miss(), nil
 	case *schema.Object:
 		if value := from.Get(name); value != nil {
 			return value, nil
 		}
 		if from.Shape().Kind == schema.Map {
-			return m.miss(nil, nil), nil
+			return m.miss(), nil
 		}
 		shape, found := from.Shape().LookupInFamily(name)
 		if !found {
@@ -172,7 +182,7 @@ func (m *Machine) field(from any, name string) (any, error) {
 		if zero := shape.Zero(); zero != nil {
 			return zero, nil
 		}
-		return m.miss(nil, nil), nil
+		return m.miss(), nil
 	}
 	return nil, fmt.Errorf("%s %s", Describe(from), lacks(name, nil))
 }

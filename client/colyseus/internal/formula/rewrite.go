@@ -50,7 +50,10 @@ func FunctionNames() []string {
 
 // rewriter routes member access and loops through a [Machine], and refuses
 // whatever it could not bound.
-type rewriter struct{ err error }
+type rewriter struct {
+	err   error
+	names []string // every identifier that it has met
+}
 
 func (r *rewriter) refuse(node ast.Node, format string, args ...any) {
 	if r.err == nil {
@@ -60,6 +63,8 @@ func (r *rewriter) refuse(node ast.Node, format string, args ...any) {
 
 func (r *rewriter) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		r.names = append(r.names, n.Value)
 	case *ast.MemberNode:
 		*node = call("$get", n, n.Node, n.Property)
 	case *ast.VariableDeclaratorNode:

@@ -1,22 +1,13 @@
 package formula
 
 import (
-	"fmt"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/schema"
 	"github.com/squadmate/squadmate/internal/textfile"
-)
-
-// Limits of a value that [Plain] copies.
-const (
-	maxPlainValues = 1 << 16
-	maxPlainDepth  = 16
 )
 
 // Number returns value as a float64, if it is a number.
@@ -38,10 +29,22 @@ func Text(value any) string {
 	case bool:
 		return strconv.FormatBool(value)
 	}
-	if n, ok := Number(value); ok {
-		return strconv.FormatFloat(n, 'f', -1, 64)
+	n, ok := Number(value)
+	switch {
+	case !ok:
+		return ""
+	case n >= 0 && n < 100 && n == float64(int(n)):
+		return strconv.Itoa(int(n)) // allocates nothing, and teams are often such numbers
 	}
-	return ""
+	return string(AppendNumber(make([]byte, 0, 32), n))
+}
+
+// AppendNumber appends n as [Text] spells it.
+func AppendNumber(to []byte, n float64) []byte {
+	if n == 0 {
+		return append(to, '0') // whatever its sign
+	}
+	return strconv.AppendFloat(to, n, 'f', -1, 64)
 }
 
 // IsScalar reports whether value is a string, a number or a boolean.
@@ -84,27 +87,38 @@ type Key struct {
 	Named bool // it is in a map
 }
 
-// Value returns the name, or else the position.
-func (k Key) Value() any {
-	if k.Named {
-		return k.Name
-	}
-	return float64(k.Index)
-}
-
 // Items goes through a list or a map, leaving out nil. A struct of the state is
 // its own only item. A message's map goes by the order of its keys.
 func Items(value any) iter.Seq2[Key, any] {
-	return func(yield func(Key, any) bool) {
-		keys, values := entries(value)
-		for i, item := range values {
-			key := Key{Index: i}
-			if keys != nil {
-				key.Name, key.Named = keys[i], true
-			}
-			if item != nil && !yield(key, item) {
+	return func(yield func(Key, any) bool) { walk(value, yield) }
+}
+
+func walk(value any, yield func(Key, any) bool) {
+	if record, ok := value.(map[string]any); ok {
+		keys := make([]string, 0, 64) // on the stack, for a map that fits
+		for key := range record {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for i, key := range keys {
+			if item := record[key]; item != nil && !yield(Key{Name: key, Index: i, Named: true}, item) {
 				return
 			}
+		}
+		return
+	}
+	if o, ok := value.(*schema.Object); ok && o.Shape().Kind == schema.Struct {
+		yield(Key{}, value)
+		return
+	}
+	keys, values := entries(value)
+	for i, item := range values {
+		key := Key{Index: i}
+		if keys != nil {
+			key.Name, key.Named = keys[i], true
+		}
+		if item != nil && !yield(key, item) {
+			return
 		}
 	}
 }
@@ -125,47 +139,6 @@ func entries(value any) (keys []string, values []any) {
 		}
 	}
 	return keys, values
-}
-
-// Plain returns a copy of value made of nil, bool, finite float64, UTF-8
-// strings, []any and map[string]any.
-func Plain(value any) (any, error) {
-	left := maxPlainValues
-	return plain(value, &left, 0)
-}
-
-func plain(value any, left *int, depth int) (any, error) {
-	if *left--; *left < 0 || depth > maxPlainDepth {
-		return nil, fmt.Errorf("the value has more than %d parts or %d levels", maxPlainValues, maxPlainDepth)
-	}
-	if n, ok := Number(value); ok {
-		if math.IsNaN(n) || math.IsInf(n, 0) {
-			return nil, fmt.Errorf("%v is not a finite number", n)
-		}
-		return n, nil
-	}
-	switch value := value.(type) {
-	case nil, bool:
-		return value, nil
-	case string:
-		return strings.ToValidUTF8(value, ""), nil
-	}
-	keys, values := Parts(value)
-	copies := make([]any, len(values))
-	for i, item := range values {
-		var err error
-		if copies[i], err = plain(item, left, depth+1); err != nil {
-			return nil, err
-		}
-	}
-	if _, isList := asList(value); isList {
-		return copies, nil
-	}
-	record := make(map[string]any, len(keys))
-	for i, key := range keys {
-		record[key] = copies[i]
-	}
-	return record, nil
 }
 
 // Parts returns a struct's assigned fields, a map's entries, or a list's items with no keys.

@@ -35,6 +35,7 @@ type State struct {
 	dropped bool // a reference may have gone since the last sweep
 	sweeps  uint64
 	work    int
+	reader  Reader    // of the frame in hand; a local one would be allocated
 	pending []*Object // the sweep's stack
 }
 
@@ -64,8 +65,8 @@ func (s *State) Replace(frame []byte) error {
 // Patch applies the changes in frame and frees what they drop. After an error
 // the state is safe to read but no longer the server's.
 func (s *State) Patch(frame []byte) error {
-	r, current := NewReader(frame), s.root
-	s.work = 0
+	s.reader, s.work = Reader{rest: frame}, 0
+	r, current := &s.reader, s.root
 	for len(r.rest) > 0 {
 		if r.accept(switchObject) {
 			s.leave(current)
