@@ -52,7 +52,9 @@ movement: direction # a tank has one speed
 send:
   - message: name # 4 to 8 letters, digits, - or _
     mode: once
-    payload: replace(name + "___", " ", "_")[:max(len(name), 4)][-8:]
+    payload: > # bots' names differ at the start or at the end, so keep both
+      let word = replace(name, " ", "_");
+      len(word) > 8 ? word[:6] + word[-2:] : (word + "___")[:max(len(word), 4)]
   - {message: move, mode: held, payload: move}
   - {message: target, mode: held, payload: round(face * 10) / 10 % 360}
   - {message: shoot, mode: held, payload: attack}

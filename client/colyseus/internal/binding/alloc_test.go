@@ -122,7 +122,7 @@ type tickCase struct {
 const fieldsOnly = header + `self: {items: {ammo: self.shield, medkit: self.hp}}
 players: {from: state.tanks, name: it.name, team: it.team, x: it.x, y: it.y, facing: it.angle, hp: it.hp, max_hp: 10}
 entities:
-  - {kind: projectile, from: state.bullets, owner: it.owner, x: it.x, y: it.y, speed: it.speed}
+  - {kind: projectile, from: state.bullets, owner: it.owner, x: it.x, y: it.y, vx: it.speed}
   - {kind: pickup, from: state.pickables, x: it.x, y: it.y, item: '"health"'}
 receive: {added: state.pickables, event: {type: x-drop}}
 send:

@@ -25,12 +25,13 @@ const fileVersion = 1
 // Binding is a checked binding file. It never changes.
 type Binding struct {
 	file
-	frame  frame
-	rules  protocol.Rules
-	orders map[string]protocol.OrderWord // by the word typed, in lower case
-	told   map[protocol.EventType]bool   // events that messages give, so none is inferred
-	read   formula.Names                 // the variables that any formula reads
-	root   *yamlfile.Node
+	frame   frame
+	rules   protocol.Rules
+	orders  map[string]protocol.OrderWord // by the word typed, in lower case
+	told    map[protocol.EventType]bool   // events that messages give, so none is inferred
+	read    formula.Names                 // the variables that any formula reads
+	hasData bool
+	root    *yamlfile.Node
 }
 
 // Load reads a built-in binding or a file.
@@ -62,7 +63,7 @@ func Parse(name, text string) (*Binding, error) {
 	if err := yamlfile.Decode(root, &b.file); err != nil {
 		return nil, err
 	}
-	b.frame, b.root = newFrame(b.Units), root
+	b.frame, b.root, b.hasData = newFrame(b.Units), root, b.givesData()
 	b.rules = b.Rules.inMetres(b.Units.Metre)
 	var errs yamlfile.Errors
 	b.validate(&errs)
@@ -117,16 +118,15 @@ func (b *Binding) HasAck() bool { return b.Self.Ack != nil }
 // Playable returns an error if b is enough only to watch a game.
 func (b *Binding) Playable() error {
 	var missing []string
-	for key, absent := range map[string]bool{"world": b.World == nil, "players": b.Players == nil, "send": b.Send == nil} {
-		if absent {
+	for _, key := range []string{"world", "players", "send"} {
+		if len(b.root.Get(key).AsList()) == 0 {
 			missing = append(missing, strconv.Quote(key))
 		}
 	}
 	if missing == nil {
 		return nil
 	}
-	slices.Sort(missing)
-	return b.Pos.Errorf("to be played as well as watched, the binding needs %s", strings.Join(missing, " and "))
+	return b.Pos.Errorf("to be played as well as watched, the binding also needs %s", strings.Join(missing, ", "))
 }
 
 // Summary describes b in a line.

@@ -30,27 +30,53 @@ func TestTheBuiltInBindingsCanBePlayed(t *testing.T) {
 
 func TestMistakesNameTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"colyseus: 0.19\njoin: {room: r}":                             `b.yaml:1:11: colyseus cannot be "0.19"`,
-		"version: 2":                                                  "b.yaml:1:10: the file is version 2",
-		header + "player: {}":                                         `did you mean "players"?`,
-		header + "units: {zero: +y, towards: -y}":                     "b.yaml:4:8: towards must be a quarter turn",
-		header + "rules: {actions: [atack]}":                          `b.yaml:4:19: "atack" is not an action; did you mean "attack"?`,
-		header + "rules: {radius: 300}":                               `b.yaml:4:8: in metres,`,
-		header + "entities: {kind: pikup, from: state.a, x: 0, y: 0}": `b.yaml:4:18: "pikup" is not a kind`,
-		header + "players: {from: state.a, x: 0, y: 0, team: red}":    `b.yaml:4:44: there is no variable "red"`,
-		header + "playing: it.x":                                      `b.yaml:4:10: there is no variable "it"`,
-		header + "seats: kept.n":                                      `b.yaml:4:13: kept has no field "n"`,
-		header + "self: {ack: self.ack}":                              `b.yaml:4:13: "ack" needs a "stamp"`,
-		header + "send: {message: m, mode: stepped}":                  `b.yaml:4:7: a stepped message needs "rate"`,
-		header + "send: {message: m, mode: held, payload: move.z}":    `b.yaml:4:46: move has no field "z"; it has x, y`,
-		header + "send: {message: m, mode: held, payload: text}":      `there is no variable "text"`,
-		header + "receive: {message: m}":                              `needs "keep", "drop", "chat" or "event"`,
-		header + "receive: {message: m, drop: {in: a}}":               `b.yaml:4:34: nothing is kept in "a"`,
-		header + "orders: {suis: folow}":                              `b.yaml:4:16: "folow" is not an order`,
+		"colyseus: 0.19\njoin: {room: r}":                                            `b.yaml:1:11: colyseus cannot be "0.19"`,
+		"version: 2":                                                                 "b.yaml:1:10: the file is version 2",
+		header + "player: {}":                                                        `did you mean "players"?`,
+		header + "units: {zero: +y, towards: -y}":                                    "b.yaml:4:8: towards must be a quarter turn",
+		header + "rules: {actions: [atack]}":                                         `b.yaml:4:19: "atack" is not an action; did you mean "attack"?`,
+		header + "rules: {radius: 300}":                                              `b.yaml:4:8: in metres,`,
+		header + "entities: {kind: pikup, from: state.a, x: 0, y: 0}":                `b.yaml:4:18: "pikup" is not a kind`,
+		header + "players: {from: state.a, x: 0, y: 0, team: red}":                   `b.yaml:4:44: there is no variable "red"`,
+		header + "playing: it.x":                                                     `b.yaml:4:10: there is no variable "it"`,
+		header + "seats: kept.n":                                                     `b.yaml:4:13: kept has no field "n"`,
+		header + "self: {ack: self.ack}":                                             `b.yaml:4:13: "ack" needs a "stamp"`,
+		header + "send: {message: m, mode: stepped}":                                 `b.yaml:4:7: a stepped message needs "rate"`,
+		header + "send: {message: m, mode: held, payload: move.z}":                   `b.yaml:4:46: move has no field "z"; it has x, y`,
+		header + "send: {message: m, mode: held, payload: text}":                     `there is no variable "text"`,
+		header + "receive: {message: m}":                                             `needs "keep", "drop", "chat" or "event"`,
+		header + "receive: {message: m, drop: {in: a}}":                              `b.yaml:4:34: nothing is kept in "a"`,
+		header + "orders: {Stay: hold, 'stay!': guard}":                              `b.yaml:4:31: "stay!" is typed like another word here`,
+		header + "orders: {'!': hold}":                                               `b.yaml:4:15: "!" is only punctuation`,
+		header + "self: {items: {" + strings.Repeat("n", 65) + ": 1}}":               "b.yaml:4:83: the name of this value has 65 bytes; the limit is 64",
+		"colyseus: 0.17\njoin: {room: r}\nworld: {width: 1, height: 1, cell: 0.005}": "b.yaml:3:36: in metres,",
+		header + "receive: {message: m, event: {type: sound}}":                       `b.yaml:4:37: a sound needs "x" and "y", or "from"`,
+		header + "receive: {message: m, event: {type: hit, x: 1}}":                   `b.yaml:4:37: an event needs both "x" and "y", or neither`,
+		header + "receive: {message: m, event: {type: died}}":                        `b.yaml:4:37: "died" needs "id"`,
+		header + "players: {from: state.a, x: 0, y: 0, speed: 1}":                    `b.yaml:4:45: "speed" needs "facing"`,
+		header + "orders: {suis: folow}":                                             `b.yaml:4:16: "folow" is not an order`,
 	} {
 		if _, err := Parse("b.yaml", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestAMessageTypeIsANumberOnlyWhereYAMLHasOne(t *testing.T) {
+	for written, want := range map[string]any{"7": 7.0, "010": 10.0, "0x1F": 31.0, "-1": -1.0, `"7"`: "7", "1_0": "1_0", "0b1": "0b1"} {
+		r := newRig(t, header+"send: {mode: once, message: "+written+"}", "me", new(Crew))
+		expect(t, r.seat.binding.Send[0].Message.value, want)
+	}
+}
+
+func TestTheTanksBindingGivesBotsDistinctNamesThatTheGameTakes(t *testing.T) {
+	for name, want := range map[string]string{
+		"Al": "Al__", "Al B": "Al_B", "watcher": "watcher", "Ash-g6szj2": "Ash-g6j2", "Birch-g6szj2": "Birch-j2", "loadtest-12": "loadte12",
+	} {
+		r := newRig(t, builtIn(t, "tanks"), "me", new(Crew))
+		r.seat.eval.Set("name", name)
+		r.step(`{"winnerTeam": -1}`)
+		expect(t, r.sent, []string{`name "` + want + `"`})
 	}
 }
 
@@ -63,8 +89,18 @@ func TestAFileSavedOnWindowsHasTheSamePlaces(t *testing.T) {
 
 func TestTwoLinesAreEnoughToWatchButNotToPlay(t *testing.T) {
 	r := newRig(t, "colyseus: 0.17\njoin: {room: r}", "me", new(Crew))
-	if err := r.seat.binding.Playable(); err == nil || !strings.Contains(err.Error(), `needs "players" and "send" and "world"`) {
+	if err := r.seat.binding.Playable(); err == nil || !strings.Contains(err.Error(), `also needs "world", "players", "send"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEmptyListOfPlayersIsAsGoodAsNone(t *testing.T) {
+	r := newRig(t, header+"players: []", "me", new(Crew))
+	r.step("{}")
+	r.now = r.now.Add(2 * worldWait)
+	r.step("")
+	if err := r.seat.binding.Playable(); err == nil || !strings.Contains(err.Error(), `needs "players", "send"`) || r.warnings != nil {
+		t.Errorf("got %v and %q", err, r.warnings)
 	}
 }
 

@@ -11,16 +11,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// The protocol's limits on what a perception holds.
-const (
-	maxEntries   = protocol.MaxEntries
-	maxNameBytes = protocol.MaxName
-	maxTextBytes = protocol.MaxText
-	maxDistance  = 1e7  // metres, for a position, a height or a velocity
-	maxExtent    = 1e4  // metres, for a radius or a range
-	maxMagnitude = 1e15 // beyond it a number counts as absent, so that sums and squares stay finite
-)
-
 // evaluator gives the values of formulas as the types that their keys need.
 //
 // A failure that follows from the state's types is the binding's mistake, and

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
 	"github.com/squadmate/squadmate/internal/yamlfile"
@@ -235,7 +236,11 @@ func (t *messageType) UnmarshalNode(n *yamlfile.Node) error {
 		return n.Errorf("a message type must be a number or a word of at most %d bytes, not %s", maxTypeBytes, n.Describe())
 	}
 	t.value = n.Text
-	if number, err := strconv.ParseInt(n.Text, 0, 33); err == nil && !n.Quoted {
+	digits, base := n.Text, 10
+	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
+		digits, base = hex, 16
+	}
+	if number, err := strconv.ParseInt(digits, base, 33); err == nil && !n.Quoted {
 		t.value = float64(number)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -10,12 +9,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Limits on what messages leave behind. Whatever is over is dropped with a warning.
-const (
-	maxWaiting    = 256      // events, and lines of chat, in one tick
-	maxKeptBytes  = 32 << 20 // estimated, over all that is kept
-	keptPartBytes = 32
-)
+// maxWaiting is how many events and lines of chat messages may bring in one tick.
+const maxWaiting = 256
 
 // inbox holds what messages have brought.
 type inbox struct {
@@ -106,7 +101,14 @@ func (s *Seat) apply(h *handler, subject any) {
 		s.inbox.lines = append(s.inbox.lines, chatLine{from, clip(text, maxTextBytes)})
 	}
 	if h.Event != nil {
-		s.inbox.events = append(s.inbox.events, s.event(h.Event))
+		switch event := s.event(h.Event); {
+		case event.Type == protocol.EventSound && !event.Pos.Present:
+			s.eval.warnOnce(h.Event, h.Event.Type.Errorf(`a sound was left out, since neither "x" and "y" nor "from" gave it a place`))
+		case event.Type == protocol.EventDied && event.ID == 0:
+			s.eval.warnOnce(h.Event, h.Event.Type.Errorf(`a death was left out, since "id" named nobody`))
+		default:
+			s.inbox.events = append(s.inbox.events, event)
+		}
 	}
 }
 
@@ -129,88 +131,6 @@ func (s *Seat) event(h *happening) protocol.Event {
 		event.Angle, event.Pos = protocol.Some(event.Pos.Value.Sub(s.scene.self.Pos).Angle()), protocol.Optional[grid.Vec]{}
 	}
 	return event
-}
-
-// keep stores a value under a name, or under a key of that name, where it is
-// merged with a map that is there already.
-func (s *Seat) keep(h *handler, subject any) {
-	k, in := h.Keep, &s.inbox
-	value, err := formula.Plain(subject)
-	ok := err == nil
-	if k.Value != nil {
-		value, ok = s.eval.plain(k.Value)
-	} else if !ok {
-		s.eval.warnOnce(k, h.Pos.Errorf("%w", err))
-	}
-	store, key := in.kept, k.In
-	if k.Key != nil {
-		key = s.eval.asText(k.Key, s.eval.required(k.Key))
-		store = in.table(k.In)
-		value = merged(store[key], value)
-	}
-	if !ok || key == "" {
-		return
-	}
-	growth := weightOf(key, value) - weightOf(key, store[key])
-	if in.keptBytes+growth > maxKeptBytes || len(store) >= maxEntries && store[key] == nil {
-		s.eval.warnOnce(k, h.Pos.Errorf("what is kept is at the limit of %d entries or %d MiB; drop what the game removes", maxEntries, maxKeptBytes>>20))
-		return
-	}
-	if store[key], in.keptBytes = value, in.keptBytes+growth; value == nil {
-		delete(store, key)
-	}
-}
-
-func (s *Seat) drop(d *dropping) {
-	store, key := s.inbox.kept, d.In.Text
-	if d.Key != nil {
-		store, key = s.inbox.table(key), s.eval.asText(d.Key, s.eval.required(d.Key))
-	}
-	s.inbox.keptBytes -= weightOf(key, store[key])
-	delete(store, key)
-}
-
-// table returns the map kept under name, which replaces anything else there.
-func (in *inbox) table(name string) map[string]any {
-	table, ok := in.kept[name].(map[string]any)
-	if !ok {
-		table = map[string]any{}
-		in.keptBytes += weightOf(name, table) - weightOf(name, in.kept[name])
-		in.kept[name] = table
-	}
-	return table
-}
-
-func merged(old, update any) any {
-	oldFields, wasMap := old.(map[string]any)
-	newFields, isMap := update.(map[string]any)
-	if !wasMap || !isMap {
-		return update
-	}
-	fields := maps.Clone(oldFields)
-	maps.Copy(fields, newFields)
-	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
-	return fields
-}
-
-// weightOf estimates the memory of an entry in bytes.
-func weightOf(key string, value any) int {
-	weight := keptPartBytes + len(key)
-	switch value := value.(type) {
-	case nil:
-		return 0
-	case string:
-		weight += len(value)
-	case []any:
-		for _, item := range value {
-			weight += max(weightOf("", item), keptPartBytes)
-		}
-	case map[string]any:
-		for key, item := range value {
-			weight += weightOf(key, item)
-		}
-	}
-	return weight
 }
 
 // takeEvents appends the waiting events, and what the waiting chat amounts to.

@@ -22,7 +22,7 @@ func (s *Seat) changedRoster() *protocol.Roster {
 		r.next = append(r.next, entryFor(&s.scene.bodies[i]))
 	}
 	if !s.scene.embodied {
-		r.next = append(r.next, entryFor(&s.scene.self))
+		r.next = append(r.next[:min(len(r.next), maxEntries-1)], entryFor(&s.scene.self))
 	}
 	s.options.Crew.identify(s.options.Room, r.next)
 	seats := int(min(max(s.eval.number(s.binding.Seats).Value, 0), maxEntries))

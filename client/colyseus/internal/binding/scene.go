@@ -141,7 +141,7 @@ func (s *Seat) readMotion(b *body, t *traits) {
 	if vx, vy := s.eval.number(t.VX), s.eval.number(t.VY); vx.Present || vy.Present {
 		b.Vel = protocol.Some(s.frame.vectorIn(grid.Vec{X: vx.Value, Y: vy.Value}))
 	}
-	b.Vel.Present = b.Vel.Present && inBounds(b.Vel.Value)
+	b.Vel.Present = b.Vel.Present && b.Vel.Value.Len() <= maxSpeed
 }
 
 // readHealth lets "alive" overrule "hp".
@@ -154,9 +154,6 @@ func (s *Seat) readHealth(b *body, t *traits) {
 		b.HP = protocol.Some(cmp.Or(b.MaxHP, 1))
 	}
 }
-
-// Kept returns what the binding has kept of messages. The map is the seat's own.
-func (s *Seat) Kept() map[string]any { return s.inbox.kept }
 
 // Sources calls visit with each entity of the last tick, the item of the state
 // that it was made from, and a player's name.

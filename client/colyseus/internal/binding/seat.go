@@ -48,6 +48,8 @@ type Seat struct {
 	perception protocol.Perception
 	messages   []protocol.Message
 	inputs     []Input
+	encoder    protocol.Encoder // of fitData
+	encoded    []byte
 }
 
 // NewSeat returns a seat, which counts as one of the crew until [Seat.Leave].
@@ -148,7 +150,7 @@ func (s *Seat) giveUpAfterWait(f expr, what string, now time.Time) {
 
 // expectBody reports whether to go on: the bot has a body, or has waited for one.
 func (s *Seat) expectBody(now time.Time) bool {
-	if s.scene.embodied || s.binding.Players == nil {
+	if s.scene.embodied || len(s.binding.Players) == 0 {
 		s.eval.warned[s] = true
 		return true
 	}
@@ -175,7 +177,7 @@ func (s *Seat) fillPerception(tick int64, now time.Time, midRound bool) {
 	var applied protocol.Optional[float64]
 	if s.scene.embodied {
 		p.Self.Items = s.eval.quantities(p.Self.Items, s.binding.Self.Items)
-		p.Self.Cooldown = max(p.Self.Cooldown, s.eval.number(s.binding.Self.Cooldown).Value)
+		p.Self.Cooldown = max(p.Self.Cooldown, min(s.eval.number(s.binding.Self.Cooldown).Value, maxCooldown))
 		applied = s.eval.number(s.binding.Self.Ack)
 	}
 	p.Ack = s.acks.advance(applied, now)
@@ -192,6 +194,8 @@ func (s *Seat) fillPerception(tick int64, now time.Time, midRound bool) {
 	if midRound {
 		p.Events = s.inferEvents(p.Events)
 	}
+	p.Events = p.Events[:min(len(p.Events), maxEntries)]
+	s.fitData(p)
 }
 
 // extend lengthens list by one, keeping the memory of what was there before.

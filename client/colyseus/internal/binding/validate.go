@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,26 +29,72 @@ func (b *Binding) validate(errs *yamlfile.Errors) {
 			b.rules.Actions = append(b.rules.Actions, protocol.Verb(word(action, "an action", verbs, errs)))
 		}
 	}
-	trial := &protocol.Welcome{Version: protocol.Version, ID: 1, TickRate: b.TickRate, Rules: b.rules, Map: protocol.WorldMap{Width: 1, Height: 1, Cell: 1}}
-	if _, err := new(protocol.Encoder).Append(nil, protocol.MessagePack, trial); err != nil {
-		errs.Addf(b.PosOf("rules"), `in metres, %w; check "metre" under "units"`, err)
+	b.validateScale(errs)
+	for i := range b.Players {
+		b.Players[i].Traits.validate(errs)
 	}
-	for _, group := range b.Entities {
-		word(group.Kind, "a kind", entityKinds, errs)
+	for i := range b.Entities {
+		word(b.Entities[i].Kind, "a kind", entityKinds, errs)
+		b.Entities[i].Traits.validate(errs)
 	}
-	b.orders = map[string]protocol.OrderWord{"come": protocol.OrderGoto}
-	for _, order := range orderWords {
-		b.orders[order] = protocol.OrderWord(order)
-	}
-	for typed := range b.Orders {
-		order := word(b.root.Get("orders").Get(typed), "an order", orderWords, errs)
-		b.orders[strings.Join(wordsOf(typed), " ")] = protocol.OrderWord(order)
-	}
+	b.readOrders(errs)
 	b.told = map[protocol.EventType]bool{}
 	for i := range b.Receive {
 		b.validateHandler(&b.Receive[i], errs)
 	}
 	b.validateSenders(errs)
+}
+
+// validateScale holds the rules, and then the map's cells, to the protocol's limits.
+func (b *Binding) validateScale(errs *yamlfile.Errors) {
+	fits := func(cell float64, path ...string) bool {
+		trial := &protocol.Welcome{
+			Version: protocol.Version, ID: 1, TickRate: b.TickRate, Rules: b.rules, Map: protocol.WorldMap{Width: 1, Height: 1, Cell: cell},
+		}
+		_, err := new(protocol.Encoder).Append(nil, protocol.MessagePack, trial)
+		if err != nil {
+			errs.Addf(b.PosOf(path...), `in metres, %w; check "metre" under "units"`, err)
+		}
+		return err == nil
+	}
+	if fits(1, "rules") && b.World != nil && b.World.Cell != 0 {
+		fits(b.World.Cell/b.Units.Metre, "world", "cell")
+	}
+}
+
+func (t *traits) validate(errs *yamlfile.Errors) {
+	if t.Speed != nil && t.Facing == nil {
+		errs.Addf(t.Speed.Pos(), `"speed" needs "facing", which gives its direction; or use "vx" and "vy"`)
+	}
+}
+
+func (b *Binding) readOrders(errs *yamlfile.Errors) {
+	b.orders = map[string]protocol.OrderWord{"come": protocol.OrderGoto}
+	for _, order := range orderWords {
+		b.orders[order] = protocol.OrderWord(order)
+	}
+	given := map[string]bool{}
+	for _, typed := range slices.Sorted(maps.Keys(b.Orders)) {
+		node, phrase := b.root.Get("orders").Get(typed), strings.Join(wordsOf(typed), " ")
+		order := protocol.OrderWord(word(node, "an order", orderWords, errs))
+		if phrase == "" {
+			errs.Add(node.Errorf("%q is only punctuation, which chat leaves out", typed))
+		} else if given[phrase] && b.orders[phrase] != order {
+			errs.Add(node.Errorf("%q is typed like another word here, since letter case and punctuation do not count", typed))
+		}
+		b.orders[phrase], given[phrase] = order, true
+	}
+}
+
+func (h *happening) validate(errs *yamlfile.Errors) {
+	switch kind := protocol.EventType(word(h.Type, "an event type", eventTypes, errs)); {
+	case (h.X == nil) != (h.Y == nil):
+		errs.Add(h.Type.Errorf(`an event needs both "x" and "y", or neither`))
+	case kind == protocol.EventSound && h.X == nil && h.From == nil:
+		errs.Add(h.Type.Errorf(`a sound needs "x" and "y", or "from", to give it a place`))
+	case kind == protocol.EventDied && h.ID == nil:
+		errs.Add(h.Type.Errorf(`"died" needs "id": the player who died`))
+	}
 }
 
 func (b *Binding) validateHandler(h *handler, errs *yamlfile.Errors) {
@@ -58,7 +105,8 @@ func (b *Binding) validateHandler(h *handler, errs *yamlfile.Errors) {
 		errs.Addf(h.Pos, `an entry of receive needs "keep", "drop", "chat" or "event"`)
 	}
 	if h.Event != nil {
-		b.told[protocol.EventType(word(h.Event.Type, "an event type", eventTypes, errs))] = true
+		h.Event.validate(errs)
+		b.told[protocol.EventType(h.Event.Type.Text)] = true
 	}
 	if names := b.keptNames(); h.Drop != nil && !slices.Contains(names, h.Drop.In.Text) {
 		errs.Add(h.Drop.In.Errorf("nothing is kept in %s%s", h.Drop.In.Describe(), suggest.Hint(h.Drop.In.Text, names)))

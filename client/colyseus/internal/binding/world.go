@@ -55,6 +55,7 @@ func (s *Seat) welcome(world worldKey) *protocol.Welcome {
 			welcome.Map.Landmarks = append(welcome.Map.Landmarks, landmark)
 		}
 	}
+	s.fitData(welcome)
 	return welcome
 }
 
