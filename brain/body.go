@@ -67,7 +67,7 @@ func (y *body) observe(world *perception.World, p *protocol.Perception, waiting 
 	y.statesCooldown = y.statesCooldown || self.Cooldown > 0
 
 	y.others = y.others[:0]
-	for _, m := range world.Memories() {
+	for _, m := range world.Active() {
 		if m.Visible && m.Kind == protocol.KindPlayer && m.Alive() {
 			y.others = append(y.others, nav.Body{ID: int64(m.ID), Pos: m.Pos, Vel: m.Velocity, Radius: m.Radius})
 		}

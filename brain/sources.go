@@ -28,7 +28,11 @@ func (b *Bot) updateInfluence() {
 	}
 	if now >= b.sourcesAt {
 		b.sourcesAt = now + b.def.tuning.Sources.Interval
-		for _, m := range b.world.Memories() {
+		memories := b.world.Active() // all the stock sources
+		if len(b.def.tuning.Sources.Classes) > 0 {
+			memories = b.world.Memories()
+		}
+		for _, m := range memories {
 			if layer, profile := b.source(m); layer != nil {
 				layer.Set(int64(m.ID), m.Pos, profile)
 			}

@@ -18,8 +18,6 @@ const (
 
 // Memory is what the bot knows of one entity.
 type Memory struct {
-	// What every tick reads of every memory comes first, to share a cache line.
-
 	Visible  bool // sensed in this tick; a team-mate is whenever the server lists it
 	Hostile  bool // alive, and fights the bot's team
 	Friendly bool // of the bot's team, alive or not
@@ -40,6 +38,11 @@ type Memory struct {
 
 // Memories returns all that the bot sees or remembers, in order of id.
 func (w *World) Memories() []*Memory { return w.store.all }
+
+// Active returns those of [World.Memories] that are in sight, move, are hostile
+// or are hazards. The rest lie still and out of sight, and are usually most, so
+// this is the list to go through in every tick.
+func (w *World) Active() []*Memory { return w.store.active }
 
 // Recall returns the memory of an entity, or nil if there is none.
 func (w *World) Recall(id protocol.ID) *Memory { return w.store.find(id) }
@@ -71,12 +74,15 @@ func (m *Memory) isPlace() bool {
 
 func (w *World) learnLandmarks(landmarks []protocol.Entity) {
 	for i := range landmarks {
-		m := w.store.add()
+		m, _ := w.store.wake(landmarks[i].ID)
 		m.CopyFrom(&landmarks[i])
 		m.Landmark, m.Confidence, m.Velocity = true, 1, m.Vel.Value
 		m.takeSide(w.team)
 	}
-	w.store.settle()
+	w.store.sweep(func(e *entry, m *Memory) bool {
+		w.settle(e, m)
+		return true
+	})
 }
 
 func (w *World) noteDeath(id protocol.ID) {
@@ -87,11 +93,13 @@ func (w *World) noteDeath(id protocol.ID) {
 
 // observe passes what the server lists through the senses into memory.
 func (w *World) observe(seen []protocol.Entity) {
-	for _, m := range w.store.all {
-		m.wasVisible, m.Visible = m.Visible, false
-		if !w.started {
+	if !w.started {
+		for _, m := range w.store.all {
 			m.FirstSeen, m.LastSeen = w.now, w.now
 		}
+	}
+	for _, m := range w.store.active {
+		m.wasVisible, m.Visible = m.Visible, false
 	}
 	w.touching = w.touching[:0]
 	for i := range seen {
@@ -103,8 +111,7 @@ func (w *World) observe(seen []protocol.Entity) {
 			w.feel(e)
 		}
 	}
-	w.store.settle()
-	w.store.keep(w.fade)
+	w.store.sweep(w.review)
 	w.store.trim(w.options.MemoryLimit, w.self.Pos)
 	if w.chart.guessing() {
 		w.clearOccupiedGuesses()
@@ -113,7 +120,7 @@ func (w *World) observe(seen []protocol.Entity) {
 
 // clearOccupiedGuesses runs after all are sensed, so the order of the server's list does not matter.
 func (w *World) clearOccupiedGuesses() {
-	for _, m := range w.store.all {
+	for _, m := range w.store.active {
 		if m.Visible && isBody(&m.Entity) {
 			w.chart.dropGuess(w.chart.terrain.CellAt(m.Pos))
 		}
@@ -121,12 +128,11 @@ func (w *World) clearOccupiedGuesses() {
 }
 
 func (w *World) remember(e *protocol.Entity) {
-	m := w.store.find(e.ID)
-	if m == nil {
-		m = w.store.add()
-		m.FirstSeen = w.now
-	} else {
+	m, known := w.store.wake(e.ID)
+	if known {
 		w.track(m, e)
+	} else {
+		m.FirstSeen = w.now
 	}
 	most := m.MaxHP
 	if e.Kind == protocol.KindPlayer {
@@ -176,21 +182,44 @@ func (w *World) track(m *Memory, e *protocol.Entity) {
 	}
 }
 
-// fade ages a memory and reports whether it is still worth keeping.
-func (w *World) fade(m *Memory) bool {
+// review reports whether a memory is still worth keeping. It reads m only if that is awake.
+func (w *World) review(e *entry, m *Memory) bool {
+	if e.state == awake {
+		w.settle(e, m)
+	}
 	switch {
-	case m.Visible:
+	case e.state == dormant:
+		return !w.seesEmpty(&e.site)
+	case e.state == lasting, m.Visible:
 		return true
 	case m.Fixed():
-		return m.isPlace() || !w.seesEmpty(&m.Entity)
+		where := w.siteOf(&m.Entity)
+		return !w.seesEmpty(&where)
 	}
+	return w.fade(m)
+}
+
+// settle puts a memory to rest unless it is one of [World.Active].
+func (w *World) settle(e *entry, m *Memory) {
+	if m.Visible || m.Hostile || !m.Fixed() || m.Kind == protocol.KindHazard {
+		return
+	}
+	e.state, e.site, m.wasVisible = dormant, w.siteOf(&m.Entity), false
+	if m.isPlace() {
+		e.state = lasting
+	}
+}
+
+// fade ages the memory of a moving thing that is out of sight, and reports whether any of it is left.
+func (w *World) fade(m *Memory) bool {
 	span := w.options.MemorySpan
 	if m.Kind == protocol.KindProjectile {
 		span = w.options.ProjectileSpan
 	}
 	m.Confidence = 1 - math.Abs(w.now-m.LastSeen)/span
 	if !m.Checked && m.Pos.Dist(w.self.Pos) <= w.options.CheckDistance {
-		m.Checked = w.seesEmpty(&m.Entity)
+		where := w.siteOf(&m.Entity)
+		m.Checked = w.seesEmpty(&where)
 	}
 	return m.Confidence > 0
 }

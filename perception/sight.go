@@ -105,13 +105,29 @@ func (w *World) senses(e *protocol.Entity) bool {
 	case isBody(e):
 		return w.view.holds(e.Pos, e.Z) && w.chart.seesIntoGuess(w.view.Eye, e.Pos)
 	}
-	return w.isUnderfoot(e)
+	where := w.siteOf(e)
+	return w.isUnderfoot(&where)
 }
 
-// isUnderfoot reports whether e is a pickup that the bot stands on, and so
-// knows about whichever way it faces.
-func (w *World) isUnderfoot(e *protocol.Entity) bool {
-	return e.Kind == protocol.KindPickup && w.isWithinTouch(e)
+// site is what it takes to tell whether the bot would sense a thing.
+type site struct {
+	pos       grid.Vec
+	z         float64
+	underfoot float64 // metres within which a pickup is felt; 0 for anything else
+}
+
+func (w *World) siteOf(e *protocol.Entity) site {
+	s := site{pos: e.Pos, z: e.Z}
+	if e.Kind == protocol.KindPickup {
+		s.underfoot = w.touchReach(e)
+	}
+	return s
+}
+
+// isUnderfoot reports whether the bot stands on a pickup's site, and so knows
+// about it whichever way it faces.
+func (w *World) isUnderfoot(s *site) bool {
+	return s.underfoot > 0 && w.touches(s.pos, s.z, s.underfoot)
 }
 
 // seesDisc reports whether the bot is in a disc or sees part of its near rim.
@@ -150,18 +166,18 @@ func (w *World) seesDisc(centre grid.Vec, z, radius float64) bool {
 	return false
 }
 
-// seesEmpty reports whether the bot would certainly have sensed e if it were
-// still where it was. While the map is being learned, an unmet wall may be why
+// seesEmpty reports whether the bot would certainly have sensed a thing that
+// was still at its site. While the map is being learned, an unmet wall may be why
 // the server leaves it out, so the line must cross known cells or be short.
-func (w *World) seesEmpty(e *protocol.Entity) bool {
+func (w *World) seesEmpty(s *site) bool {
 	if !w.self.Alive() {
 		return false
 	}
-	if w.isUnderfoot(e) {
+	if w.isUnderfoot(s) {
 		return true
 	}
-	if !w.sure.holds(e.Pos, e.Z) || !w.chart.terrain.Sees(w.sure.Eye, e.Pos) {
+	if !w.sure.holds(s.pos, s.z) || !w.chart.terrain.Sees(w.sure.Eye, s.pos) {
 		return false
 	}
-	return e.Pos.Dist(w.sure.Eye) <= w.options.CheckDistance || w.chart.knowsLine(w.sure.Eye, e.Pos)
+	return s.pos.Dist(w.sure.Eye) <= w.options.CheckDistance || w.chart.knowsLine(w.sure.Eye, s.pos)
 }

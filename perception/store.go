@@ -8,78 +8,114 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// memoriesAtOnce are allocated side by side, which makes a pass over them quicker.
+// memoriesAtOnce are allocated side by side, so that growing takes few ticks.
 const memoriesAtOnce = 8
 
 // store keeps memories in order of id, and reuses those that are forgotten.
+//
+// Most memories are of things that lie still and out of sight. Among a thousand
+// bots none of them is in the processor's cache, so a tick leaves them alone
+// and reads only their entries.
 type store struct {
-	all    []*Memory
-	sorted int // all[sorted:] were added since the last settle
-	cursor int // after the last one found: servers mostly list in order of id
-	spare  []*Memory
-	unused []Memory
+	all     []*Memory
+	entries []entry   // entries[i] belongs to all[i]
+	active  []*Memory // as of the last sweep; see [World.Active]
+	cursor  int       // after the last one found: servers mostly list in order of id
+	spare   []*Memory
+	unused  []Memory
+	ranked  []*Memory // scratch for trim
 }
 
-// find returns the settled memory with that id, or nil.
-func (s *store) find(id protocol.ID) *Memory {
-	i := s.cursor
-	if i >= s.sorted || s.all[i].ID != id {
-		var found bool
-		i, found = slices.BinarySearchFunc(s.all[:s.sorted], id, func(m *Memory, id protocol.ID) int { return cmp.Compare(m.ID, id) })
-		if !found {
-			return nil
+type entry struct {
+	id    protocol.ID
+	state entryState
+	site  site // of one that is dormant
+}
+
+type entryState uint8
+
+const (
+	awake   entryState = iota // active, or changed since the last sweep
+	dormant                   // kept until its site is seen empty
+	lasting                   // kept for good
+)
+
+// search returns where the memory with that id is, or would be.
+func (s *store) search(id protocol.ID) (i int, found bool) {
+	// This is [slices.BinarySearchFunc] written out, which would copy each entry that it compares.
+	i = s.cursor
+	if i >= len(s.entries) || s.entries[i].id != id {
+		i = 0
+		for end := len(s.entries); i < end; {
+			if middle := (i + end) / 2; s.entries[middle].id < id {
+				i = middle + 1
+			} else {
+				end = middle
+			}
 		}
 	}
 	s.cursor = i + 1
-	return s.all[i]
+	return i, i < len(s.entries) && s.entries[i].id == id
 }
 
-// add returns a blank memory. The caller gives it an id and then settles.
-func (s *store) add() *Memory {
-	var m *Memory
+// find returns the memory with that id, or nil.
+func (s *store) find(id protocol.ID) *Memory {
+	if i, found := s.search(id); found {
+		return s.all[i]
+	}
+	return nil
+}
+
+// wake returns the memory with that id, for the caller to change. It is blank unless it was known.
+func (s *store) wake(id protocol.ID) (m *Memory, known bool) {
+	i, known := s.search(id)
+	if !known {
+		s.all, s.entries = slices.Insert(s.all, i, s.blank()), slices.Insert(s.entries, i, entry{id: id})
+	}
+	s.entries[i].state = awake
+	return s.all[i], known
+}
+
+// wakeAll returns all memories, for the caller to change.
+func (s *store) wakeAll() []*Memory {
+	for i := range s.entries {
+		s.entries[i].state = awake
+	}
+	return s.all
+}
+
+func (s *store) blank() (m *Memory) {
 	if last := len(s.spare) - 1; last >= 0 {
 		m, s.spare = s.spare[last], s.spare[:last]
-	} else {
-		if len(s.unused) == 0 {
-			s.unused = make([]Memory, memoriesAtOnce)
-		}
-		m, s.unused = &s.unused[0], s.unused[1:]
+		return m
 	}
-	s.all = append(s.all, m)
+	if len(s.unused) == 0 {
+		s.unused = make([]Memory, memoriesAtOnce)
+	}
+	m, s.unused = &s.unused[0], s.unused[1:]
 	return m
 }
 
-// settle puts added memories in their place. Of several with one id, one stays.
-func (s *store) settle() {
-	if s.sorted == len(s.all) {
-		return
-	}
-	slices.SortFunc(s.all, byID)
-	var previous *Memory
-	s.keep(func(m *Memory) bool {
-		if previous != nil && previous.ID == m.ID {
-			return false
-		}
-		previous = m
-		return true
-	})
-}
-
-// keep forgets the memories for which wanted, called in order, is false.
-func (s *store) keep(wanted func(*Memory) bool) {
+// sweep forgets the memories for which wanted is false, and lists the active ones.
+func (s *store) sweep(wanted func(*entry, *Memory) bool) {
 	kept := 0
+	s.active = s.active[:0]
 	for i, m := range s.all {
-		if !wanted(m) {
+		e := &s.entries[i]
+		if !wanted(e, m) {
 			*m = Memory{Entity: protocol.Entity{Effects: m.Effects[:0]}}
 			s.spare = append(s.spare, m)
 			continue
 		}
+		if e.state == awake {
+			s.active = append(s.active, m)
+		}
 		if kept != i {
-			s.all[kept] = m
+			s.all[kept], s.entries[kept] = m, *e
 		}
 		kept++
 	}
-	s.all, s.sorted = s.all[:kept], kept
+	s.all, s.entries = s.all[:kept], s.entries[:kept]
 }
 
 // trim forgets the least useful memories beyond limit, for a bot at pos.
@@ -88,37 +124,30 @@ func (s *store) trim(limit int, pos grid.Vec) {
 	if len(s.all) <= limit {
 		return
 	}
-	for _, m := range s.all {
-		if m.Landmark {
-			limit++
-		}
-	}
-	if len(s.all) <= limit {
-		return
-	}
-	slices.SortFunc(s.all, func(a, b *Memory) int {
+	byUse := func(a, b *Memory) int {
 		if order := cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(b.LastSeen, a.LastSeen)); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Pos.Dist(pos), b.Pos.Dist(pos)), byID(a, b))
-	})
-	s.keep(func(*Memory) bool { limit--; return limit >= 0 })
-	slices.SortFunc(s.all, byID)
+		return cmp.Or(cmp.Compare(a.Pos.Dist(pos), b.Pos.Dist(pos)), cmp.Compare(a.ID, b.ID))
+	}
+	s.ranked = slices.DeleteFunc(append(s.ranked[:0], s.all...), func(m *Memory) bool { return m.Landmark })
+	if len(s.ranked) <= limit {
+		return
+	}
+	slices.SortFunc(s.ranked, byUse)
+	lastKept := s.ranked[limit-1]
+	s.sweep(func(_ *entry, m *Memory) bool { return m.Landmark || byUse(m, lastKept) <= 0 })
 }
 
 // rank is lower for what a full store should hold on to.
 func (m *Memory) rank() int {
 	switch {
-	case m.Landmark:
-		return 0
 	case m.Visible && (m.Hostile || m.Kind == protocol.KindHazard):
-		return 1
+		return 0
 	case m.Visible && m.Friendly && walks(&m.Entity):
-		return 2
+		return 1
 	case m.Kind == protocol.KindProjectile && !m.Visible:
-		return 4
+		return 3
 	}
-	return 3
+	return 2
 }
-
-func byID(a, b *Memory) int { return cmp.Compare(a.ID, b.ID) }

@@ -82,15 +82,19 @@ func (w *World) Touching() []Body { return w.touching }
 
 // feel records e, which is not in view, if it is a body that touches the bot.
 func (w *World) feel(e *protocol.Entity) {
-	if len(w.touching) < maxTouching && w.isWithinTouch(e) && isBody(e) && w.self.Alive() {
+	if len(w.touching) < maxTouching && isBody(e) && w.self.Alive() && w.touches(e.Pos, e.Z, w.touchReach(e)) {
 		w.touching = append(w.touching, Body{e.Pos, cmp.Or(e.Radius, w.rules.Radius)})
 	}
 }
 
-func (w *World) isWithinTouch(e *protocol.Entity) bool {
-	reach := w.rules.Radius + cmp.Or(e.Radius, w.rules.Radius) + w.options.Touch
-	gap := e.Pos.Sub(w.self.Pos)
-	return gap.Dot(gap) <= reach*reach && math.Abs(e.Z-w.self.Z) <= reach && w.chart.terrain.ClearShot(w.self.Pos, e.Pos)
+// touchReach returns the metres between centres within which the bot feels e.
+func (w *World) touchReach(e *protocol.Entity) float64 {
+	return w.rules.Radius + cmp.Or(e.Radius, w.rules.Radius) + w.options.Touch
+}
+
+func (w *World) touches(pos grid.Vec, z, reach float64) bool {
+	gap := pos.Sub(w.self.Pos)
+	return gap.Dot(gap) <= reach*reach && math.Abs(z-w.self.Z) <= reach && w.chart.terrain.ClearShot(w.self.Pos, pos)
 }
 
 func walks(e *protocol.Entity) bool {

@@ -97,7 +97,7 @@ func (w *World) updateSelf(self *protocol.Self) {
 	w.self.Cooldown = self.Cooldown
 	if self.Team != "" && self.Team != w.team {
 		w.team = self.Team
-		for _, m := range w.store.all {
+		for _, m := range w.store.wakeAll() {
 			m.takeSide(w.team)
 		}
 	}

@@ -68,7 +68,7 @@ func (c *combat) OnTick(b *brain.Bot) {
 		return
 	}
 	least := math.Inf(1)
-	for _, m := range b.World().Memories() {
+	for _, m := range b.World().Active() {
 		if !m.Hostile {
 			continue
 		}

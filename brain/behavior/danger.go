@@ -88,7 +88,7 @@ func inHazard(b *brain.Bot, p grid.Vec) bool {
 	if !nearHazard(b, p) {
 		return false
 	}
-	for _, m := range b.World().Memories() {
+	for _, m := range b.World().Active() {
 		if (m.Fixed() || m.Kind == protocol.KindHazard) && endangers(b, m, p) {
 			return true
 		}

@@ -71,7 +71,7 @@ func (d *dodge) choose(b *brain.Bot) (found bool) {
 // gather lists the enemy's shots that the bot has had time to notice and that come its way.
 func (d *dodge) gather(b *brain.Bot) {
 	d.shots = d.shots[:0]
-	for _, m := range b.World().Memories() {
+	for _, m := range b.World().Active() {
 		if m.Kind != protocol.KindProjectile || m.Friendly && !b.Rules().FriendlyFire ||
 			b.Now()-m.FirstSeen < d.Reflex*b.Skill().Reaction-b.TickSpan()/2 {
 			continue

@@ -22,7 +22,7 @@ func (t *travel) OnDeath(b *brain.Bot) {
 // OnTick keeps the guess up to date.
 func (t *travel) OnTick(b *brain.Bot) {
 	f, terrain := &t.front, b.World().Map()
-	for _, m := range b.World().Memories() {
+	for _, m := range b.World().Active() {
 		if m.Hostile && m.Visible && !m.Fixed() {
 			f.guess(b, m.Pos)
 			return
