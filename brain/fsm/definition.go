@@ -51,7 +51,7 @@ type Transition[C any] struct {
 	// Do runs for one step when the transition leaves, between the old state's
 	// Exit and the new one's Enter, and when the decision is true but remains.
 	Do Action[C]
-	// Reason is the decision in words, for listeners.
+	// Reason is the decision in words, for [Config.OnChange].
 	Reason string
 }
 
@@ -66,7 +66,8 @@ type Config[C any] struct {
 	States []State[C]
 	// Now returns the agent's time. Only After needs it.
 	Now func(C) float64
-	// OnChange, if set, hears of every change in every agent's machine.
+	// OnChange, if set, hears of every change in every agent's machine, after
+	// the old state's Exit and before the new one's Enter.
 	OnChange func(C, Change)
 }
 
@@ -149,6 +150,8 @@ func (d *Definition[C]) check(s State[C], t Transition[C], targets map[string]in
 		}
 	}
 	switch {
+	case !(t.After >= 0):
+		return fmt.Errorf("a transition has an After of %v; it must be 0 or more", t.After)
 	case t.After > 0 && d.now == nil:
 		return errors.New("a transition has After, but Now is not set")
 	case t.On != task.Running && s.Do == nil:

@@ -3,24 +3,19 @@ package fsm
 import "github.com/squadmate/squadmate/brain/task"
 
 // Machine is one agent's running machine. It is not safe for concurrent use,
-// and its actions and listeners must not call its Start, Step or Stop.
+// and its actions and listener must not call its Start, Step or Stop.
 type Machine[C any] struct {
-	def       *Definition[C]
-	slots     []task.Slot[C] // one for each of def.actions
-	state     int
-	since     float64
-	outcome   task.Status // how the state's Do ended, until the transitions have seen it
-	listeners []func(C, Change)
+	def     *Definition[C]
+	slots   []task.Slot[C] // one for each of def.actions
+	state   int
+	since   float64
+	outcome task.Status // how the state's Do ended, until the transitions have seen it
 }
 
 // NewMachine returns a machine for one agent.
 func (d *Definition[C]) NewMachine() *Machine[C] {
 	return &Machine[C]{def: d, slots: make([]task.Slot[C], len(d.actions)), state: none}
 }
-
-// Listen adds a listener to this machine alone. It hears of each change after
-// the old state's Exit and before the new one's Enter.
-func (m *Machine[C]) Listen(listener func(C, Change)) { m.listeners = append(m.listeners, listener) }
 
 // State returns the name of the current state, or "" if the machine is not running.
 func (m *Machine[C]) State() string { return m.def.nameOf(max(m.state, none)) }
@@ -114,9 +109,6 @@ func (m *Machine[C]) change(c C, to, between int, reason string) {
 	}
 	if m.def.onChange != nil {
 		m.def.onChange(c, change)
-	}
-	for _, listener := range m.listeners {
-		listener(c, change)
 	}
 	if to >= 0 {
 		m.runOnce(c, m.def.states[to].enter)

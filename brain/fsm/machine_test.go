@@ -169,18 +169,24 @@ func TestAMachineIsAStateOfAnotherAndCanEnd(t *testing.T) {
 	lucky.called("")
 }
 
-func TestListenersHearEachChangeAndItsReason(t *testing.T) {
-	a := start(t, define(t,
-		doing("a", transitions{{If: is("x"), Else: "b", Reason: "x"}}), doing("b", transitions{{Then: fsm.Finish, Reason: "bored"}}),
-	))
+func TestTheListenerHearsEachChangeAndItsReason(t *testing.T) {
 	var heard []fsm.Change
-	a.machine.Listen(func(_ *agent, c fsm.Change) { heard = append(heard, c) })
+	def, err := fsm.New(fsm.Config[*agent]{
+		Name: "m", OnChange: func(_ *agent, c fsm.Change) { heard = append(heard, c) },
+		States: []state{
+			doing("a", transitions{{If: is("x"), Else: "b", Reason: "x"}}), doing("b", transitions{{Then: fsm.Finish, Reason: "bored"}}),
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := start(t, def)
 	a.expect("+b b")
 	a.expect("-b")
 	a.machine.Stop(a)
 	a.machine.Start(a)
 	a.machine.Stop(a)
-	want := []fsm.Change{{"m", "a", "b", "not (x)"}, {"m", "b", "finish", "bored"}, {"m", "", "a", "start"}, {"m", "a", "", "stopped"}}
+	want := []fsm.Change{{"m", "", "a", "start"}, {"m", "a", "b", "not (x)"}, {"m", "b", "finish", "bored"}, {"m", "", "a", "start"}, {"m", "a", "", "stopped"}}
 	if diff := cmp.Diff(want, heard); diff != "" {
 		t.Error(diff)
 	}
@@ -207,6 +213,7 @@ func TestFaultyDescriptionsAreRefused(t *testing.T) {
 		"unknown start":      {Start: fsm.Fail, States: []state{{Name: "a"}}},
 		`unknown target "b"`: {States: []state{doing("a", transitions{{Else: "b"}})}},
 		"Now is not set":     {States: []state{doing("a", transitions{{After: 1}})}},
+		"After of -1":        {States: []state{doing("a", transitions{{After: -1}})}},
 		"Do is not set":      {States: []state{{Name: "a", Transitions: transitions{{On: task.Done}}}}},
 	} {
 		if _, err := fsm.New(c); err == nil || !strings.Contains(err.Error(), want) {

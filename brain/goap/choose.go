@@ -25,15 +25,21 @@ func (s GoalStatus) String() string {
 	return [goalStatuses + 1]string{"waiting", "irrelevant", "met", "out of reach", "pursued", "unknown"}[min(s, goalStatuses)]
 }
 
-// goalState remembers a goal's last search, and what that search depended on.
+// goalState is how a goal stood when it was last considered. It is small,
+// since most goals are passed over every tick and never searched for.
 type goalState struct {
+	last      *answer  // nil until the first search
+	told      obstacle // the one that the listener last heard of
+	falseWhen uint16   // index into the goal's when, if Irrelevant
+	status    GoalStatus
+}
+
+// answer is the result of a goal's search, and what that depended on.
+type answer struct {
 	world, resting uint64
-	plan           []int
+	plan           []uint8  // indexes of actions
 	obstacle       obstacle // zero if there is a plan
-	told           obstacle // the one that the listener last heard of
-	falseWhen      int32    // index into the goal's when, if Irrelevant
-	searched       bool
-	status         GoalStatus
+	short          [4]uint8 // the memory of most plans
 }
 
 // decide picks a goal and returns the action to run for it and why. With none
@@ -41,12 +47,8 @@ type goalState struct {
 func (p *Planner[C]) decide(c C, now float64) (next int, reason string, status task.Status) {
 	resting := p.resting(now)
 	chosen, status, reason := none, task.Done, "there is no goal to pursue"
-	for i := range p.goals {
+	for i := 0; i < len(p.goals) && chosen == none; i++ {
 		state := &p.goals[i]
-		if chosen != none {
-			state.status = Waiting
-			continue
-		}
 		switch state.status = p.consider(c, i, resting); state.status {
 		case Pursued:
 			chosen = i
@@ -54,9 +56,9 @@ func (p *Planner[C]) decide(c C, now float64) (next int, reason string, status t
 			if status != task.Failed {
 				status, reason = task.Failed, p.def.goals[i].left[OutOfReach]
 			}
-			if state.told != state.obstacle && p.def.onEvent != nil {
-				state.told = state.obstacle
-				p.tell(c, NoPlan, p.def.goals[i].name, p.def.describe(state.obstacle))
+			if state.told != state.last.obstacle && p.def.onEvent != nil {
+				state.told = state.last.obstacle
+				p.tell(c, NoPlan, p.def.goals[i].name, p.def.describe(state.told))
 			}
 			continue
 		}
@@ -75,14 +77,14 @@ func (p *Planner[C]) decide(c C, now float64) (next int, reason string, status t
 		}
 		p.tell(c, GoalChosen, g.name, reason)
 	}
-	return p.goals[chosen].plan[0], g.serves, task.Running
+	return int(p.goals[chosen].last.plan[0]), g.serves, task.Running
 }
 
 func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
 	g, state := &p.def.goals[i], &p.goals[i]
 	for j, f := range g.when {
 		if !p.holds(c, f) {
-			state.falseWhen = int32(j)
+			state.falseWhen = uint16(j)
 			return Irrelevant
 		}
 	}
@@ -91,11 +93,10 @@ func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
 	}
 	world := p.read(c, g.reads)
 	resting &= g.actions
-	if !state.searched || state.world != world || state.resting != resting {
-		state.searched, state.world, state.resting = true, world, resting
-		p.search(i)
+	if last := state.last; last == nil || last.world != world || last.resting != resting {
+		p.search(i, world, resting)
 	}
-	if state.obstacle != (obstacle{}) {
+	if state.last.obstacle != (obstacle{}) {
 		return OutOfReach
 	}
 	return Pursued
@@ -121,35 +122,43 @@ func (p *Planner[C]) read(c C, mask uint64) (world uint64) {
 	return world | p.assumed.True&mask
 }
 
-func (p *Planner[C]) search(i int) {
-	g, state := &p.def.goals[i], &p.goals[i]
+func (p *Planner[C]) search(i int, world, resting uint64) {
+	g, last := &p.def.goals[i], p.goals[i].last
+	if last == nil {
+		last = new(answer)
+		last.plan, p.goals[i].last = last.short[:0], last
+	}
+	last.world, last.resting = world, resting
 	var buffer [MaxActions]Operator
-	operators, absent := p.def.operators(state.world, &buffer)
+	operators, absent := p.def.operators(world, &buffer)
 	problem := Problem{
-		Start: state.world, Goal: g.state, Operators: operators,
-		Skip: absent | state.resting | ^g.actions, MaxNodes: p.def.maxNodes,
+		Start: world, Goal: g.state, Operators: operators,
+		Skip: absent | resting | ^g.actions, MaxNodes: p.def.maxNodes,
 	}
 	p.searches++
 	var steps [16]int
 	result := Search(problem, steps[:])
 	if result.Outcome != Found {
-		state.plan, state.obstacle = state.plan[:0], findObstacle(&problem, result.Outcome, state.resting)
+		last.plan, last.obstacle = last.plan[:0], findObstacle(&problem, result.Outcome, resting)
 		return
 	}
-	state.obstacle = obstacle{}
+	last.obstacle = obstacle{}
 	// What is left of the old plan wins a tie, so that the agent does not swap
 	// between equally good plans.
-	for done := range state.plan {
-		if rest := state.plan[done:]; i == p.goal && problem.solvedBy(rest, result.Cost) {
-			state.plan = append(state.plan[:0], rest...)
+	for done := range last.plan {
+		if rest := last.plan[done:]; i == p.goal && solves(rest, &problem, result.Cost) {
+			last.plan = append(last.plan[:0], rest...)
 			return
 		}
 	}
-	state.plan = append(state.plan[:0], result.Plan...)
+	last.plan = last.plan[:0]
+	for _, step := range result.Plan {
+		last.plan = append(last.plan, uint8(step))
+	}
 }
 
-// solvedBy reports whether plan reaches the goal for no more than budget.
-func (p *Problem) solvedBy(plan []int, budget float64) bool {
+// solves reports whether plan reaches the goal of p for no more than budget.
+func solves(plan []uint8, p *Problem, budget float64) bool {
 	const rounding = 1e-9
 	world, cost := p.Start, 0.0
 	for _, i := range plan {

@@ -77,7 +77,8 @@ func (c *Condition[C]) validate() error {
 
 const negation = "not "
 
-// Fact is a condition or its negation, as found by [Conditions.Fact].
+// Fact is a condition or its negation, as found by [Conditions.Fact]. It means
+// something only to the tables of that set.
 type Fact struct {
 	condition int32
 	negated   bool
@@ -113,7 +114,10 @@ func NewConditions[C any](list ...Condition[C]) (*Conditions[C], error) {
 			return nil, fmt.Errorf("goap: condition %q: %w", c.name, err)
 		}
 	}
-	return s, s.refuseCircles()
+	if err := s.refuseCircles(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // Fact looks up "name" or "not name".

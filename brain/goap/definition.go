@@ -166,6 +166,9 @@ func (d *Definition[C]) addGoal(g Goal) error {
 	if len(g.Want) == 0 {
 		return errors.New("it wants nothing")
 	}
+	if len(g.When) >= math.MaxUint16 {
+		return fmt.Errorf("it has %d facts in When; the limit is %d", len(g.When), math.MaxUint16-1)
+	}
 	required := g.When
 	if g.While != "" {
 		required = slices.Concat([]string{g.While}, g.When)

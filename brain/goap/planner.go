@@ -2,6 +2,7 @@ package goap
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/squadmate/squadmate/brain/task"
 )
@@ -49,16 +50,17 @@ type Planner[C any] struct {
 	table    *Table[C]
 	goals    []goalState
 	actions  []actionState[C]
-	goal     int // being pursued, or none
-	action   int // last started, or none
+	goal     int          // being pursued, or none
+	action   int          // last started, or none
+	slot     task.Slot[C] // holds the task of action
+	failed   uint64       // a bit for each action that is set aside
 	assumed  State
 	steps    uint32
-	searches int
+	searches uint32
 }
 
 type actionState[C any] struct {
-	task.Slot[C]
-	failed     bool
+	task       task.Task[C] // nil until its first run
 	failedAt   float64
 	hollowRuns uint32
 	hollowStep uint32 // the Step of the last hollow run
@@ -95,7 +97,7 @@ func (p *Planner[C]) Step(c C) task.Status {
 		if finished>>next&1 != 0 {
 			break
 		}
-		fresh := !p.actions[next].Started()
+		fresh := !p.isRunning(next)
 		switch p.run(c, next, reason) {
 		case task.Running:
 			return task.Running
@@ -120,29 +122,31 @@ func (p *Planner[C]) Stop(c C) {
 // Reset lets failed actions be tried again at once, as after a change that no
 // condition shows.
 func (p *Planner[C]) Reset() {
+	p.failed = 0
 	for i := range p.actions {
-		p.actions[i].failed, p.actions[i].hollowRuns = false, 0
+		p.actions[i].hollowRuns = 0
 	}
 }
 
+func (p *Planner[C]) isRunning(action int) bool { return p.action == action && p.slot.Started() }
+
 func (p *Planner[C]) stopAction(c C) {
-	if p.action != none {
-		p.actions[p.action].Stop(c)
-		p.action = none
-	}
+	p.slot.Stop(c)
+	p.action = none
 }
 
 func (p *Planner[C]) run(c C, i int, reason string) task.Status {
-	a := &p.actions[i]
 	if p.action != i {
 		p.stopAction(c)
 		p.action = i
 		p.tell(c, ActionStarted, p.def.actions[i].name, reason)
+		a := &p.actions[i]
+		if a.task == nil {
+			a.task = p.def.actions[i].newTask(c)
+		}
+		p.slot.Task = a.task
 	}
-	if a.Task == nil {
-		a.Task = p.def.actions[i].newTask(c)
-	}
-	return a.Step(c)
+	return p.slot.Step(c)
 }
 
 func (p *Planner[C]) fallBack(c C, reason string, status task.Status) task.Status {
@@ -151,7 +155,7 @@ func (p *Planner[C]) fallBack(c C, reason string, status task.Status) task.Statu
 		p.stopAction(c)
 		return status
 	}
-	fresh := !p.actions[fallback].Started()
+	fresh := !p.isRunning(fallback)
 	if p.run(c, fallback, reason) != task.Running && !fresh {
 		p.run(c, fallback, reason)
 	}
@@ -175,23 +179,22 @@ func (p *Planner[C]) finish(c C, i int, now float64, fresh bool) {
 }
 
 func (p *Planner[C]) setAside(c C, i int, now float64, reason string) {
-	p.actions[i].failed, p.actions[i].failedAt = true, now
+	p.failed, p.actions[i].failedAt = p.failed|1<<i, now
 	p.action = none
 	p.tell(c, ActionFailed, p.def.actions[i].name, reason)
 }
 
-// resting returns a bit for each action that is set aside.
-func (p *Planner[C]) resting(now float64) (set uint64) {
-	for i := range p.def.plannable {
-		if a := &p.actions[i]; a.failed {
-			// A clock that has gone back belongs to a new world.
-			a.failed = now >= a.failedAt && now-a.failedAt < math.Max(p.def.actions[i].retryAfter, math.SmallestNonzeroFloat64)
-			if a.failed {
-				set |= 1 << i
-			}
+// resting returns a bit for each action that is still set aside.
+func (p *Planner[C]) resting(now float64) uint64 {
+	for m := p.failed; m != 0; m &= m - 1 {
+		i := bits.TrailingZeros64(m)
+		rested := now - p.actions[i].failedAt
+		// A clock that has gone back belongs to a new world.
+		if !(rested >= 0 && rested < max(p.def.actions[i].retryAfter, math.SmallestNonzeroFloat64)) {
+			p.failed &^= 1 << i
 		}
 	}
-	return set
+	return p.failed
 }
 
 func (p *Planner[C]) tell(c C, kind EventKind, name, reason string) {

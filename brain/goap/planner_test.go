@@ -52,7 +52,7 @@ func TestWithNoPlanItFallsBackSaysWhyOnceAndStopsSearching(t *testing.T) {
 		a.facts["loaded"] = i%2 == 0 // nothing to do with healing
 		a.expect("roam")
 	}
-	if searches := a.planner.Report().Searches; searches != 1 {
+	if searches := a.planner.Searches(); searches != 1 {
 		t.Errorf("%d searches, want 1", searches)
 	}
 	a.facts["medkit"] = true
@@ -270,11 +270,13 @@ func TestReportSaysWhyBetterGoalsArePassedOver(t *testing.T) {
 	c := soldier()
 	c.Goals = append(c.Goals, goal("rest", 70, "not enemy", "a"), goal("loot", 1, "", "b"))
 	a := newAgent(t, c)
+	a.facts["a"] = true
+	a.tick() // reaches the last goal, which must not show how it stood then
 	a.health, a.facts["enemy"] = 10, true
 	a.tick()
 	clear(a.asked)
 	want := goap.Report{
-		Goal: "kill", Plan: list("reload, shoot"), Action: "reload", Searches: 2,
+		Goal: "kill", Plan: list("reload, shoot"), Action: "reload",
 		Goals: []goap.GoalReport{
 			{Name: "escape", Priority: 99, Status: goap.Met},
 			{Name: "rest", Priority: 70, Status: goap.Irrelevant, Reason: "it applies only when not enemy"},

@@ -5,23 +5,39 @@ package goap
 // somebody needs it. A Table is not safe for concurrent use.
 type Table[C any] struct {
 	conditions *Conditions[C]
-	asked      []bool
-	values     []bool
+	pages      []page
 	replaced   []func(C) bool // nil until the first Replace
+	tracked    bool           // Track has nothing left to ask in this tick
+}
+
+// page has a bit for each of 64 conditions. A value outlasts its tick, for hysteresis.
+type page struct{ asked, values uint64 }
+
+func (t *Table[C]) place(condition int32) (_ *page, bit uint64) {
+	return &t.pages[condition>>6], 1 << (condition & 63)
 }
 
 // NewTable returns a table for one agent.
 func (s *Conditions[C]) NewTable() *Table[C] {
-	return &Table[C]{conditions: s, asked: make([]bool, len(s.list)), values: make([]bool, len(s.list))}
+	return &Table[C]{conditions: s, pages: make([]page, (len(s.list)+63)/64)}
 }
 
 // Forget begins a new tick: every condition will be asked afresh.
-func (t *Table[C]) Forget() { clear(t.asked) }
+func (t *Table[C]) Forget() {
+	t.tracked = false
+	for i := range t.pages {
+		t.pages[i].asked = 0
+	}
+}
 
 // Track asks the conditions that have hysteresis, which would otherwise miss a
 // threshold crossed while nobody needed them. [Planner.Step] calls it; call it
 // yourself in ticks when no planner runs.
 func (t *Table[C]) Track(c C) {
+	if t.tracked {
+		return
+	}
+	t.tracked = true
 	for _, i := range t.conditions.latched {
 		t.value(c, i)
 	}
@@ -32,64 +48,70 @@ func (t *Table[C]) Holds(c C, f Fact) bool { return t.value(c, f.condition) != f
 
 // HoldsAll reports whether all facts are true. It asks them in order and stops
 // at the first that is not.
-func (t *Table[C]) HoldsAll(c C, facts []Fact) bool { return t.firstFalse(c, facts) < 0 }
+func (t *Table[C]) HoldsAll(c C, facts []Fact) bool {
+	for _, f := range facts {
+		if !t.Holds(c, f) {
+			return false
+		}
+	}
+	return true
+}
 
 // Peek is like Holds but asks nothing: known is false if nobody has needed the
 // condition in this tick.
 func (t *Table[C]) Peek(f Fact) (holds, known bool) {
-	known = t.asked[f.condition]
-	return known && t.values[f.condition] != f.negated, known
+	page, bit := t.place(f.condition)
+	known = page.asked&bit != 0
+	return known && (page.values&bit != 0) != f.negated, known
 }
 
 // Replace makes test the evaluator of a fact's condition, for this agent and
 // from now on. A nil test brings back the original.
 func (t *Table[C]) Replace(f Fact, test func(C) bool) {
 	if t.replaced == nil {
-		t.replaced = make([]func(C) bool, len(t.values))
+		t.replaced = make([]func(C) bool, len(t.conditions.list))
 	}
 	t.replaced[f.condition] = test
-	t.values[f.condition] = false
+	page, bit := t.place(f.condition)
+	page.values &^= bit
 	t.Expire(f)
 }
 
 // Expire makes the table ask a fact's condition again within this tick.
 func (t *Table[C]) Expire(f Fact) {
-	t.asked[f.condition] = false
-	for i := range t.conditions.list {
-		if len(t.conditions.list[i].parts) > 0 && !t.isReplaced(int32(i)) {
-			t.asked[i] = false
+	t.tracked = false
+	for i := range int32(len(t.conditions.list)) {
+		if i == f.condition || len(t.conditions.list[i].parts) > 0 && !t.isReplaced(i) {
+			page, bit := t.place(i)
+			page.asked &^= bit
 		}
 	}
 }
 
 func (t *Table[C]) isReplaced(i int32) bool { return t.replaced != nil && t.replaced[i] != nil }
 
-func (t *Table[C]) firstFalse(c C, facts []Fact) int {
-	for i, f := range facts {
-		if !t.Holds(c, f) {
-			return i
-		}
-	}
-	return -1
-}
-
 func (t *Table[C]) value(c C, i int32) bool {
-	if !t.asked[i] {
+	page, bit := t.place(i)
+	if page.asked&bit == 0 {
 		// Marked first, so that an evaluator that asks for its own condition
 		// gets the last value and not a stack overflow.
-		t.asked[i] = true
-		t.values[i] = t.evaluate(c, i)
+		page.asked |= bit
+		if t.evaluate(c, i, page.values&bit != 0) {
+			page.values |= bit
+		} else {
+			page.values &^= bit
+		}
 	}
-	return t.values[i]
+	return page.values&bit != 0
 }
 
-func (t *Table[C]) evaluate(c C, i int32) bool {
+func (t *Table[C]) evaluate(c C, i int32, was bool) bool {
 	if t.isReplaced(i) {
 		return t.replaced[i](c)
 	}
 	condition := &t.conditions.list[i]
 	limit := condition.limit
-	if t.values[i] {
+	if was {
 		limit = condition.until
 	}
 	switch condition.kind {

@@ -2,6 +2,7 @@ package goap_test
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -54,6 +55,27 @@ func TestAReplacedEvaluatorAppliesAtOnceAndToOneAgent(t *testing.T) {
 	}
 	if a.table.Replace(fact, nil); a.holds("either") {
 		t.Error("nil did not bring back the original")
+	}
+}
+
+func TestManyConditionsKeepTheirOwnValues(t *testing.T) {
+	var many []goap.Condition[int]
+	for i := range 200 {
+		many = append(many, goap.Test(strconv.Itoa(i), func(divisor int) bool { return i%divisor == 0 }))
+	}
+	set, err := goap.NewConditions(many...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := set.NewTable()
+	for _, divisor := range []int{3, 7} {
+		table.Forget()
+		for i := range many {
+			fact, _ := set.Fact(strconv.Itoa(i))
+			if _, known := table.Peek(fact); known || table.Holds(divisor, fact) != (i%divisor == 0) {
+				t.Fatalf("condition %d of %d: known before it was asked (%v), or wrong", i, divisor, known)
+			}
+		}
 	}
 }
 

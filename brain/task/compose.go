@@ -13,7 +13,7 @@ func (f Func[C]) Step(c C) Status { return f(c) }
 func (Func[C]) Stop(C) {}
 
 // Slot holds a task and keeps the contract of [Task] for its owner.
-// The zero Slot is ready once Task is set.
+// The zero Slot is ready once Task is set. Change Task only while it is not started.
 type Slot[C any] struct {
 	Task    Task[C]
 	started bool

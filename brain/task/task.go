@@ -8,9 +8,9 @@ type Status uint8
 
 // The statuses.
 const (
-	Running Status = iota
-	Done
-	Failed
+	Running Status = iota // it wants another Step
+	Done                  // it has reached its end
+	Failed                // it cannot go on
 )
 
 // Task is work done on a context C, such as a bot. Start is followed by one
