@@ -2,13 +2,12 @@ package goap_test
 
 import (
 	"container/heap"
-	"encoding/json"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/plantest"
 	"github.com/squadmate/squadmate/internal/sharedtest"
 )
 
@@ -56,15 +55,8 @@ func forwardCost(p goap.Problem) (float64, bool) {
 
 func checkPlan(t *testing.T, p goap.Problem, result goap.Result, wantCost float64) {
 	t.Helper()
-	world, cost := p.Start, 0.0
-	for _, i := range result.Plan {
-		if p.Skip>>i&1 != 0 || !p.Operators[i].Needs.HoldsIn(world) {
-			t.Fatalf("%+v: step %d of plan %v is not possible", p, i, result.Plan)
-		}
-		world, cost = p.Operators[i].Gives.Apply(world), cost+p.Operators[i].Cost
-	}
-	if result.Outcome != goap.Found || !p.Goal.HoldsIn(world) || cost != wantCost || result.Cost != wantCost {
-		t.Fatalf("%+v: got %+v, which costs %v and ends in %b; want cost %v", p, result, cost, world, wantCost)
+	if err := plantest.Check(p, result.Plan, wantCost); err != nil || result.Outcome != goap.Found || result.Cost != wantCost {
+		t.Fatalf("%+v: got %+v; want cost %v: %v", p, result, wantCost, err)
 	}
 }
 
@@ -72,11 +64,7 @@ func randomProblem(r *rand.Rand) goap.Problem {
 	conditions := r.Perm(goap.MaxConditions)[:2+r.IntN(8)]
 	state := func(facts int) (s goap.State) {
 		for range facts {
-			if bit := uint64(1) << conditions[r.IntN(len(conditions))]; r.IntN(2) == 0 {
-				s = goap.State{True: s.True | bit, False: s.False &^ bit}
-			} else {
-				s = goap.State{True: s.True &^ bit, False: s.False | bit}
-			}
+			s = plantest.WithFact(s, 1<<conditions[r.IntN(len(conditions))], r.IntN(2) == 0)
 		}
 		return s
 	}
@@ -157,48 +145,9 @@ func TestSearchRefusesTooManyOperators(t *testing.T) {
 
 func sharedProblems(t testing.TB) (problems []goap.Problem, costs []float64) {
 	t.Helper()
-	text, err := os.ReadFile(sharedtest.Path(t, "data", "goap", "thirty-actions.json"))
+	problems, costs, err := plantest.Read(sharedtest.Path(t, "data", "goap", "thirty-actions.json"))
 	if err != nil {
 		t.Fatal(err)
-	}
-	var file struct {
-		Actions []struct {
-			Cost        float64
-			Pre, Effect map[string]bool
-		}
-		Problems []struct {
-			Start []string `json:"true_at_start"`
-			Goal  map[string]bool
-			Cost  float64 `json:"optimal_cost"`
-		}
-	}
-	if err := json.Unmarshal(text, &file); err != nil {
-		t.Fatal(err)
-	}
-	bits := map[string]uint64{}
-	state := func(facts map[string]bool) (s goap.State) {
-		for name, value := range facts {
-			if bits[name] == 0 {
-				bits[name] = 1 << len(bits)
-			}
-			if value {
-				s.True |= bits[name]
-			} else {
-				s.False |= bits[name]
-			}
-		}
-		return s
-	}
-	var operators []goap.Operator
-	for _, a := range file.Actions {
-		operators = append(operators, goap.Operator{Needs: state(a.Pre), Gives: state(a.Effect), Cost: a.Cost})
-	}
-	for _, given := range file.Problems {
-		p := goap.Problem{Goal: state(given.Goal), Operators: operators}
-		for _, name := range given.Start {
-			p.Start |= bits[name]
-		}
-		problems, costs = append(problems, p), append(costs, given.Cost)
 	}
 	return problems, costs
 }
@@ -216,21 +165,11 @@ func TestThirtyActionProblemsAtTheirStatedCost(t *testing.T) {
 func BenchmarkThirtyActionProblems(b *testing.B) {
 	problems, _ := sharedProblems(b)
 	buffer := make([]int, 32)
-	for _, search := range []struct {
-		name  string
-		solve func(goap.Problem)
-	}{
-		{"Search", func(p goap.Problem) { goap.Search(p, buffer) }},
-		{"PlainForward", func(p goap.Problem) { forwardCost(p) }},
-	} {
-		b.Run(search.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				for _, p := range problems {
-					search.solve(p)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(problems)), "µs/plan")
-		})
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, p := range problems {
+			goap.Search(p, buffer)
+		}
 	}
+	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(problems)), "µs/plan")
 }

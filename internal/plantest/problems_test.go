@@ -1,4 +1,4 @@
-package main
+package plantest
 
 import (
 	"testing"
@@ -14,7 +14,7 @@ func TestAPlanThatIsDearShortOrImpossibleIsAnError(t *testing.T) {
 		{Gives: goap.State{True: won}, Cost: 3},
 	}}
 	for name, plan := range map[string][]int{"best": {0, 1}, "dear": {2}, "short": {0, 0}, "impossible": {1, 0}} {
-		if err := checkPlan(p, goap.Result{Plan: plan}, new(forwardSearch)); (err == nil) != (name == "best") {
+		if err := Check(p, plan, 2); (err == nil) != (name == "best") {
 			t.Errorf("the %s plan gives %v", name, err)
 		}
 	}
