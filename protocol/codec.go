@@ -68,6 +68,9 @@ func (e *Encoder) Append(dst []byte, codec Codec, message Message) ([]byte, erro
 
 // writeMessage also returns the most bytes that the message's frame may have.
 func writeMessage(w *writer, message Message) (limit int, err *FormatError) {
+	if message == nil {
+		return 0, problem("has no message")
+	}
 	w.list(2)
 	w.string(message.wireType())
 	limit = MaxServerFrame
@@ -86,6 +89,8 @@ func writeMessage(w *writer, message Message) (limit int, err *FormatError) {
 		err = rosterShape.write(w, m)
 	case *Error:
 		err = errorShape.write(w, m)
+	default: // a type that embeds a message
+		err = problem("is a %T; pass the message itself", m)
 	}
 	if err != nil {
 		return 0, err.under(message.wireType())
@@ -106,10 +111,11 @@ func kept(scratch []byte) []byte {
 // A *Perception or *Command that it returns is overwritten by its next call,
 // which is why a steady stream of them costs no allocation; other messages are
 // the caller's. Nothing refers to the frame afterwards. A message of an unknown
-// type is nil with no error, and every error is a *[FormatError].
+// type is nil with no error, and every error is a *[FormatError]. Broken UTF-8
+// is mended with "?".
 type Decoder struct {
 	// OnMisspelt, if set, hears of each key that is ignored only because of
-	// its style, such as maxHp for max_hp.
+	// its style, such as maxHp for max_hp. It makes reading slower.
 	OnMisspelt func(sent, meant string)
 
 	reader     reader

@@ -4,4 +4,6 @@
 // Lengths are metres, durations seconds and angles radians. An optional key is
 // absent when its field has the zero value, unless zero is itself a meaningful
 // value; those fields are an [Optional].
+//
+// Later releases may add fields, so name them in struct literals.
 package protocol

@@ -69,6 +69,9 @@ func TestWhatCouldNotBeReadIsNotWritten(t *testing.T) {
 	loop["self"] = loop
 	for want, message := range map[string]Message{
 		"command.move[1] is NaN":                 &Command{Move: vec(0, math.NaN())},
+		"the frame has no message":               nil,
+		"pass the message itself":                struct{ *Command }{steadyCommand},
+		"order.data.a has 70000 entries":         &Order{Data: Data{"a": make([]any, 70000)}},
 		"command.tick is -1":                     &Command{Tick: -1},
 		"command.say.text has 513 bytes":         &Command{Say: Say{Text: strings.Repeat("a", 513)}},
 		"order.data.a is a chan int":             &Order{Data: Data{"a": make(chan int)}},

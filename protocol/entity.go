@@ -37,16 +37,16 @@ type Entity struct {
 	Z       float64 // height
 	Class   string  // the game's unit type, such as "tank"
 	Team    string
-	Neutral bool
-	Vel     Optional[grid.Vec]
+	Neutral bool               // hostile to nobody
+	Vel     Optional[grid.Vec] // metres a second
 	Facing  Optional[float64]
 	HP      Optional[float64]
-	MaxHP   float64
-	Radius  float64
-	Range   float64
-	Item    string
-	Amount  Optional[float64]
-	Effects Quantities // seconds left
+	MaxHP   float64           // 0 if the game does not say
+	Radius  float64           // of a hazard, how far it hurts
+	Range   float64           // of a turret, how far it shoots
+	Item    string            // what a pickup or a resource gives
+	Amount  Optional[float64] // a resource's units, or a site's work, that are left
+	Effects Quantities        // seconds left
 	Data    Data
 }
 

@@ -15,17 +15,18 @@ const (
 	EventOrder EventType = "order" // From, Order, Pos, Target
 )
 
-// Event is something that happened since the last perception.
+// Event is something that happened since the last perception. Its Type says
+// which other fields it uses; any may have Data.
 type Event struct {
 	Type    EventType
 	From    ID // for an order, 0 is the game itself
 	Pos     Optional[grid.Vec]
 	Damage  float64
 	Angle   Optional[float64] // towards where a hit came from
-	What    string
+	What    string            // the kind of sound, such as "shot"
 	Team    string
-	ID      ID
-	By      ID
+	ID      ID // who died
+	By      ID // who killed them; 0 if that is not known
 	Changes []CellChange
 	Text    string
 	Intent  Intent

@@ -57,8 +57,8 @@ var layouts = func() (table [256]layout) {
 }()
 
 // checkFrame makes sure that frame is exactly one value, and that every length
-// in it is true and within the limits. The MessagePack library allocates
-// whatever a header asks for, so it must see no frame that has not passed.
+// in it is true and within the limits. A [reader] trusts every header, and
+// allocates by it, so it must see no value that has not passed.
 func checkFrame(frame []byte) *FormatError {
 	if len(frame) == 0 {
 		return problem("is empty")

@@ -12,8 +12,8 @@ const (
 	MaxEntries     = 4096     // in a list or a map
 	MaxName        = 64       // bytes in a name, or in a word such as a kind or an item
 	MaxText        = 512      // bytes in a line of speech or an error's message
-	MaxToken       = 8192     // bytes in a token or a resume key
 
+	maxToken      = 8192    // bytes in a token or a resume key
 	maxNesting    = 16      // lists and maps within each other, counting the frame's own
 	maxDataValues = 1 << 16 // in all the data of one frame: a byte of it can cost a hundred in memory
 	maxWhole      = 1 << 53 // above this, a float64 skips whole numbers

@@ -7,26 +7,26 @@ import (
 
 // Rules describes a game's bodies and what they can do.
 type Rules struct {
-	Radius       float64
+	Radius       float64 // of a player's body
 	Speed        float64 // metres a second
 	TurnRate     float64 // radians a second
 	FOV          float64 // the whole angle of the view cone
 	VerticalFOV  float64
-	Sight        float64
+	Sight        float64 // the length of the view cone
 	Reach        float64 // the furthest that a target of heal, gather, deliver or build may be
 	Carry        float64 // units of a resource in a full load
-	FriendlyFire bool
-	Actions      []Verb
+	FriendlyFire bool    // shots hurt team-mates
+	Actions      []Verb  // those that the game has
 	Weapon       Weapon
 }
 
 // Weapon describes what DoAttack fires.
 type Weapon struct {
 	Range    float64
-	Cooldown float64
+	Cooldown float64 // between shots
 	Damage   float64
 	Speed    float64 // metres a second; 0 is instant
-	Spread   float64
+	Spread   float64 // radians
 }
 
 // DefaultRules returns the rules of a game that states none.

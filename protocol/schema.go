@@ -30,7 +30,7 @@ var (
 	count   = whole[int](span{0, math.MaxInt32, ""})
 	name    = word[string]()
 	speech  = text[string](MaxText)
-	secret  = text[string](MaxToken)
+	secret  = text[string](maxToken)
 	amount  = number(anyAmount)
 	angle   = number(span{-maxAngle, maxAngle, " radians"})
 	seconds = number(span{-maxSeconds, maxSeconds, " seconds"})

@@ -15,7 +15,7 @@ type Welcome struct {
 	Team     string
 	Room     string
 	TickRate float64 // ticks a second
-	Resume   string
+	Resume   string  // a secret that gets this body back, in a later Hello
 	Map      WorldMap
 	Rules    Rules // whole: decoding fills absent keys from DefaultRules
 }
@@ -25,7 +25,7 @@ type WorldMap struct {
 	Width, Height int       // cells
 	Cell          float64   // metres; decoding makes an absent size 1
 	Terrain       *grid.Map // the wire's rows, shared and never changed; nil if the bot must learn them
-	Landmarks     []Entity
+	Landmarks     []Entity  // known without being seen
 }
 
 // Phase says whether a round is being played.
@@ -80,13 +80,13 @@ func (p *Perception) Merge(newer *Perception) {
 // Self is a player's own body.
 type Self struct {
 	Entity
-	Items    Quantities
-	Cooldown float64
+	Items    Quantities // how many it holds of each
+	Cooldown float64    // until it may act again
 }
 
 // Ray is a reading of an obstacle sensor, from the body's centre.
 type Ray struct {
-	Angle    float64
+	Angle    float64 // in the world, whatever the body faces
 	Distance float64
 	Hit      grid.Terrain // 0 if nothing is within Distance
 }
@@ -94,7 +94,7 @@ type Ray struct {
 // Roster lists a room's players.
 type Roster struct {
 	Players []Player
-	Seats   int
+	Seats   int // how many the room holds; 0 if the game does not say
 }
 
 // Player is an entry of a roster.
@@ -103,7 +103,7 @@ type Player struct {
 	Name    string
 	Kind    Role
 	Team    string
-	Partner ID
+	Partner ID // of a bot, its last Command.Pair
 }
 
 // ErrorCode says why a server refuses or drops a client.
@@ -124,7 +124,7 @@ const (
 type Error struct {
 	Code       ErrorCode
 	Message    string
-	RetryAfter float64
+	RetryAfter float64 // the least wait before joining again
 }
 
 // Error returns the code and the server's words, quoted if they could upset a log or a terminal.

@@ -14,12 +14,12 @@ const (
 
 // Hello is a client's first message.
 type Hello struct {
-	Version int
-	Name    string
+	Version int    // [Version]
+	Name    string // unique in the room; a spectator needs none
 	Kind    Role
-	Team    string
-	Room    string
-	Token   string
+	Team    string // a wish
+	Room    string // a wish
+	Token   string // for the game's own authentication
 	Resume  string // from an earlier Welcome, to get the same body back
 }
 
@@ -66,7 +66,7 @@ const (
 
 // Say is a line of speech.
 type Say struct {
-	Text   string
+	Text   string // at most MaxText bytes
 	To     ID
 	Intent Intent
 }
@@ -90,7 +90,7 @@ const (
 
 // Order is a human's order to a bot, which gets it as an [EventOrder].
 type Order struct {
-	To     ID
+	To     ID // the bot
 	Order  OrderWord
 	Pos    Optional[grid.Vec]
 	Target ID
