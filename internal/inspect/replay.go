@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/internal/record"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -160,6 +161,15 @@ func (p *playback) advance(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	p.command = p.think(p.mind, batch)
+	p.command = p.think(p, batch)
 	return nil
+}
+
+// Think turns a panic of the mind's into a note, since that is what a recording may be opened to study.
+func (p *playback) Think(batch *protocol.Batch) protocol.Command {
+	answer := record.Ask(p.mind, batch)
+	if answer.Panic != nil {
+		p.note(brain.Note{Tick: batch.Perception.Tick, Kind: brain.NotePanic, Subject: "mind", Reason: fmt.Sprint(answer.Panic), Pos: batch.Perception.Self.Pos})
+	}
+	return answer.Command
 }

@@ -55,6 +55,16 @@ func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
 	}
 }
 
+func TestAMindThatPanicsCanBeInspected(t *testing.T) {
+	film := play("soldier", 5, false)
+	recording := recordingOf(film)
+	recording.NewMind = func(func(brain.Note)) *brain.Mind { return film.NewMind(func(brain.Note) { panic("no floor") }) }
+	f := getJSON[frame](t, open(t, recording).Handler(onLoopback), "/api/bots/1/frame?step=4")
+	if f.Step != 4 || !slices.ContainsFunc(f.Timeline, func(e entry) bool { return e.Kind == brain.NotePanic && e.Reason == "no floor" }) {
+		t.Errorf("step %d has the timeline %+v", f.Step, f.Timeline)
+	}
+}
+
 func TestSteppingBackSeldomStartsAgain(t *testing.T) {
 	film, runs := play("sentry", 200, false), 0
 	recording := recordingOf(film)
