@@ -12,9 +12,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -165,6 +167,29 @@ func TestKeptRecordingsOpenAndDecodeWhole(t *testing.T) {
 		got := fmt.Sprintf("%s %s %s, %d ticks, %d worlds, %x", r.Header.Bot, r.Header.Brain, r.Header.Skill.Name, r.Length, r.Worlds, sum.Sum(nil)[:8])
 		if got != want || r.Cut {
 			t.Errorf("%s (cut: %v): got %s, want %s", name, r.Cut, got, want)
+		}
+	}
+}
+
+func TestAKeptRecordingStillMakesAMindThatPlaysItThrough(t *testing.T) {
+	r := must(Open("testdata/version1-arena.rec"))
+	want := Header{
+		Bot: "medic", Seed: math.MaxUint64 - 1, Pair: "auto", Brain: "medic", Source: r.Header.Source,
+		Skill:   Skill{Name: "easy", Reaction: 0.8, FirstAim: 12, SettledAim: 3.5, Settling: 1.2, TurnSpeed: 180},
+		Build:   Build{Version: "(devel)", Go: "go1.26.8", Platform: "linux/amd64", Program: "1d6883dd"},
+		Started: time.Date(2026, 12, 25, 7, 26, 51, 0, time.UTC),
+	}
+	if diff := cmp.Diff(want, r.Header); diff != "" {
+		t.Error(diff)
+	}
+	def, err := r.Brain(behavior.Registry(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	mind := r.NewMind(def, nil)
+	for _, tick := range ticksOf(r) {
+		if got := mind.Think(&tick.Batch).Tick; got != tick.Command.Tick {
+			t.Fatalf("tick %d is answered as %d", tick.Command.Tick, got)
 		}
 	}
 }
