@@ -223,7 +223,7 @@ func TestOddMapsStillPlay(t *testing.T) {
 
 func TestAnObjectInAWallIsMovedOut(t *testing.T) {
 	m := parse(t, "#....")
-	m.Objects = []mapfile.Object{{Name: "medkit", Pos: at(0.9, 0.5)}, {Name: "lamp", Pos: at(99, 99)}}
+	m.Objects = []mapfile.Object{{Name: "pickup", Properties: map[string]string{"item": " Medkit"}, Pos: at(0.9, 0.5)}, {Name: "x-lamp", Pos: at(99, 99)}}
 	level, err := readLevel(m)
 	if err != nil || len(level.things) != 1 || level.things[0].Pos != at(1.5, 0.5) || level.things[0].Item != protocol.ItemMedkit {
 		t.Errorf("got %+v, %v", level, err)

@@ -57,11 +57,7 @@ func newThing(kind protocol.Kind, item string) protocol.Entity {
 // entityOf reads a map's object. One that means nothing here has no kind.
 func entityOf(terrain *grid.Map, object mapfile.Object) (protocol.Entity, error) {
 	word := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
-	name, item := word(object.Name), word(object.Properties["item"])
-	if slices.Contains(items, name) {
-		name, item = string(protocol.KindPickup), name
-	}
-	thing := newThing(protocol.Kind(name), item)
+	thing := newThing(protocol.Kind(object.Name), word(object.Properties["item"]))
 	if thing.Kind == "" {
 		return thing, nil
 	}
