@@ -194,13 +194,12 @@ func (c *conn) write() {
 	_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeGrace)) // it may be gone
 }
 
+// flush needs no deadline, which would cost a timer for each frame: while it is
+// stalled, either the queue fills or the connection ends, and both close the socket.
 func (c *conn) flush(batch *frames, codec protocol.Codec) error {
 	frameType := websocket.BinaryMessage
 	if codec == protocol.JSON {
 		frameType = websocket.TextMessage
-	}
-	if err := c.socket.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
-		return err
 	}
 	start := 0
 	for _, end := range batch.ends {
