@@ -22,8 +22,7 @@ func (s *Survey) WatchRound(round match.Round) match.Observer {
 		for i := range tick.Seats {
 			seat := &tick.Seats[i]
 			if first {
-				name := fmt.Sprintf("%s in round %d", seat.Player, round.Index+1)
-				seats = append(seats, seatScout{Scout: s.Scout(name, seat.Mind)})
+				seats = append(seats, seatScout{Scout: s.Scout("", seat.Mind)}) // a match has no recording for a name to lead to
 			}
 			seats[i].observe(seat)
 		}
