@@ -23,12 +23,12 @@ import (
 // patience bounds every step. It is long because test machines are busy.
 const patience = time.Minute
 
-// Browsers lists the names under which Chromium is looked for.
-var Browsers = []string{"chromium", "chromium-browser", "google-chrome"}
+// browsers lists the names under which Chromium is looked for.
+var browsers = []string{"chromium", "chromium-browser", "google-chrome"}
 
 // Find returns the path of Chromium, for a program that is no test.
 func Find() (string, error) {
-	for _, name := range Browsers {
+	for _, name := range browsers {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil
 		}
@@ -67,7 +67,7 @@ type Page struct {
 // they are stopped last.
 func Open(t testing.TB, url string) *Page {
 	t.Helper()
-	ctx, stop := Launch(context.Background(), sharedtest.Tool(t, Browsers...))
+	ctx, stop := Launch(context.Background(), sharedtest.Tool(t, browsers...))
 	p := &Page{t: t, ctx: ctx}
 	var console sync.WaitGroup
 	t.Cleanup(func() {
@@ -143,6 +143,12 @@ func Eval[T any](p *Page, expression string) T {
 	return value
 }
 
+// Run evaluates a JavaScript expression, which may use await, for its effect.
+func (p *Page) Run(expression string) {
+	p.t.Helper()
+	Eval[chromedp.Void](p, "void ("+expression+")")
+}
+
 // Wait waits until a JavaScript expression is truthy.
 func (p *Page) Wait(expression string) {
 	p.t.Helper()
@@ -165,10 +171,10 @@ func (p *Page) Text(selector string) string {
 	return Eval[string](p, fmt.Sprintf(`document.querySelector(%q)?.textContent ?? ""`, selector))
 }
 
-// Resize sets the size of the window's content in CSS pixels.
-func (p *Page) Resize(width, height int) {
+// WaitText waits until the first element that a CSS selector matches holds a text.
+func (p *Page) WaitText(selector, text string) {
 	p.t.Helper()
-	p.Do(chromedp.EmulateViewport(int64(width), int64(height)))
+	p.Until(fmt.Sprintf("%q in %s", text, selector), func() bool { return strings.Contains(p.Text(selector), text) })
 }
 
 // Screenshot saves TEST-name.png in the folder that SQUADMATE_SCREENSHOTS names, if it is set.

@@ -31,7 +31,7 @@ func (p *Page) ClickAt(x, y float64, options ...chromedp.MouseOption) {
 func (p *Page) Fill(selector, text string) {
 	p.t.Helper()
 	p.Click(selector)
-	Eval[chromedp.Void](p, fmt.Sprintf("document.querySelector(%q).select()", selector))
+	p.Run(fmt.Sprintf("document.querySelector(%q).select()", selector))
 	p.Do(chromedp.KeyEvent(text))
 }
 

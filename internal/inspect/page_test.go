@@ -91,10 +91,6 @@ func postSentry(t *testing.T, live *Live, name string) (showEnemy func()) {
 	return func() { seen.Store(true) }
 }
 
-func waitForText(page *browsertest.Page, selector, text string) {
-	page.Until(fmt.Sprintf("%q in %s", text, selector), func() bool { return strings.Contains(page.Text(selector), text) })
-}
-
 // pixels counts the map's pixels for which a JavaScript test of r, g and b holds.
 func pixels(page *browsertest.Page, test string) int {
 	return browsertest.Eval[int](page, `((canvas) => {
@@ -105,13 +101,10 @@ func pixels(page *browsertest.Page, test string) int {
 	})(document.querySelector("#map"))`)
 }
 
-func checkNarrow(t *testing.T, page *browsertest.Page, name string) {
-	t.Helper()
+func checkNarrow(page *browsertest.Page, name string) {
 	page.Resize(390, 1500)
 	page.Wait(`document.querySelector("#map").width < 390`)
-	if width := browsertest.Eval[int](page, "document.documentElement.scrollWidth"); width > 390 {
-		t.Errorf("in a window of 390 pixels the page is %d wide", width)
-	}
+	page.CheckWidth()
 	page.Screenshot(name + "-narrow")
 	page.Resize(1280, 720)
 }
@@ -123,16 +116,16 @@ func TestE2ELive(t *testing.T) {
 	url, frames := serve(t, live.Handler, "s3cret")
 	page := browsertest.Open(t, url)
 
-	waitForText(page, "#name", "Birch")
+	page.WaitText("#name", "Birch")
 	page.Wait(`document.querySelector('.goals [data-status="pursued"]') && document.querySelector(".plan b")`)
 	page.Wait(`document.querySelector("#conditions .holds") && document.querySelector("#conditions .fails")`)
 	page.Wait(`document.querySelector('#timeline [data-kind="goal"]') && /\d m/.test(document.querySelector("#shortest-key").textContent)`)
 	page.Until("a green path", func() bool { return pixels(page, "r === 0x6f && g === 0xe0 && b === 0x9a") > 50 })
 	page.Screenshot("planner")
-	checkNarrow(t, page, "planner")
+	checkNarrow(page, "planner")
 
 	page.Click("#pause")
-	waitForText(page, "#mode", "paused")
+	page.WaitText("#mode", "paused")
 	tick, asked := page.Text("#tick"), frames.Load()
 	time.Sleep(500 * time.Millisecond)
 	if more := frames.Load() - asked; page.Text("#tick") != tick || more > 1 { // one may have been on its way
@@ -142,18 +135,18 @@ func TestE2ELive(t *testing.T) {
 	page.Until("another tick", func() bool { return page.Text("#tick") != tick })
 
 	page.Fill("#match", "asp")
-	waitForText(page, "#count", "1 of 1 that match")
+	page.WaitText("#count", "1 of 1 that match")
 	page.Click("#bots button")
-	waitForText(page, "#name", "Aspen")
+	page.WaitText("#name", "Aspen")
 	page.Wait(`document.querySelectorAll(".state").length === 6 && document.querySelectorAll(".state.current").length === 1`)
 	page.Wait(`document.querySelector("#unknown-key").checkVisibility() && location.hash === "#bot=Aspen"`)
 	page.Wait(`document.querySelector(".state.current").dataset.state === "patrol"`)
 	showEnemy()
 	page.Wait(`document.querySelector(".state.current").dataset.state === "chase"`)
-	waitForText(page, ".exit.taken", "enemy_visible → chase")
-	waitForText(page, "#conditions .holds", "enemy_visible")
+	page.WaitText(".exit.taken", "enemy_visible → chase")
+	page.WaitText("#conditions .holds", "enemy_visible")
 	page.Screenshot("machine")
-	checkNarrow(t, page, "machine")
+	checkNarrow(page, "machine")
 }
 
 func TestE2EAServersWordsStayText(t *testing.T) {
@@ -178,7 +171,7 @@ func TestE2EAServersWordsStayText(t *testing.T) {
 	url, _ := serve(t, live.Handler, "")
 	page := browsertest.Open(t, url)
 	for selector, text := range map[string]string{"#name": name, "#bots": name, "#timeline": "<b>Kim</b>" + chat, "#duty": "<b>Kim</b>", "#vitals": "3 <hr>"} {
-		waitForText(page, selector, text)
+		page.WaitText(selector, text)
 	}
 	if n := browsertest.Eval[int](page, `document.querySelectorAll('body script, hr, img[src="x"], b b').length`); n != 0 {
 		t.Errorf("%d elements came from a server's words", n)
@@ -189,14 +182,14 @@ func TestE2EAServersWordsStayText(t *testing.T) {
 	page.Click(`[data-layer="friendly"]`)
 	page.Until("the team-mate's influence", func() bool { return pixels(page, blueHeat) > without+2000 })
 	page.Click("#map")
-	waitForText(page, "#tip", "open · friendly ")
+	page.WaitText("#tip", "open · friendly ")
 	page.Screenshot("friendly")
 	page.Click("#whole")
 	page.Until("the influence to shrink", func() bool { return pixels(page, blueHeat) < without+500 })
 
 	page.Tolerate("404")
 	leave()
-	waitForText(page, "#notice", name+" is not playing")
+	page.WaitText("#notice", name+" is not playing")
 	join()
 	page.Wait(`document.querySelector("#notice").hidden`)
 }
@@ -212,7 +205,7 @@ func TestE2ESlider(t *testing.T) {
 	slider := func() int { return browsertest.Eval[int](page, `document.querySelector("#slider").valueAsNumber`) }
 
 	shows(0)
-	waitForText(page, ".goals", "rob needs has_key")
+	page.WaitText(".goals", "rob needs has_key")
 	page.Click("#forward")
 	page.Click("#forward")
 	shows(2)
@@ -230,10 +223,10 @@ func TestE2ESlider(t *testing.T) {
 
 	page.Click("#next-death")
 	shows(300)
-	waitForText(page, "#vitals", "dead")
+	page.WaitText("#vitals", "dead")
 	page.Wait(`document.querySelector("#next-death").disabled`)
 	page.Press("ArrowLeft")
-	waitForText(page, "#vitals", "100 hp")
+	page.WaitText("#vitals", "100 hp")
 	for _, kind := range []markKind{markStuck, markPlan} {
 		from := slider()
 		for _, m := range slices.Backward(replay.reel.Marks) {
@@ -251,10 +244,10 @@ func TestE2ESlider(t *testing.T) {
 	page.Click("#next-death")
 	shows(300)
 	page.Screenshot("wide")
-	checkNarrow(t, page, "replay")
+	checkNarrow(page, "replay")
 	page.Click("#play")
 	shows(319)
-	waitForText(page, "#play", "Play")
+	page.WaitText("#play", "Play")
 
 	want := must(replay.frame(t.Context(), view{}, 319)).Timeline[0].Step
 	page.Click("#timeline li")

@@ -23,13 +23,10 @@ func open(t *testing.T, html []byte) *browsertest.Page {
 	return browsertest.Open(t, "file://"+filepath.ToSlash(path))
 }
 
-func lookAt(t *testing.T, p *browsertest.Page, check func()) {
-	t.Helper()
+func lookAt(p *browsertest.Page, check func()) {
 	for name, size := range map[string][2]int{"wide": {1280, 1500}, "narrow": {375, 2400}} {
 		p.Resize(size[0], size[1])
-		if spill := browsertest.Eval[int](p, "document.documentElement.scrollWidth - innerWidth"); spill > 0 {
-			t.Errorf("%s: the page is %d pixels too wide", name, spill)
-		}
+		p.CheckWidth()
 		check()
 		p.Screenshot(name)
 	}
@@ -51,7 +48,7 @@ func TestE2EPinsStandOnThePlantedTrapAndPickup(t *testing.T) {
 			return { X: x, Y: y };
 		})()`, pin))
 	}
-	lookAt(t, p, func() {
+	lookAt(p, func() {
 		if trap, item := drawnAt("#map-2 .pin.trap"), drawnAt("#map-2 .pin.walled-off"); trap.Dist(vaultTrap) > 2.8 || item.Dist(vaultPickup) > 0.3 {
 			t.Errorf("the pins are at %v and %v", trap, item)
 		}
@@ -87,7 +84,7 @@ func TestE2EAFailedRunShowsItsVerdictAndAServersWordsAsText(t *testing.T) {
 		}
 	}
 	p.Wait(`!document.querySelector("img, script") && performance.getEntriesByType("resource").length === 0`)
-	lookAt(t, p, func() {
+	lookAt(p, func() {
 		p.Wait(`document.querySelector("#latency path.p99").getBoundingClientRect().width > 200`)
 	})
 }

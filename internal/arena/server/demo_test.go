@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/squadmate/squadmate/internal/browsertest"
 )
 
@@ -57,7 +55,7 @@ func movesShootsAndIsShot(page *browsertest.Page) {
 	joinAs(page, "Ada", "blue")
 	page.Wait("tester.self")
 
-	browsertest.Eval[chromedp.Void](page, "void (tester.start = tester.self.pos)")
+	page.Run("tester.start = tester.self.pos")
 	page.Key("KeyD", true)
 	page.Wait("tester.self.pos[0] > tester.start[0] + 0.5")
 	page.Key("KeyD", false)

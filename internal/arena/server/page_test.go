@@ -27,7 +27,7 @@ var tester string
 func openPage(t *testing.T, url string) *browsertest.Page {
 	t.Helper()
 	page := browsertest.Open(t, url)
-	browsertest.Eval[chromedp.Void](page, "await "+strings.TrimSuffix("(\n"+strings.TrimSpace(tester), ";")+")")
+	page.Run("await " + strings.TrimSuffix("(\n"+strings.TrimSpace(tester), ";") + ")")
 	return page
 }
 
@@ -45,7 +45,7 @@ func clickOn(page *browsertest.Page, point string, options ...chromedp.MouseOpti
 
 // walkTo keeps the player walking to a point given in JavaScript.
 func walkTo(page *browsertest.Page, goal string) {
-	browsertest.Eval[chromedp.Void](page, "void (tester.goal = () => "+goal+")")
+	page.Run("tester.goal = () => " + goal)
 }
 
 func serveAt(t *testing.T, address string, options Options) (bound string, stop func()) {
@@ -109,7 +109,7 @@ func TestE2EPage(t *testing.T) {
 
 	page.Fill("#token", "wrong")
 	joinAs(page, "Ada", "blue")
-	page.Until("the refusal", func() bool { return strings.Contains(page.Text("#refusal"), "token") })
+	page.WaitText("#refusal", "token")
 	page.Screenshot("token")
 	page.Fill("#token", "sesame")
 	page.Click("#play")
@@ -117,7 +117,7 @@ func TestE2EPage(t *testing.T) {
 
 	mate := newStatue(t, address, protocol.Hello{Name: markup, Team: "blue", Token: "sesame"})
 	mate.tell(&protocol.Command{Tick: 1, Say: protocol.Say{Text: markup + " " + strings.Repeat("Grüße 你好 ", 9)}})
-	page.Until("its words in the feed", func() bool { return strings.Contains(page.Text("#feed"), markup+": "+markup) })
+	page.WaitText("#feed", markup+": "+markup)
 	want(t, "its name in the squad", page.Text("#squad button:last-child span"), markup)
 	want(t, "images made of text", browsertest.Eval[int](page, `document.querySelectorAll("img[src=x]").length`), 0)
 	page.Screenshot("speech")
@@ -134,21 +134,19 @@ func TestE2EPage(t *testing.T) {
 	want(t, "shots, after all that pointing and typing", len(mate.heard(protocol.EventSound)), 0)
 
 	page.Resize(390, 760)
-	page.Wait("tester.page.camera.width === 390")
-	want(t, "controls off a narrow screen", browsertest.Eval[int](page, `[...document.querySelectorAll("button, #score, #vitals")]
-		.map((e) => e.getBoundingClientRect()).filter((box) => box.left < 0 || box.right > innerWidth || box.bottom > innerHeight).length`), 0)
+	page.CheckApart("button, #score, #vitals")
 	page.Screenshot("narrow")
 	playByTouch(page)
 
 	page.Tolerate("WebSocket connection")
 	stop()
-	page.Until("the warning", func() bool { return page.Text("#link-status") != "" })
+	page.WaitText("#link-status", "No connection")
 	serveAt(t, address, options)
 	page.Wait(`tester.world.players.size === 1 && tester.self?.team === "blue" && document.querySelector("#link-status").hidden`)
 
 	walkTo(page, `tester.landmark("resource").pos`)
 	page.Key("KeyE", true)
-	page.Until("a full load", func() bool { return strings.HasPrefix(page.Text("#extras"), "5 wood") })
+	page.WaitText("#extras", "5 wood")
 
 	page.Click("#play-or-leave")
 	page.Wait(`document.body.dataset.mode === "watching" && tester.world.players.size === 0`)

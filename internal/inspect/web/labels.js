@@ -41,5 +41,5 @@ export function drawLabels(pen, camera, { self, things }) {
 function textOf(thing) {
   const letters = [...titleOf(thing)];
   const title = letters.length > MAX_LETTERS ? `${letters.slice(0, MAX_LETTERS - 1).join("")}…` : letters.join("");
-  return isFading(thing) ? `${title} ${thing.age.toFixed(1)} s` : title;
+  return isFading(thing) ? `${title} · ${thing.age.toFixed(1)} s` : title;
 }

@@ -46,6 +46,7 @@ async function watch({ id, name }) {
   document.title = `${name} · Squadmate inspector`;
   setText("name", name);
   setText("brain", dossier.brain);
+  setText("tick", "");
   list.mark(id);
   stage.show(null);
   timeline.show([]);

@@ -8,6 +8,8 @@ const WIDE_SCALE = 11; // and when showing the whole map
 // CSS pixels by which the map's edges may come in, to stay clear of the panels.
 const WIDE_MARGINS = { top: 62, bottom: 76, side: 8 };
 const CLOSE_MARGINS = { top: 120, bottom: 150, side: 190 };
+const STACKED_MARGINS = { ...CLOSE_MARGINS, bottom: 240 };
+const STACKED_BELOW = 960; // the width at which the panels at the foot no longer fit side by side
 const EASING = 7; // a second
 
 /** Maps metres to the screen. A cell is a whole number of device pixels, so that terrain has no seams. */
@@ -41,7 +43,7 @@ export class Camera {
    * @param {number} elapsed Seconds since the last frame.
    */
   track(world, focus, close, elapsed) {
-    const { top, bottom, side } = close ? CLOSE_MARGINS : WIDE_MARGINS;
+    const { top, bottom, side } = !close ? WIDE_MARGINS : this.width < STACKED_BELOW ? STACKED_MARGINS : CLOSE_MARGINS;
     const whole = Math.min((this.width - 2 * side) / world.width, (this.height - top - bottom) / world.height);
     const near = Math.max(CLOSE_SCALE, Math.sqrt((this.width * this.height) / CLOSE_AREA));
     const wide = whole >= WIDE_SCALE ? whole : Math.max(WIDE_SCALE, 0.6 * near); // too big to fit, so follow the play

@@ -55,13 +55,17 @@ export class Hud {
     const { players, tally, welcome } = this.#world;
     if (this.#tabled[0] === players && this.#tabled[1] === tally) return;
     this.#tabled = [players, tally];
-    const rows = [...players.values()]
+    const ranked = [...players.values()]
       .map((player) => ({ ...player, kills: 0, deaths: 0, ...tally.get(player.id) }))
-      .sort((a, b) => a.team.localeCompare(b.team) || b.kills - a.kills || a.deaths - b.deaths)
-      .map(({ id, name, team, kills, deaths }) =>
-        make("tr", id === welcome.id ? "mine" : "", make("td", team, name), make("td", "", String(kills)), make("td", "", String(deaths))),
-      );
-    byId("tally-rows").replaceChildren(...rows);
+      .sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
+    for (const team of ["blue", "red"]) {
+      const rows = ranked
+        .filter((player) => player.team === team)
+        .map(({ id, name, kills, deaths }) =>
+          make("tr", id === welcome.id ? "mine" : "", make("td", team, name), make("td", "", String(kills)), make("td", "", String(deaths))),
+        );
+      byId(`tally-${team}`).replaceChildren(...rows);
+    }
   }
 
   /** @param {number} id @param {number} by */

@@ -5,6 +5,7 @@
 import { alive, bearing, nearest } from "./protocol.js";
 
 const SITTING_RANGE = 3; // metres from a campfire
+const keyless = matchMedia("(pointer: coarse)");
 
 /** Turns what the person holds down into commands for their body. */
 export class Pilot {
@@ -56,7 +57,7 @@ export class Pilot {
   get hint() {
     const { self } = this.#world;
     const use = this.use;
-    if (use) return `Hold E to ${use.label}`;
+    if (use && !keyless.matches) return `Hold E to ${use.label}`;
     return self && alive(self) && self.items?.ammo === 0 ? "Out of ammunition: find the yellow shells" : "";
   }
 
