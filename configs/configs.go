@@ -9,7 +9,10 @@ import (
 	"strings"
 )
 
-//go:embed */*
+// The patterns are narrow because Compose offers this folder for a user's own
+// files, such as tokens, which must not get into the binary.
+//
+//go:embed brains/*.yaml skills/*.yaml games/*.yaml maps/*.txt
 var files embed.FS
 
 // Kind is a sort of built-in file. Its value is the folder that holds them.

@@ -2,13 +2,13 @@ package configs
 
 import (
 	"io/fs"
-	"path"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 )
 
-func TestEveryEmbeddedFileIsFoundByItsNameInAnyCase(t *testing.T) {
+func TestEveryFileIsFoundByItsNameInAnyCase(t *testing.T) {
 	var found []string
 	for _, kind := range Kinds() {
 		for _, name := range kind.Names() {
@@ -19,7 +19,7 @@ func TestEveryEmbeddedFileIsFoundByItsNameInAnyCase(t *testing.T) {
 			found = append(found, file)
 		}
 	}
-	all, err := fs.Glob(files, path.Join("*", "*"))
+	all, err := fs.Glob(os.DirFS("."), "*/[a-z]*")
 	if slices.Sort(found); err != nil || len(all) == 0 || !slices.Equal(all, found) {
 		t.Errorf("the folders hold %v (%v), but the kinds list %v", all, err, found)
 	}

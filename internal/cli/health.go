@@ -47,7 +47,7 @@ func (c *healthCommand) target(in *invocation) (*url.URL, error) {
 	if address == "" {
 		var bots config.Bots
 		var arena config.Arena
-		if err := in.env.Parse(&bots, &arena); err != nil {
+		if err := in.env.Only("BOT_HTTP_ADDR", "ARENA_ADDR").Parse(&bots, &arena); err != nil {
 			return nil, err
 		}
 		switch {

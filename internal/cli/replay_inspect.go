@@ -11,13 +11,8 @@ import (
 
 // inspectRecording serves the inspector of a recording until ctx ends.
 func inspectRecording(ctx context.Context, in *invocation, recording inspect.Recording) error {
-	// A replay reaches no server, so a fault in a fleet's other settings must not stop it.
-	env := config.Environment{"BOT_HTTP_ADDR": launch.AnyLoopbackPort}
-	for _, name := range []string{"BOT_HTTP_ADDR", "BOT_HTTP_TOKEN", "BOT_LOG_LEVEL", "BOT_LOG_FORMAT"} {
-		if value := in.env[name]; value != "" {
-			env[name] = value
-		}
-	}
+	env := in.env.Only("BOT_HTTP_ADDR", "BOT_HTTP_TOKEN", "BOT_LOG_LEVEL", "BOT_LOG_FORMAT").
+		Over(config.Environment{"BOT_HTTP_ADDR": launch.AnyLoopbackPort})
 	var bots config.Bots
 	var logging config.Logging
 	if err := env.Parse(&bots, &logging); err != nil {

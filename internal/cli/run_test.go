@@ -176,7 +176,7 @@ func TestAServerThatIsDownGivesOneJSONLineAndHealthyBots(t *testing.T) {
 func TestAPrivateAuthorityAndHeadersGetThroughAGateway(t *testing.T) {
 	t.Parallel()
 	address := startArena(t)
-	runBot(t.Context(), []string{"ARENA_ADDR=" + address}, "health").expect(t, 0, "ok")
+	runBot(t.Context(), []string{"ARENA_ADDR=" + address, "BOT_COUNT=not the arena's fault"}, "health").expect(t, 0, "ok")
 	arena := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: address})
 	gateway := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Key") != "s3cret" {

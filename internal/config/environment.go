@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,14 @@ func (e Environment) Over(fallback Environment) Environment {
 	maps.Copy(both, fallback)
 	maps.Copy(both, e)
 	return both
+}
+
+// Only returns the named variables of e, for a command that a fault in any
+// other must not stop.
+func (e Environment) Only(names ...string) Environment {
+	kept := maps.Clone(e)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return !slices.Contains(names, name) })
+	return kept
 }
 
 // Parse fills groups such as *[Bots]. The error has a line for each wrong or
