@@ -6,7 +6,8 @@ package colyseus
 
 import "github.com/squadmate/squadmate/client/colyseus/internal/binding"
 
-// Binding describes a game. It never changes, and may be shared.
+// Binding describes a game, and comes from [Load] or [Parse]. It never changes,
+// and may be shared.
 type Binding struct{ file *binding.Binding }
 
 // Load reads the built-in binding with that name, or else the file at that
@@ -27,5 +28,5 @@ func wrap(file *binding.Binding, err error) (*Binding, error) {
 // Playable returns an error that says what is missing, if b is enough only for [Watch].
 func (b *Binding) Playable() error { return b.file.Playable() }
 
-// Summary says in a line what b joins, sees and sends.
+// Summary says in a line what b joins, sees and sends. The wording may change.
 func (b *Binding) Summary() string { return b.file.Summary() }

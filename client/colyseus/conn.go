@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/client/colyseus/internal/binding"
 	"github.com/squadmate/squadmate/client/colyseus/internal/room"
 	"github.com/squadmate/squadmate/protocol"
@@ -38,6 +39,11 @@ type conn struct {
 	workers   sync.WaitGroup
 	closing   sync.Once
 }
+
+var (
+	_ client.Meter  = (*conn)(nil)
+	_ client.Pinger = (*conn)(nil)
+)
 
 // newConn tells warn of the values that the binding passes over, and if it is
 // lenient of the binding's mistakes too.

@@ -35,7 +35,8 @@ type Options struct {
 }
 
 // Game is the [client.Game] of a Colyseus server. The bots that share one know
-// each other as bots, and see each other's partners in their rosters.
+// each other as bots, and see each other's partners in their rosters. It comes
+// from [NewGame], and is safe for concurrent use.
 //
 // A Hello's Room is a room's id, and its Token is sent as a bearer token.
 type Game struct {
@@ -49,8 +50,8 @@ type Game struct {
 	warned  map[string]bool
 }
 
-// NewGame checks the binding and the options; it does not connect. No error,
-// here or later, repeats a secret from them.
+// NewGame checks the options, and that b is [Binding.Playable]; it does not
+// connect. No error, here or later, repeats a secret from the options.
 func NewGame(b *Binding, options Options) (*Game, error) {
 	if err := b.Playable(); err != nil {
 		return nil, err
@@ -73,7 +74,8 @@ func newGame(b *Binding, options Options) (*Game, error) {
 func (g *Game) String() string { return g.server.String() }
 
 // Join takes a seat, or takes back the one that hello resumes. A mistake in the
-// binding is a final refusal, from here or from the connection.
+// binding is a final refusal, from here or from the connection. The connection
+// is also a [client.Meter] and a [client.Pinger].
 func (g *Game) Join(ctx context.Context, hello protocol.Hello) (client.Conn, error) {
 	r, err := g.enter(ctx, &hello)
 	if err != nil {

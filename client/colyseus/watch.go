@@ -22,18 +22,23 @@ const (
 
 // WatchOptions say where to watch, as whom, and how much to print.
 type WatchOptions struct {
-	Options
-	Hello protocol.Hello
-	Every time.Duration // between two showings of the state; the default is 2 s
-	Items int           // shown of each collection; the default is 12
-	Once  bool          // return after the first showing
+	Options                // its Logger is not used
+	Hello   protocol.Hello // the watcher's name, team, room and token
+	Every   time.Duration  // between two showings of the state; the default is 2 s
+	Items   int            // shown of each collection; the default is 12
+	Once    bool           // return after the first showing
 }
 
 // Watch joins as a player who stands still, and prints the room's state and
 // messages with what b makes of them. A binding needs only its version and
 // room type for this, and its mistakes are printed and do not end the watch.
-// It returns nil when ctx ends.
+// It returns nil when ctx ends, and an error if it cannot join, loses the room
+// or cannot write. Only the calling goroutine writes to out, in whole lines. The
+// text is for people, and may change in any release.
 func Watch(ctx context.Context, b *Binding, out io.Writer, options WatchOptions) error {
+	if options.Every < 0 || options.Items < 0 {
+		return fmt.Errorf("watch options Every (%v) and Items (%d) must not be negative", options.Every, options.Items)
+	}
 	g, err := newGame(b, options.Options)
 	if err != nil {
 		return err

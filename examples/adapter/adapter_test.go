@@ -73,6 +73,24 @@ func TestTheBodyMovesAndFacesAsCommandedInTheBotsUnits(t *testing.T) {
 	}
 }
 
+func TestAnAddressOfAnotherKindOfServerIsRefused(t *testing.T) {
+	program := exec.CommandContext(t.Context(), os.Args[0])
+	program.Env = []string{"TEST_RUN_MAIN=1", "BOT_SERVER_URL=ws://" + startGame(t), "BOT_DURATION=1s"}
+	if output, err := program.CombinedOutput(); err == nil || !strings.Contains(string(output), "must be tcp://HOST:PORT") {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestTheMapCoversTheWholeField(t *testing.T) {
+	message, err := new(conn).readField("1 2050 1200")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if world := message.(*protocol.Welcome).Map; world.Width != 21 || world.Height != 12 {
+		t.Errorf("got %+v", world)
+	}
+}
+
 func FuzzLinesGiveAMessageOrAnError(f *testing.F) {
 	f.Add("FIELD 1 2000 1200\nUNIT 1 0 600 300 90 100\nFRAME 1 0\nUNIT x\n")
 	f.Fuzz(func(t *testing.T, lines string) {

@@ -49,7 +49,8 @@ type conn struct {
 	aim int // the game wants one in every input
 }
 
-// Receive reads lines until they make up a message.
+// Receive reads lines until they make up a message. It fills the same
+// perception each time, which the caller has only until the next call.
 func (c *conn) Receive() (protocol.Message, error) {
 	previous := c.perception.Self.HP
 	c.perception = protocol.Perception{Seen: c.perception.Seen[:0], Events: c.perception.Events[:0]}
@@ -81,7 +82,7 @@ func (c *conn) readField(line string) (protocol.Message, error) {
 		return nil, err
 	}
 	// With no Terrain, bots find any walls by bumping into them, or take them from BOT_MAP.
-	world := protocol.WorldMap{Width: int(width / centimetres), Height: int(c.fieldHeight / centimetres), Cell: 1}
+	world := protocol.WorldMap{Width: toCells(width), Height: toCells(c.fieldHeight), Cell: 1}
 	return &protocol.Welcome{ID: c.id, TickRate: frameRate, Map: world, Rules: rules()}, nil
 }
 
@@ -124,7 +125,7 @@ func (c *conn) Send(command *protocol.Command) error {
 	if command.Face.Present {
 		c.aim = toCompass(command.Face.Value)
 	}
-	throttle := int(math.Round(100 * command.Move.Len()))
+	throttle := int(math.Round(100 * min(command.Move.Len(), 1)))
 	_ = c.tcp.SetWriteDeadline(time.Now().Add(patience))
 	_, err := fmt.Fprintln(c.tcp, "INPUT", command.Tick, toCompass(command.Move.Angle()), throttle, c.aim, command.Act.Do == protocol.DoAttack)
 	return err

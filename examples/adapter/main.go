@@ -14,8 +14,9 @@ import (
 
 func main() {
 	squadmate.Main(squadmate.Options{Game: func(server squadmate.Server) (client.Game, error) {
-		if server.URL.Port() == "" {
-			return nil, errors.New("BOT_SERVER_URL needs a port, as in tcp://127.0.0.1:7777")
+		// The default address is a WebSocket's, and so of some other server.
+		if server.URL.Scheme != "tcp" || server.URL.Port() == "" {
+			return nil, errors.New("BOT_SERVER_URL must be tcp://HOST:PORT, as in tcp://127.0.0.1:7777")
 		}
 		return game{address: server.URL.Host}, nil
 	}})

@@ -27,6 +27,9 @@ func toPoint(x, y, fieldHeight float64) grid.Vec {
 	return grid.Vec{X: x / centimetres, Y: (fieldHeight - y) / centimetres}
 }
 
+// toCells rounds up to cells of a metre, so that the whole field is on the map.
+func toCells(length float64) int { return int(math.Ceil(length / centimetres)) }
+
 func toAngle(compass float64) float64 { return (compass - 90) * math.Pi / 180 }
 
 func toCompass(angle float64) int {

@@ -7,16 +7,18 @@ import { Game, MAP, RULES, TICK_RATE } from "./game.js";
 
 /** @typedef {import("ws").WebSocket} Socket */
 /** @typedef {{socket: Socket, json: boolean}} Link */
-/** @typedef {Link & {name: string, kind: string, partner?: number, player: import("./game.js").Player}} Client */
+/** @typedef {Link & {name: string, kind: string, partner: number, player: import("./game.js").Player}} Client */
 /** @typedef {Record<string, any>} Fields a message's body, not yet checked */
 
 const SEATS = 16;
 const HELLO_TIMEOUT_MS = 10_000;
+const PING_INTERVAL_MS = 5_000;
 const MAX_FRAME_BYTES = 64 * 1024;
 const MAX_UNSENT_BYTES = 1024 * 1024;
 const MAX_MESSAGES_A_TICK = 100;
-// Without these, five bytes can ask for a list of four billion entries.
-const DECODE_LIMITS = { maxArrayLength: 4096, maxMapLength: 4096 };
+// The decoder sets memory aside for a list as soon as it reads the length, so a
+// frame of nested headers costs thousands of times this. The game needs only [x, y].
+const DECODE_LIMITS = { maxArrayLength: 16 };
 
 const game = new Game();
 /** @type {Set<Client>} */
@@ -86,7 +88,7 @@ function onHello(link, { version, name, kind, team }) {
   if ([...clients].some((other) => other.name === name)) return refuse(link, "name_taken", "somebody has that name");
   if (clients.size >= SEATS) return refuse(link, "full", "every seat is taken");
 
-  const client = { ...link, name, kind, player: game.join(team) };
+  const client = { ...link, name, kind, partner: 0, player: game.join(team) };
   clients.add(client);
   const { body } = client.player;
   send(client, "welcome", { version: 1, id: body.id, team: body.team, tick_rate: TICK_RATE, map: MAP, rules: RULES });
@@ -111,11 +113,30 @@ function onCommand(client, { tick, move, face, act, say, pair }) {
   if (isText(say?.text, 512)) {
     game.tellAll({ type: "said", from: player.body.id, text: say.text, intent: isText(say.intent, 64) ? say.intent : null });
   }
-  const partner = withId(pair);
-  if (pair === 0 || (partner?.kind === "human" && partner.player.body.team === player.body.team)) {
-    client.partner = pair;
-    sendRoster();
+  if (isId(pair)) onPair(client, pair);
+}
+
+/**
+ * Lets a bot accompany a human of its team, or with 0 nobody.
+ * @param {Client} client
+ * @param {number} id
+ */
+function onPair(client, id) {
+  const other = withId(id);
+  const allowed = id === 0 || (other?.kind === "human" && other.player.body.team === client.player.body.team);
+  if (client.kind !== "bot" || !allowed || id === client.partner) return;
+  client.partner = id;
+  sendRoster();
+}
+
+/** @param {Client} client */
+function onLeave(client) {
+  clients.delete(client);
+  game.players.delete(client.player);
+  for (const other of clients) {
+    if (other.partner === client.player.body.id) other.partner = 0;
   }
+  sendRoster();
 }
 
 /**
@@ -148,12 +169,28 @@ function parse(frame, json) {
   }
 }
 
+/**
+ * Ends a connection whose other end has vanished, which would keep its name and seat.
+ * @param {Socket} socket
+ */
+function endWhenSilent(socket) {
+  let answered = true;
+  const pings = setInterval(() => {
+    if (!answered) return socket.terminate();
+    answered = false;
+    socket.ping();
+  }, PING_INTERVAL_MS);
+  socket.on("pong", () => (answered = true));
+  socket.on("close", () => clearInterval(pings));
+}
+
 /** @param {Socket} socket */
 function onConnection(socket) {
   /** @type {Client | undefined} */
   let client;
   let lately = { tick: game.tick, messages: 0 };
   const impatience = setTimeout(() => client || socket.terminate(), HELLO_TIMEOUT_MS);
+  endWhenSilent(socket);
 
   socket.on("message", (frame, binary) => {
     if (socket.readyState !== socket.OPEN) return;
@@ -161,7 +198,7 @@ function onConnection(socket) {
     if (++lately.messages > MAX_MESSAGES_A_TICK) return;
     const link = client ?? { socket, json: !binary };
     const [type, body] = parse(/** @type {Buffer} */ (frame), !binary) ?? [];
-    if (!body) refuse(link, "bad_request", "a frame is [type, body]");
+    if (!body) refuse(link, "bad_request", `a frame is [type, body], and in MessagePack a list has at most ${DECODE_LIMITS.maxArrayLength} entries`);
     else if (!client) client = type === "hello" ? onHello(link, body) : refuse(link, "bad_request", "say hello first");
     else if (type === "command") onCommand(client, body);
     else if (type === "order") onOrder(client, body);
@@ -169,10 +206,7 @@ function onConnection(socket) {
   socket.on("error", () => socket.terminate());
   socket.on("close", () => {
     clearTimeout(impatience);
-    if (!client) return;
-    clients.delete(client);
-    game.players.delete(client.player);
-    sendRoster();
+    if (client) onLeave(client);
   });
 }
 

@@ -211,6 +211,9 @@ type namedExpr struct {
 
 // UnmarshalNode holds the names to the protocol's limit.
 func (list *namedExprs) UnmarshalNode(n *yamlfile.Node) error {
+	if n.Kind != yamlfile.Map {
+		return n.Errorf("this must be names with their values, such as {ammo: self.rounds}, not %s", n.Describe())
+	}
 	var byName map[string]expr
 	if err := yamlfile.Decode(n, &byName); err != nil {
 		return err
