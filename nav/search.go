@@ -25,7 +25,7 @@ type Outcome uint8
 
 // The outcomes of a search.
 const (
-	NoPath  Outcome = iota // the goal is unreachable
+	NoPath  Outcome = iota // the goal is unreachable, or the search was stopped
 	Partial                // the budget ran out, and the search can go on
 	Found                  // the path is the cheapest there is
 )

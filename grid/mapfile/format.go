@@ -1,9 +1,3 @@
-// Package mapfile reads maps from files: a text format drawn by hand, Moving AI
-// benchmarks, JSON lists of rectangles, Tiled maps, and YAML descriptions that
-// say how to read one of those. The extension may be missing.
-//
-// Errors name the file, the place and the cause. docs/maps.md is the manual, and
-// gives the limits. Every call returns a map of its own, and calls may run at once.
 package mapfile
 
 import (
