@@ -17,7 +17,8 @@ type decider struct {
 	table    *goap.Table[*Bot]
 	measures []measurement // one for each registered condition
 	schemeOn []bool
-	storage  []any // one for each registered scheme; nil if it keeps none
+	storage  []any      // one for each registered scheme; nil if it keeps none
+	handlers []handlers // of each storage
 	root     task.Slot[*Bot]
 	planners []live[*goap.Planner[*Bot]] // made so far, outer ones first
 	machines []live[*fsm.Machine[*Bot]]
@@ -42,12 +43,13 @@ type measurement struct {
 func (d *Definition) newDecider(b *Bot) *decider {
 	made := &decider{
 		def: d, bot: b, table: d.conditions.NewTable(), measures: make([]measurement, len(d.registry.conditions)),
-		schemeOn: make([]bool, len(d.schemes)), storage: make([]any, len(d.schemes)),
+		schemeOn: make([]bool, len(d.schemes)), storage: make([]any, len(d.schemes)), handlers: make([]handlers, len(d.schemes)),
 	}
 	for i, use := range d.schemes {
 		made.schemeOn[i] = use.on
 		if newStorage := d.registry.schemes[i].New; newStorage != nil {
 			made.storage[i] = newStorage()
+			made.handlers[i] = handlersOf(made.storage[i])
 			use.settings.copyTo(made.storage[i])
 		}
 	}
@@ -89,15 +91,6 @@ func (d *decider) interrupt(reason string) {
 	d.busy, d.interrupted = false, false
 	for _, planner := range d.planners {
 		planner.task.Reset()
-	}
-}
-
-// eachScheme visits the storage of the schemes that are on, in the order of registration.
-func (d *decider) eachScheme(visit func(storage any)) {
-	for i, storage := range d.storage {
-		if storage != nil && d.schemeOn[i] {
-			d.visitScheme(i, visit)
-		}
 	}
 }
 

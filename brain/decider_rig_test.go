@@ -23,6 +23,8 @@ type stage struct {
 	during        func() // runs inside each Step
 }
 
+func (*stage) OnTick(*Bot) {}
+
 func (s *stage) call(name string) {
 	s.calls = append(s.calls, name)
 	if s.panics == name {
@@ -58,6 +60,8 @@ type campSettings struct {
 	Radius float64 `yaml:"radius" above:"0" help:"Metres from the fire."`
 	visits int
 }
+
+func (c *campSettings) OnTick(*Bot) { c.visits++ }
 
 func loggedActions(names ...string) []Action {
 	return mapped(names, func(name string) Action {

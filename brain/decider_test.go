@@ -162,10 +162,10 @@ func TestASchemesRequirementIsPlannedFor(t *testing.T) {
 func TestEachBotHasItsOwnStorageWithTheFilesSettings(t *testing.T) {
 	def := parseStaged(t, stagedSoldier)
 	first, second := newDeciderRig(t, def), newDeciderRig(t, def)
-	visit := func(storage any) { storage.(*campSettings).visits++ }
-	first.bot.decider.eachScheme(visit)
+	visit := func(storage any) { storage.(TickHandler).OnTick(first.bot) }
+	first.bot.decider.eachHandler(onTick, visit)
 	first.switchScheme("camp", true)
-	first.bot.decider.eachScheme(visit)
+	first.bot.decider.eachHandler(onTick, visit)
 	if a, b := *Storage[campSettings](first.bot), *Storage[campSettings](second.bot); a != (campSettings{2, 1}) || b != (campSettings{2, 0}) {
 		t.Errorf("got %+v and %+v", a, b)
 	}
@@ -242,7 +242,7 @@ func TestAPanicStopsOneActionAndIsNotedOnce(t *testing.T) {
 
 func TestAPanicInASchemesHandlerSparesTheOthers(t *testing.T) {
 	r := stagedRig(t, "schemes: {stage: {}, camp: {on: true}}")
-	r.bot.decider.eachScheme(func(storage any) { storage.(*campSettings).visits++ })
+	r.bot.decider.eachHandler(onTick, func(storage any) { storage.(*campSettings).visits++ })
 	if notes := r.noted(NotePanic); len(notes) != 1 || !strings.HasPrefix(notes[0], "stage: ") || Storage[campSettings](r.bot).visits != 1 {
 		t.Errorf("got notes %q", notes)
 	}
@@ -285,7 +285,7 @@ func busyRig(t testing.TB) (run func(), ticks int) {
 			r.facts["enemy"], r.facts["medkit"], r.health = i >= 5, true, []float64{1, 0.3}[i/30]
 			r.notes = r.notes[:0]
 			r.beginTick()
-			r.bot.decider.eachScheme(func(any) {})
+			r.bot.decider.eachHandler(onTick, func(any) {})
 			r.bot.decider.step()
 		}
 	}, 40

@@ -27,12 +27,44 @@ type TickHandler interface {
 	OnTick(b *Bot)
 }
 
+// handlers is a set of the four.
+type handlers uint8
+
+const (
+	onEvent handlers = 1 << iota
+	onOrder
+	onDeath
+	onTick
+)
+
+func handlersOf(storage any) handlers {
+	return ifIs[EventHandler](storage, onEvent) | ifIs[OrderHandler](storage, onOrder) |
+		ifIs[DeathHandler](storage, onDeath) | ifIs[TickHandler](storage, onTick)
+}
+
+func ifIs[H any](storage any, handler handlers) handlers {
+	if _, ok := storage.(H); ok {
+		return handler
+	}
+	return 0
+}
+
+// eachHandler visits the storage of the schemes that are on and have that
+// handler, in the order of registration.
+func (d *decider) eachHandler(handler handlers, visit func(storage any)) {
+	for i, has := range d.handlers {
+		if has&handler != 0 && d.schemeOn[i] {
+			d.visitScheme(i, visit)
+		}
+	}
+}
+
 // dispatch calls the handlers for one tick, and obeys the orders among its events.
 func (b *Bot) dispatch(events []protocol.Event) {
 	diedUnseen := false // a fast respawn or skipped ticks can hide a death
 	for i := range events {
 		event := &events[i]
-		notify(b, func(h EventHandler) { h.OnEvent(b, event) })
+		b.decider.eachHandler(onEvent, func(storage any) { storage.(EventHandler).OnEvent(b, event) })
 		switch event.Type {
 		case protocol.EventOrder:
 			b.receive(event)
@@ -45,18 +77,9 @@ func (b *Bot) dispatch(events []protocol.Event) {
 		b.note(NoteDeath, "died", "no health is left")
 		b.decider.interrupt("the bot died")
 		b.body.navigator.Reset()
-		notify(b, func(h DeathHandler) { h.OnDeath(b) })
+		b.decider.eachHandler(onDeath, func(storage any) { storage.(DeathHandler).OnDeath(b) })
 	}
 	if b.alive = alive; alive {
-		notify(b, func(h TickHandler) { h.OnTick(b) })
+		b.decider.eachHandler(onTick, func(storage any) { storage.(TickHandler).OnTick(b) })
 	}
-}
-
-// notify calls each scheme that is on and whose storage is an H.
-func notify[H any](b *Bot, call func(H)) {
-	b.decider.eachScheme(func(storage any) {
-		if handler, ok := storage.(H); ok {
-			call(handler)
-		}
-	})
 }

@@ -95,9 +95,9 @@ func (b *Bot) refusal(order Order) (why string) {
 	case pairs && b.toFollow(order) == nil:
 		return "no_target"
 	}
-	notify(b, func(h OrderHandler) {
+	b.decider.eachHandler(onOrder, func(storage any) {
 		if why == "" {
-			why = h.OnOrder(b, order)
+			why = storage.(OrderHandler).OnOrder(b, order)
 		}
 	})
 	return why

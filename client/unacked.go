@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"sync"
 	"time"
 )
@@ -11,9 +12,8 @@ const maxUnacked = 128
 
 // unacked is a queue of the commands that no Ack has covered yet.
 type unacked struct {
-	mutex        sync.Mutex
-	ring         [maxUnacked]sentCommand
-	first, count int
+	mutex    sync.Mutex
+	commands []sentCommand // oldest first; seldom more than two
 }
 
 type sentCommand struct {
@@ -25,9 +25,8 @@ func (u *unacked) add(tick int64, sent time.Duration) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	// An Ack of 0 means none, so a command for tick 0 cannot be timed.
-	if tick > 0 && u.count < maxUnacked {
-		u.ring[(u.first+u.count)%maxUnacked] = sentCommand{tick, sent}
-		u.count++
+	if tick > 0 && len(u.commands) < maxUnacked {
+		u.commands = append(u.commands, sentCommand{tick, sent})
 	}
 }
 
@@ -35,16 +34,16 @@ func (u *unacked) add(tick int64, sent time.Duration) {
 func (u *unacked) take(ack int64) (sent time.Duration, ok bool) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	oldest := u.ring[u.first]
-	if u.count == 0 || oldest.tick > ack {
+	if len(u.commands) == 0 || u.commands[0].tick > ack {
 		return 0, false
 	}
-	u.first, u.count = (u.first+1)%maxUnacked, u.count-1
-	return oldest.sent, true
+	sent = u.commands[0].sent
+	u.commands = slices.Delete(u.commands, 0, 1)
+	return sent, true
 }
 
 func (u *unacked) forget() {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
-	u.count = 0
+	u.commands = u.commands[:0]
 }

@@ -60,6 +60,7 @@ type Field struct {
 type wound struct {
 	pos            grid.Vec
 	strength, time float64
+	shown          float64 // the strength of its source in the layer
 }
 
 // NewField returns four layers with no sources.
@@ -119,7 +120,7 @@ func (f *Field) Hurt(pos grid.Vec, strength float64) {
 			faintest = w
 		}
 	}
-	*faintest = wound{pos, min(strength, f.options.HarmLimit), f.now}
+	*faintest = wound{pos: pos, strength: min(strength, f.options.HarmLimit), time: f.now}
 }
 
 // left returns what remains of a wound's strength. It falls in steps, so that
@@ -135,12 +136,17 @@ func (f *Field) left(w *wound) float64 {
 
 func (f *Field) fadeHarm() {
 	for i := range f.wounds {
-		if w := &f.wounds[i]; w.strength > 0 {
-			left := f.left(w)
+		w := &f.wounds[i]
+		if w.strength == 0 {
+			continue
+		}
+		switch left := f.left(w); {
+		case left == 0:
+			f.Harm.Remove(int64(i))
+			*w = wound{}
+		case left != w.shown:
 			f.Harm.Set(int64(i), w.pos, Profile{Strength: left, Radius: f.options.HarmRadius})
-			if left == 0 {
-				*w = wound{}
-			}
+			w.shown = left
 		}
 	}
 }

@@ -21,10 +21,19 @@ func (c choice) result() (grid.Vec, bool) { return c.pos, !math.IsInf(c.cost, 1)
 
 // risk is what every question holds against a place: its danger, now and to
 // come, and that of the way there, less the support of friends.
-func (f *Field) risk(p place) float64 {
+type risk struct{ danger, support float64 }
+
+func (f *Field) riskAt(p place) risk {
 	growth := float64(max(f.Trend(p.cell), 0)) / Unit
 	support := float64(min(f.Friendly.at(p.cell), Unit)) / Unit
-	return p.danger + f.options.Anticipation*growth + f.options.RouteCost*p.exposure - f.options.Support*support
+	return risk{float64(f.Danger(p.cell))/Unit + f.options.Anticipation*growth, f.options.Support * support}
+}
+
+// atLeast leaves out the way there, which is dear to work out.
+func (r risk) atLeast() float64 { return r.danger - r.support }
+
+func (f *Field) withRoute(r risk, p place) float64 {
+	return r.danger + f.options.RouteCost*f.exposure(p) - r.support
 }
 
 // Safest returns the best place to fall back to: low in danger, reached without
@@ -35,7 +44,11 @@ func (f *Field) Safest(q Query, threats ...grid.Vec) (grid.Vec, bool) {
 	threats = f.outOfWalls(room[:0], threats, q.From)
 	best := noChoice()
 	f.walk(q, func(p place) bool {
-		cost := f.risk(p) + f.options.StepCost*p.walk - f.options.Distance*nearest(threats, p.pos)
+		risk, walking, distance := f.riskAt(p), f.options.StepCost*p.walk, f.options.Distance*nearest(threats, p.pos)
+		if risk.atLeast()+walking-distance >= best.cost {
+			return true
+		}
+		cost := f.withRoute(risk, p) + walking - distance
 		if cost < best.cost && !f.sheltered(p.pos, q.Radius, threats) {
 			cost += f.options.Shelter
 		}
@@ -54,9 +67,11 @@ func (f *Field) Cover(q Query, threats ...grid.Vec) (grid.Vec, bool) {
 	threats = f.outOfWalls(room[:0], threats, q.From)
 	best := noChoice()
 	f.walk(q, func(p place) bool {
-		walking := f.options.CoverCost * p.walk
-		if cost := walking + f.risk(p); cost < best.cost && f.sheltered(p.pos, q.Radius, threats) {
-			best = choice{p.pos, cost}
+		risk, walking := f.riskAt(p), f.options.CoverCost*p.walk
+		if walking+risk.atLeast() < best.cost && f.sheltered(p.pos, q.Radius, threats) {
+			if cost := walking + f.withRoute(risk, p); cost < best.cost {
+				best = choice{p.pos, cost}
+			}
 		}
 		return walking-f.options.Support < best.cost
 	})
@@ -81,15 +96,19 @@ func (f *Field) Weakest(q Query, reach float64, targets ...grid.Vec) (Attack, bo
 	}
 	best, chosen := noChoice(), 0
 	f.walk(q, func(p place) bool {
-		risk, assessed := 0.0, false
+		var risk risk
+		assessed, walking := false, f.options.StepCost*p.walk
 		for i, target := range targets {
 			if gap := target.Sub(p.pos); gap.Dot(gap) > reach*reach {
 				continue
 			}
 			if !assessed {
-				risk, assessed = f.risk(p), true
+				risk, assessed = f.riskAt(p), true
 			}
-			if cost := held[i] + risk + f.options.StepCost*p.walk; cost < best.cost && f.terrain.Sees(p.pos, target) {
+			if held[i]+risk.atLeast()+walking >= best.cost || !f.terrain.Sees(p.pos, target) {
+				continue
+			}
+			if cost := held[i] + f.withRoute(risk, p) + walking; cost < best.cost {
 				best, chosen = choice{p.pos, cost}, i
 			}
 		}

@@ -15,6 +15,9 @@ const (
 	maxBody = 32
 
 	defaultWithin = 15 // metres
+
+	// unexposed marks a cell whose exposure has not been worked out.
+	unexposed = -1
 )
 
 // Query says who asks a question of a [Field]. Every answer is a place that the
@@ -28,11 +31,11 @@ type Query struct {
 
 // place is somewhere that the asker can walk to.
 type place struct {
-	pos      grid.Vec
-	cell     grid.Cell
-	walk     float64 // metres
-	danger   float64 // in strengths
-	exposure float64 // danger times metres, on the least dangerous of the shortest walks
+	pos    grid.Vec
+	cell   grid.Cell
+	walk   float64 // metres
+	window *window
+	index  int // in the window
 }
 
 // walk calls visit for each place within the query's reach, nearest first,
@@ -65,9 +68,7 @@ func (f *Field) walk(q Query, visit func(place) bool) {
 			i := int(w.queue.entries[at].cell)
 			row := int(uint32(i) / uint32(w.side)) // far quicker in 32 bits
 			cell := grid.Cell{X: start.X + i - row*w.side - w.reach - 1, Y: start.Y + row - w.reach - 1}
-			danger := float64(f.Danger(cell)) / Unit
-			exposure := w.expose(i, float32(danger*size/straight))
-			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straight, danger, float64(exposure)}
+			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straight, w, i}
 			if !w.cells[i].StopsBodies() && !visit(p) {
 				return
 			}
@@ -107,30 +108,33 @@ func (w *window) sortByDistance(limit int) {
 	for i, d := range w.distance {
 		if int(d) <= limit {
 			w.queue.push(i, int(d))
+			w.exposure[i] = unexposed
 		}
 	}
+	w.exposure[w.centre] = 0
 }
 
-// expose finds and records the exposure of cell i, where each step costs perStep.
-// All nearer cells have theirs.
-func (w *window) expose(i int, perStep float32) float32 {
-	least, d := float32(math.MaxFloat32), w.distance[i]
-	if d == 0 {
-		least = 0
+// exposure returns danger times metres on the least dangerous of the shortest
+// walks to p. It is worked out on demand, since few places come into question.
+func (f *Field) exposure(p place) float64 { return float64(f.expose(p.window, p.index, p.cell)) }
+
+func (f *Field) expose(w *window, i int, cell grid.Cell) float32 {
+	if w.exposure[i] != unexposed {
+		return w.exposure[i]
 	}
-	via := func(from int, steps uint16) {
-		if w.distance[from]+steps == d {
-			if exposure := w.exposure[from] + perStep*float32(steps); exposure < least {
-				least = exposure
-			}
+	perStep := float32(float64(f.Danger(cell)) / Unit * f.terrain.CellSize() / straight)
+	least := float32(math.MaxFloat32)
+	via := func(across, down int, steps uint16) {
+		if from := i + across + down*w.side; w.distance[from]+steps == w.distance[i] {
+			least = min(least, f.expose(w, from, grid.Cell{X: cell.X + across, Y: cell.Y + down})+perStep*float32(steps))
 		}
 	}
 	for _, across := range [2]int{-1, 1} {
-		via(i+across, straight)
-		via(i+across*w.side, straight)
-		for _, down := range [2]int{-w.side, w.side} {
-			if (w.distance[i+across]|w.distance[i+down])&blocked == 0 {
-				via(i+across+down, diagonal)
+		via(across, 0, straight)
+		via(0, across, straight)
+		for _, down := range [2]int{-1, 1} {
+			if (w.distance[i+across]|w.distance[i+down*w.side])&blocked == 0 {
+				via(across, down, diagonal)
 			}
 		}
 	}

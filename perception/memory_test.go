@@ -3,6 +3,7 @@ package perception_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -100,6 +101,37 @@ func TestFixedThingsStayUntilSeenGone(t *testing.T) {
 	s.body().Pos = at(30.5, 36)
 	if s.step(); len(s.ids()) != 0 {
 		t.Error("backing over a pickup does not show that it is gone")
+	}
+}
+
+func TestActiveIsWhatIsSeenMovesOrThreatens(t *testing.T) {
+	kinds := []protocol.Kind{protocol.KindPlayer, protocol.KindTurret, protocol.KindHazard, protocol.KindPickup, protocol.KindProjectile}
+	teams, r := []string{"", "blue", "red"}, rand.New(rand.NewPCG(1, 1))
+	welcome := welcomeTo(t, open(30, 30)...)
+	welcome.Map.Landmarks = []protocol.Entity{thing(90, protocol.KindWaypoint, at(3, 3)), thing(91, protocol.KindTurret, at(5, 5))}
+	s, resting := newScene(t, welcome, perception.Options{MemoryLimit: 20}, at(15, 15)), 0
+	for range 500 {
+		want := slices.DeleteFunc(slices.Clone(s.Memories()), func(m *perception.Memory) bool {
+			return !m.Visible && m.Fixed() && !m.Hostile && m.Kind != protocol.KindHazard
+		})
+		byID := func(a, b *perception.Memory) int { return int(a.ID - b.ID) }
+		if !slices.Equal(s.Active(), want) || !slices.IsSortedFunc(s.Memories(), byID) {
+			t.Fatalf("tick %d: %d of %v are active, and %d should be", s.Tick, len(s.Active()), s.ids(), len(want))
+		}
+		resting += len(s.Memories()) - len(want)
+		var seen []protocol.Entity
+		for range 8 {
+			id := 2 + r.IntN(40)
+			e := thing(protocol.ID(id), kinds[id%len(kinds)], at(30*r.Float64(), 30*r.Float64()))
+			e.Team = teams[id%len(teams)]
+			seen = append(seen, e)
+		}
+		s.body().Team, s.Events = teams[1+s.Tick/50%2], []protocol.Event{{Type: protocol.EventDied, ID: protocol.ID(r.IntN(100))}}
+		s.face(7 * r.Float64())
+		s.step(seen...)
+	}
+	if resting < 1000 {
+		t.Errorf("only %d memories were ever at rest", resting)
 	}
 }
 

@@ -88,7 +88,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
 	perEnemy := rules.Weapon.Damage * seconds / max(rules.Weapon.Cooldown, b.TickSpan())
 	damage := 0.0
-	for _, m := range b.World().Memories() {
+	for _, m := range b.World().Active() {
 		switch {
 		case m.Checked || !endangers(b, m, partner.Pos):
 		case m.Fixed() || m.Kind == protocol.KindHazard:

@@ -122,18 +122,20 @@ func (s *supply) choose(b *brain.Bot) {
 		s.best[item].distance, least[item] = math.Inf(1), math.Inf(1)
 	}
 	for i, c := range s.caches {
-		distance := c.pos.Dist(b.Pos())
+		distance, share := c.pos.Dist(b.Pos()), 1.0
 		if !c.stocked {
 			distance += s.Doubt
 		}
-		distance += s.Wariness * max(-controlAt(b, c.pos), 0)
-		rank := distance
 		if last[c.item].cache == i {
-			rank *= loyalty
+			share = loyalty
 		}
 		promising := b.Now() >= c.shunnedTil && (c.stocked || b.Now() >= c.emptyAt+s.Regrowth)
 		onLeash := partner == nil || c.pos.Dist(partner.Pos) <= s.PartnerRange
-		if rank < least[c.item] && promising && onLeash && !inHazard(b, c.pos) {
+		if !promising || !onLeash || distance*share >= least[c.item] {
+			continue
+		}
+		distance += s.Wariness * max(-controlAt(b, c.pos), 0)
+		if rank := distance * share; rank < least[c.item] && !inHazard(b, c.pos) {
 			s.best[c.item], least[c.item] = choice{i, distance}, rank
 		}
 	}

@@ -2,6 +2,7 @@ package behavior
 
 import (
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
@@ -23,9 +24,9 @@ func travelScheme() brain.Scheme {
 		New: func() any { return &travel{} },
 		Conditions: []brain.Condition{
 			{Name: "has_team", Doc: "It knows of a living team-mate.", Test: func(b *brain.Bot) bool {
-				return nearest(b, func(m *perception.Memory) bool {
-					return m.Friendly && m.Alive() && !m.Fixed() && m.Kind == protocol.KindPlayer
-				}) != nil
+				return slices.ContainsFunc(b.World().Active(), func(m *perception.Memory) bool {
+					return m.Friendly && m.Alive() && m.Kind == protocol.KindPlayer
+				})
 			}},
 			{Name: "support", Doc: "Friendly influence here; one team-mate close by gives 1.", Measure: func(b *brain.Bot) float64 {
 				return strengthAt(b, b.Influence().Friendly, b.Pos())

@@ -24,9 +24,6 @@ const (
 // in use is in the processor's cache.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// writeBuffers does the same for gorilla's.
-var writeBuffers sync.Pool
-
 // ErrSilent ends a connection on which nothing arrives, not even a pong.
 var ErrSilent = fmt.Errorf("the server was silent for %d s", giveUpAfterSeconds)
 

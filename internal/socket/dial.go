@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -23,7 +22,7 @@ const (
 	maxHandshakeBytes = 256 << 10 // received before the upgrade, certificates included
 	defaultMaxFrame   = 8 << 20
 	readBufferBytes   = 4096 // most frames then take one system call
-	writeBufferBytes  = 1024
+	writeBufferBytes  = 1024 // each connection has its own: gorilla's pool allocates for every frame
 )
 
 // Options are the settings of a connection. The zero value is fine.
@@ -85,7 +84,7 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 	}()
 	dialer := websocket.Dialer{
 		TLSClientConfig: h.TLS, Proxy: h.proxy,
-		ReadBufferSize: readBufferBytes, WriteBufferSize: writeBufferBytes, WriteBufferPool: &writeBuffers,
+		ReadBufferSize: readBufferBytes, WriteBufferSize: writeBufferBytes,
 		NetDialContext: func(_ context.Context, network, host string) (net.Conn, error) { return h.connect(ctx, network, host) },
 	}
 	target, header := request(address, h.Header)
@@ -157,26 +156,4 @@ func (h *handshake) proxy(r *http.Request) (*url.URL, error) {
 		return &same, nil
 	}
 	return nil, errors.New("only http:// and socks5:// proxies are supported; check HTTP_PROXY and HTTPS_PROXY")
-}
-
-// meteredConn counts bytes, and bounds those of the handshake.
-type meteredConn struct {
-	net.Conn
-	received, sent atomic.Int64
-	upgraded       bool
-}
-
-func (c *meteredConn) Read(p []byte) (int, error) {
-	if !c.upgraded && c.received.Load() > maxHandshakeBytes {
-		return 0, fmt.Errorf("the answer to the handshake is over the limit of %d KiB", maxHandshakeBytes>>10)
-	}
-	n, err := c.Conn.Read(p)
-	c.received.Add(int64(n))
-	return n, err
-}
-
-func (c *meteredConn) Write(p []byte) (int, error) {
-	n, err := c.Conn.Write(p)
-	c.sent.Add(int64(n))
-	return n, err
 }
