@@ -37,7 +37,7 @@ type Options struct {
 type Moment struct {
 	Command  protocol.Command // what it answers now
 	Recorded protocol.Command // what the bot answered then
-	Bot      *brain.Bot       // for looking at its beliefs, route and decisions
+	Bot      *brain.Bot       // for its beliefs, route and decisions; nil if the mind refused the welcome
 	Notes    []brain.Note     // its reasons so far, oldest first; at most the newest 1000
 }
 
@@ -45,6 +45,10 @@ const maxNotes = 1000
 
 // At runs a mind on the recording at path, up to and including tick, which is
 // the game's own number as `bot replay` and the inspector show it.
+//
+// It fails if the file is damaged or of a newer version, the brain does not load,
+// the recording lacks the tick, or the mind panics there, or earlier where the
+// bot had not. Calls share nothing, so tests may run in parallel.
 func At(path string, tick int64, options Options) (*Moment, error) {
 	recording, err := record.Open(path)
 	if err != nil {

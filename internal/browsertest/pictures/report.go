@@ -36,7 +36,7 @@ func shootReport(tab context.Context) ([]byte, error) {
 
 func reportMatch(ctx context.Context) (page []byte, err error) {
 	var survey playtest.Survey
-	options := match.Options{Size: 4, Rounds: 10, Seed: seed, Observe: survey.WatchRound}
+	options := match.Options{Size: 4, Rounds: 2, Seed: seed, Observe: survey.WatchRound}
 	var blueErr, redErr error
 	options.Blue, blueErr = team("soldier")
 	options.Red, redErr = team("hunter")
