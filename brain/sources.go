@@ -49,7 +49,7 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 	sources := &b.def.tuning.Sources
 	margin := sources.Margin + b.Rules().Radius
 	if len(sources.Classes) > 0 {
-		if own := sources.Classes.For(string(m.Kind), m.Class); own.Strength > 0 {
+		if own := sources.Classes.of(m.Kind, m.Class); own.Strength > 0 {
 			return b.layerOf(m), weighted(own, m)
 		}
 	}
@@ -75,6 +75,21 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 		return nil, profile
 	}
 	return b.layerOf(m), weighted(profile, m)
+}
+
+// classProfiles holds a profile for each kind of source, such as "player", and
+// for classes that differ from their kind, such as "player/tank".
+type classProfiles map[string]influence.Profile
+
+// of returns the profile of the class, or else of the kind, or else one with no strength.
+func (p classProfiles) of(kind protocol.Kind, class string) influence.Profile {
+	if class != "" {
+		key := append(append(append(make([]byte, 0, 128), kind...), '/'), class...) // on the stack
+		if profile, ok := p[string(key)]; ok {
+			return profile
+		}
+	}
+	return p[string(kind)]
 }
 
 func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {

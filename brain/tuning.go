@@ -18,14 +18,14 @@ type tuning struct {
 }
 
 type sourceTuning struct {
-	Interval float64            `yaml:"interval" help:"Seconds between updates of the influence sources" min:"0" max:"10"`
-	Margin   float64            `yaml:"margin" help:"Metres to keep from the edge of a hazard or of a turret's range" min:"0" max:"100"`
-	Friend   influence.Profile  `yaml:"friend"`
-	Player   influence.Profile  `yaml:"player"`
-	Monster  influence.Profile  `yaml:"monster"`
-	Turret   influence.Profile  `yaml:"turret"`
-	Hazard   influence.Profile  `yaml:"hazard"`
-	Classes  influence.Profiles `yaml:"classes" help:"Whole profiles for a game's own kinds, or for classes such as player/tank"`
+	Interval float64           `yaml:"interval" help:"Seconds between updates of the influence sources" min:"0" max:"10"`
+	Margin   float64           `yaml:"margin" help:"Metres to keep from the edge of a hazard or of a turret's range" min:"0" max:"100"`
+	Friend   influence.Profile `yaml:"friend"`
+	Player   influence.Profile `yaml:"player"`
+	Monster  influence.Profile `yaml:"monster"`
+	Turret   influence.Profile `yaml:"turret"`
+	Hazard   influence.Profile `yaml:"hazard"`
+	Classes  classProfiles     `yaml:"classes" help:"Whole profiles for a game's own kinds, or for classes such as player/tank"`
 }
 
 type pairingTuning struct {

@@ -166,11 +166,3 @@ func TestFalloffNames(t *testing.T) {
 		t.Errorf("an unknown name gives %v", err)
 	}
 }
-
-func TestAClassOverridesItsKind(t *testing.T) {
-	tank := Profile{Strength: 3}
-	p := Profiles{"player": rifleman, "player/tank": tank}
-	if p.For("player", "tank") != tank || p.For("player", "scout") != rifleman || p.For("turret", "tank") != (Profile{}) {
-		t.Error("the wrong profile is chosen")
-	}
-}

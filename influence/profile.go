@@ -59,21 +59,6 @@ type Profile struct {
 	RangeShare float64 `yaml:"range_share" help:"Least share of its strength on a marked cell; 0 means all" min:"0" max:"1"`
 }
 
-// Profiles holds a profile for each kind of source, such as "player", and for
-// classes that differ from their kind, such as "player/tank".
-type Profiles map[string]Profile
-
-// For returns the profile of the class, or else of the kind, or else one with no strength.
-func (p Profiles) For(kind, class string) Profile {
-	if class != "" {
-		key := append(append(append(make([]byte, 0, 128), kind...), '/'), class...)
-		if profile, ok := p[string(key)]; ok {
-			return profile
-		}
-	}
-	return p[kind]
-}
-
 // shape is a profile without its strength, in whole numbers. Lengths are in
 // the steps of which a cell has [straight].
 type shape struct {
