@@ -30,7 +30,8 @@ var ErrFailed = errors.New("the run failed")
 
 // Run plays a fleet until ctx ends, BOT_DURATION is over or every bot has
 // stopped. With bad settings it returns at once, with no report. Otherwise
-// there is a report, and the error matches [ErrFailed] or is from saving it.
+// there is a report, and any error matches [ErrFailed] or is from saving it;
+// an ended ctx is no error. Several fleets may run at once.
 func Run(ctx context.Context, fleet Fleet) (*Report, error) {
 	var entries []string
 	for name, value := range fleet.Settings {
@@ -54,7 +55,7 @@ func Run(ctx context.Context, fleet Fleet) (*Report, error) {
 	return &Report{result}, err
 }
 
-// Report is what a run measured.
+// Report is what a run measured. Only [Run] makes one, and it never changes.
 type Report struct{ report *report.Report }
 
 // Figure returns a figure by its name in BOT_THRESHOLDS, such as "joins" or
@@ -62,8 +63,9 @@ type Report struct{ report *report.Report }
 // and for a figure that has no samples.
 func (r *Report) Figure(name string) (value float64, ok bool) { return r.report.Figure(name) }
 
-// String returns the summary that the command line prints.
+// String returns the summary that the command line prints. It is for people,
+// and its wording may change.
 func (r *Report) String() string { return r.report.Summary() }
 
-// MarshalJSON returns what BOT_REPORT saves.
+// MarshalJSON returns the report file that docs/running.md describes.
 func (r *Report) MarshalJSON() ([]byte, error) { return r.report.JSON() }

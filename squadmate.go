@@ -7,13 +7,10 @@
 package squadmate
 
 import (
-	"context"
 	"crypto/tls"
 	"net/http"
 	"net/url"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/client"
@@ -29,15 +26,16 @@ type Options struct {
 
 	// Game, if set, makes the game that the bots play, in place of the native
 	// protocol. It is called once, while the settings are checked, and should
-	// not connect yet. An error counts as a bad setting.
+	// not connect yet. An error counts as a bad setting. The commands that bring
+	// their own game or protocol, such as demo, match and probe, do not use it.
 	Game func(Server) (client.Game, error)
 }
 
 // Server is how the settings say to reach a game's server. A bot's token, team
 // and room come later, in the hello of [client.Game.Join].
 type Server struct {
-	// URL is BOT_SERVER_URL. A bare host:port and http become ws, and https
-	// becomes wss; any other scheme is kept.
+	// URL is BOT_SERVER_URL, with any secrets that it holds. It is never nil.
+	// No scheme and http become ws, and https becomes wss; any other is kept.
 	URL    *url.URL
 	Header http.Header // BOT_HEADERS; never nil
 	TLS    *tls.Config // trusts BOT_CA_FILE; nil without one
@@ -45,11 +43,9 @@ type Server struct {
 
 // Main runs the command line and exits: with 0 if all went well, 1 if the run
 // failed, and 2 for a bad setting or file. The first SIGINT or SIGTERM ends the
-// run politely, and a second one ends the process.
+// run politely, and another, a second or more later, ends the process.
 func Main(options Options) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, cli.Process{
+	os.Exit(cli.Run(untilSignal(), cli.Process{
 		Args: os.Args[1:], Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr, Setenv: os.Setenv,
 		Additions: options.additions(),
 	}))
