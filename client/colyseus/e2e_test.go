@@ -65,6 +65,7 @@ func TestE2ERealServers(t *testing.T) {
 		{"a missed threshold", testMissedThreshold},
 		{"pairing and a chat order", testCompanion},
 		{"watch", testWatch},
+		{"watch shows the state of a room that hangs up", testWatchHungUpOn},
 	}
 	var running sync.WaitGroup
 	for i, version := range versions {

@@ -117,3 +117,16 @@ func testWatch(t *testing.T, s *realServer) {
 		t.Errorf("want %s and no token; got %v", wanted, err)
 	}
 }
+
+func testWatchHungUpOn(t *testing.T, s *realServer) {
+	if s.minor == 14 {
+		t.Skip("0.14 does not hang up on a message type that it lacks")
+	}
+	text := s.bindingText(t, "skirmish", "message: spawn", "message: spwan", "it.by", "it.shooter", "it.side", "it.team")
+	var output strings.Builder
+	err := Watch(patient(t), must(Parse("b.yaml", text))(t), &output, WatchOptions{Options: Options{URL: s.url}, Every: time.Hour})
+	wanted := regexp.MustCompile(`(?s)!! b.yaml\S+ it has no field "team".*!! b.yaml\S+ it has no field "shooter".*state: size=400`)
+	if err == nil || !strings.Contains(err.Error(), "check these message types") || !wanted.MatchString(output.String()) {
+		t.Errorf("got %v after\n%s", err, &output)
+	}
+}

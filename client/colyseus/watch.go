@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,6 +20,9 @@ const (
 	maxLinesOfAKind = 5
 	maxKinds        = 64
 )
+
+// mistakeMark starts a line about a mistake in the binding. Such lines are never cut.
+const mistakeMark = "!!"
 
 // WatchOptions say where to watch, as whom, and how much to print.
 type WatchOptions struct {
@@ -50,9 +54,11 @@ func Watch(ctx context.Context, b *Binding, out io.Writer, options WatchOptions)
 	w := &watcher{out: out, items: cmp.Or(options.Items, 12), token: options.Hello.Token, began: time.Now(), counts: map[string]int{}}
 	w.note("join", fmt.Sprintf("joined room %q at %s as session %q", r.ID, g, r.Session))
 	if err := g.checkState(r); err != nil {
-		w.note("mistakes", "!! "+err.Error())
+		for mistake := range strings.SplitSeq(err.Error(), "\n") {
+			w.noteMistake(mistake)
+		}
 	}
-	w.conn = newConn(g, r, options.Hello, true, func(problem string) { w.note("!!", "!! "+problem) })
+	w.conn = newConn(g, r, options.Hello, true, w.noteMistake)
 	w.conn.overhear = w.noteMessage
 	w.conn.start()
 	var answering sync.WaitGroup
@@ -86,13 +92,15 @@ type watcher struct {
 func (w *watcher) note(kind, line string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, known := w.counts[kind]; !known && len(w.counts) >= maxKinds {
+	if _, known := w.counts[kind]; !known && kind != mistakeMark && len(w.counts) >= maxKinds {
 		kind = "other"
 	}
-	if w.counts[kind]++; w.counts[kind] <= maxLinesOfAKind || kind == "!!" {
+	if w.counts[kind]++; w.counts[kind] <= maxLinesOfAKind || kind == mistakeMark {
 		w.lines = fmt.Appendf(w.lines, "%6.2fs %s\n", time.Since(w.began).Seconds(), withoutToken(line, w.token))
 	}
 }
+
+func (w *watcher) noteMistake(problem string) { w.note(mistakeMark, mistakeMark+" "+problem) }
 
 func (w *watcher) noteMessage(outgoing bool, messageType, payload any) {
 	kind := "<- " + display.Value(messageType)
@@ -144,6 +152,7 @@ func (w *watcher) print(ctx context.Context, every time.Duration, once bool) err
 		case <-ctx.Done():
 			done = true
 		case <-w.conn.failed:
+			w.show() // a room that hangs up on a binding's first message has still sent its state
 			done, ended = true, w.conn.err
 		}
 		if err := w.flush(); err != nil || done {
@@ -167,7 +176,7 @@ func (w *watcher) show() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, kind := range slices.Sorted(maps.Keys(w.counts)) {
-		if more := w.counts[kind] - maxLinesOfAKind; more > 0 && kind != "!!" {
+		if more := w.counts[kind] - maxLinesOfAKind; more > 0 && kind != mistakeMark {
 			w.lines = fmt.Appendf(w.lines, "        %s and %d more\n", kind, more)
 		}
 	}

@@ -222,7 +222,17 @@ server.on("error", (error) => {
   process.exit(1);
 });
 
-setInterval(() => {
+/**
+ * Counts each tick from when the last was due, since setInterval would lose a little on every one.
+ * After a stall it goes on from the present.
+ * @param {number} due milliseconds, by performance.now
+ */
+function runTick(due) {
   game.step();
   for (const client of clients) send(client, "perception", game.perceive(client.player));
-}, 1000 / TICK_RATE);
+  const now = performance.now();
+  const next = Math.max(due + 1000 / TICK_RATE, now);
+  setTimeout(runTick, next - now, next);
+}
+
+runTick(performance.now());
