@@ -25,7 +25,7 @@ var rows = [][]string{
 	{"client", "internal/socket"},
 	{"perception"},
 	{"nav", "influence"},
-	{"brain/goap", "brain/fsm", "brain/task"},
+	{"brain/goap", "brain/fsm", "brain/task", "internal/plansearch"},
 	{"protocol"},
 	{"grid"},
 	{"configs", "internal/textfile", "internal/yamlfile", "internal/suggest"},
@@ -39,13 +39,13 @@ var only = map[string][]string{
 	"internal/arena": slices.Concat([]string{"protocol", "grid"}, bottom),
 	"nav":            {"grid"},
 	"influence":      {"grid"},
-	"brain/goap":     {"brain/task"},
+	"brain/goap":     {"brain/task", "internal/plansearch"},
 	"brain/fsm":      {"brain/task"},
 }
 
 // mind is what must be a pure function of its input, and impure what would break that.
 var (
-	mind   = []string{"brain", "perception", "nav", "influence"}
+	mind   = []string{"brain", "internal/plansearch", "perception", "nav", "influence"}
 	impure = []string{"time", "net", "os", "crypto/rand", "hash/maphash", "log", "client", "internal/socket"}
 )
 

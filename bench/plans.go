@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/plansearch"
 	"github.com/squadmate/squadmate/internal/plantest"
 )
 
@@ -22,13 +22,13 @@ func plans(s settings) (section, error) {
 	var buffer []int
 	for i, p := range problems {
 		cost, _ := forward.solve(p)
-		if err := plantest.Check(p, goap.Search(p, nil).Plan, cost); err != nil {
+		if err := plantest.Check(p, plansearch.Search(p, nil).Plan, cost); err != nil {
 			return section{}, fmt.Errorf("problem %d: %w", i+1, err)
 		}
 	}
 	spent, count := race(s,
-		each(problems, func(p goap.Problem) { buffer = goap.Search(p, buffer).Plan }),
-		each(problems, func(p goap.Problem) { forward.solve(p) }),
+		each(problems, func(p plansearch.Problem) { buffer = plansearch.Search(p, buffer).Plan }),
+		each(problems, func(p plansearch.Problem) { forward.solve(p) }),
 	), time.Duration(len(problems))
 	r := against(fmt.Sprintf("A plan, mean of %d problems", count), spent[0]/count, "plain forward search", spent[1]/count)
 	return section{
@@ -38,7 +38,7 @@ func plans(s settings) (section, error) {
 	}, nil
 }
 
-func loadProblems(s settings) (problems []goap.Problem, origin string, err error) {
+func loadProblems(s settings) (problems []plansearch.Problem, origin string, err error) {
 	if s.shared == "" {
 		return generateProblems(seeded(5), s.unlessBrief(500, 10)), "generated problems with 30 actions", nil
 	}
@@ -48,21 +48,21 @@ func loadProblems(s settings) (problems []goap.Problem, origin string, err error
 
 // generateProblems returns problems on one random set of actions. Each has a
 // plan, and needs one.
-func generateProblems(random *rand.Rand, count int) (problems []goap.Problem) {
+func generateProblems(random *rand.Rand, count int) (problems []plansearch.Problem) {
 	const actions, conditions = 30, 16
-	state := func(facts int) (s goap.State) {
+	state := func(facts int) (s plansearch.State) {
 		for range facts {
 			s = plantest.WithFact(s, 1<<random.IntN(conditions), random.IntN(4) > 0)
 		}
 		return s
 	}
-	operators := make([]goap.Operator, actions)
+	operators := make([]plansearch.Operator, actions)
 	for i := range operators {
-		operators[i] = goap.Operator{Needs: state(1 + random.IntN(2)), Gives: state(1 + random.IntN(2)), Cost: float64(1 + random.IntN(4))}
+		operators[i] = plansearch.Operator{Needs: state(1 + random.IntN(2)), Gives: state(1 + random.IntN(2)), Cost: float64(1 + random.IntN(4))}
 	}
 	var forward forwardSearch
 	for len(problems) < count {
-		p := goap.Problem{Start: random.Uint64N(1<<conditions) & random.Uint64(), Goal: state(3), Operators: operators}
+		p := plansearch.Problem{Start: random.Uint64N(1<<conditions) & random.Uint64(), Goal: state(3), Operators: operators}
 		if cost, _ := forward.solve(p); cost > 0 {
 			problems = append(problems, p)
 		}

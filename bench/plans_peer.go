@@ -3,7 +3,7 @@ package main
 import (
 	"math"
 
-	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/plansearch"
 )
 
 // forwardSearch is a plain uniform-cost search from the start, with no
@@ -19,7 +19,7 @@ type reached struct {
 }
 
 // solve returns the cost of the cheapest plan. It spares itself the steps.
-func (f *forwardSearch) solve(p goap.Problem) (cost float64, found bool) {
+func (f *forwardSearch) solve(p plansearch.Problem) (cost float64, found bool) {
 	f.best.clear()
 	*f.best.at(p.Start), f.heap = 0, append(f.heap[:0], reached{world: p.Start})
 	for len(f.heap) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/internal/plansearch"
 )
 
 // GoalStatus says how a goal stood at the last decision.
@@ -88,7 +89,7 @@ func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
 			return Irrelevant
 		}
 	}
-	if g.state.HoldsIn(p.read(c, g.state.mask())) {
+	if g.state.HoldsIn(p.read(c, g.state.Mask())) {
 		return Met
 	}
 	world := p.read(c, g.reads)
@@ -104,7 +105,7 @@ func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
 
 // holds is Table.Holds, with the effects of actions finished in this Step.
 func (p *Planner[C]) holds(c C, f Fact) bool {
-	if p.assumed != (State{}) {
+	if p.assumed != (factSet{}) {
 		if bit := slices.Index(p.def.bits, f.condition); bit >= 0 {
 			return (p.read(c, 1<<bit) != 0) != f.negated
 		}
@@ -114,7 +115,7 @@ func (p *Planner[C]) holds(c C, f Fact) bool {
 
 // read returns those of the conditions in mask that are true.
 func (p *Planner[C]) read(c C, mask uint64) (world uint64) {
-	for m := mask &^ p.assumed.mask(); m != 0; m &= m - 1 {
+	for m := mask &^ p.assumed.Mask(); m != 0; m &= m - 1 {
 		if bit := bits.TrailingZeros64(m); p.table.value(c, p.def.bits[bit]) {
 			world |= 1 << bit
 		}
@@ -129,16 +130,16 @@ func (p *Planner[C]) search(i int, world, resting uint64) {
 		last.plan, p.goals[i].last = last.short[:0], last
 	}
 	last.world, last.resting = world, resting
-	var buffer [MaxActions]Operator
+	var buffer [MaxActions]plansearch.Operator
 	operators, absent := p.def.operators(world, &buffer)
-	problem := Problem{
+	problem := plansearch.Problem{
 		Start: world, Goal: g.state, Operators: operators,
 		Skip: absent | resting | ^g.actions, MaxNodes: p.def.maxNodes,
 	}
 	p.searches++
 	var steps [16]int
-	result := Search(problem, steps[:])
-	if result.Outcome != Found {
+	result := plansearch.Search(problem, steps[:])
+	if result.Outcome != plansearch.Found {
 		last.plan, last.obstacle = last.plan[:0], findObstacle(&problem, result.Outcome, resting)
 		return
 	}
@@ -158,7 +159,7 @@ func (p *Planner[C]) search(i int, world, resting uint64) {
 }
 
 // solves reports whether plan reaches the goal of p for no more than budget.
-func solves(plan []uint8, p *Problem, budget float64) bool {
+func solves(plan []uint8, p *plansearch.Problem, budget float64) bool {
 	const rounding = 1e-9
 	world, cost := p.Start, 0.0
 	for _, i := range plan {

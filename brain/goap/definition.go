@@ -9,7 +9,17 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/internal/plansearch"
 )
+
+// The limits of one planner.
+const (
+	MaxConditions = 64 // that its actions name and its goals want
+	MaxActions    = 64
+)
+
+// factSet has a bit for each of a planner's conditions that is true, and each that is false.
+type factSet = plansearch.State
 
 // Goal is something that an agent may want.
 type Goal struct {
@@ -59,7 +69,8 @@ type Config[C any] struct {
 	Now func(C) float64
 	// OnEvent, if set, hears of every decision.
 	OnEvent func(C, Event)
-	// MaxNodes bounds each search; 0 means DefaultMaxNodes.
+	// MaxNodes bounds each search; 0 means 8,192 states. A goal that needs
+	// more is out of reach.
 	MaxNodes int
 }
 
@@ -67,7 +78,7 @@ type Config[C any] struct {
 type Definition[C any] struct {
 	name       string
 	conditions *Conditions[C]
-	bits       []int32 // the condition behind each bit of a State
+	bits       []int32 // the condition behind each bit of a factSet
 	constants  uint64
 	goals      []goal      // most important first
 	actions    []action[C] // the fallback, if any, comes last
@@ -81,24 +92,24 @@ type goal struct {
 	name     string
 	priority float64
 	when     []Fact
-	state    State  // want, as bits
-	reads    uint64 // conditions that can change its plan
-	actions  uint64 // actions that can be in its plan
+	state    factSet // want, as bits
+	reads    uint64  // conditions that can change its plan
+	actions  uint64  // actions that can be in its plan
 	// Reasons are made once so that a decision allocates nothing.
 	chosen, serves string
 	left           [goalStatuses]string
 }
 
 type action[C any] struct {
-	Operator
+	plansearch.Operator
 	name       string
-	when       State
+	when       factSet
 	extra      []requirement
 	retryAfter float64
 	newTask    func(C) task.Task[C]
 }
 
-type requirement struct{ while, needs State }
+type requirement struct{ while, needs factSet }
 
 // New checks a description and returns its definition.
 func New[C any](config Config[C]) (*Definition[C], error) {
@@ -146,13 +157,13 @@ func (d *Definition[C]) addAction(a Action[C]) error {
 		return errors.New("its Cost must be finite, and neither Cost nor RetryAfter negative")
 	}
 	var problems []error
-	state := func(facts ...string) State {
+	state := func(facts ...string) factSet {
 		s, err := d.state(facts)
 		problems = append(problems, err)
 		return s
 	}
 	compiled := action[C]{
-		Operator: Operator{Needs: state(a.Needs...), Gives: state(a.Gives...), Cost: cmp.Or(a.Cost, 1)},
+		Operator: plansearch.Operator{Needs: state(a.Needs...), Gives: state(a.Gives...), Cost: cmp.Or(a.Cost, 1)},
 		name:     a.Name, when: state(a.When...), retryAfter: a.RetryAfter, newTask: a.New,
 	}
 	for _, r := range a.Extra {
@@ -194,17 +205,17 @@ func (d *Definition[C]) addGoal(g Goal) error {
 }
 
 // state turns facts into bits, and gives a bit to each condition that has none.
-func (d *Definition[C]) state(texts []string) (State, error) {
+func (d *Definition[C]) state(texts []string) (factSet, error) {
 	facts, err := d.conditions.facts(texts)
 	if err != nil {
-		return State{}, err
+		return factSet{}, err
 	}
-	var s State
+	var s factSet
 	for _, f := range facts {
 		bit := slices.Index(d.bits, f.condition)
 		if bit < 0 {
 			if bit = len(d.bits); bit == MaxConditions {
-				return State{}, fmt.Errorf("more than %d conditions in one planner; move some actions to a nested one", MaxConditions)
+				return factSet{}, fmt.Errorf("more than %d conditions in one planner; move some actions to a nested one", MaxConditions)
 			}
 			d.bits = append(d.bits, f.condition)
 		}
@@ -216,43 +227,43 @@ func (d *Definition[C]) state(texts []string) (State, error) {
 		} else {
 			s.True |= 1 << bit
 		}
-		if s.contradictory() {
-			return State{}, fmt.Errorf("%q is listed as both true and false", d.conditions.list[f.condition].name)
+		if s.Contradictory() {
+			return factSet{}, fmt.Errorf("%q is listed as both true and false", d.conditions.list[f.condition].name)
 		}
 	}
 	return s, nil
 }
 
 // relevantTo returns the conditions and the actions that can matter to a plan for want.
-func (d *Definition[C]) relevantTo(want State) (reads, actions uint64) {
+func (d *Definition[C]) relevantTo(want factSet) (reads, actions uint64) {
 	for grew := true; grew; {
 		grew = false
 		for i := range d.plannable {
 			a := &d.actions[i]
-			if actions>>i&1 != 0 || !a.Gives.overlaps(want) {
+			if actions>>i&1 != 0 || !a.Gives.Overlaps(want) {
 				continue
 			}
 			actions, grew = actions|1<<i, true
-			want = want.union(a.Needs)
-			reads |= a.when.mask()
+			want = want.Union(a.Needs)
+			reads |= a.when.Mask()
 			for _, r := range a.extra {
-				want = want.union(r.needs)
-				reads |= r.while.mask()
+				want = want.Union(r.needs)
+				reads |= r.while.Mask()
 			}
 		}
 	}
-	return reads | want.mask(), actions
+	return reads | want.Mask(), actions
 }
 
 // operators writes the actions, as they are in world, into buffer. It also
 // returns a bit for each that does not exist there.
-func (d *Definition[C]) operators(world uint64, buffer *[MaxActions]Operator) (operators []Operator, absent uint64) {
+func (d *Definition[C]) operators(world uint64, buffer *[MaxActions]plansearch.Operator) (operators []plansearch.Operator, absent uint64) {
 	for i := range d.plannable {
 		a := &d.actions[i]
 		buffer[i] = a.Operator
 		for _, r := range a.extra {
 			if r.while.HoldsIn(world) {
-				buffer[i].Needs = buffer[i].Needs.union(r.needs)
+				buffer[i].Needs = buffer[i].Needs.Union(r.needs)
 			}
 		}
 		if !a.when.HoldsIn(world) {

@@ -9,7 +9,7 @@
 // and the name.
 //
 // A Planner is a [task.Task], so it can be an action of another planner or a
-// state of a machine. [Search] is the search alone, on bit masks.
+// state of a machine.
 //
 // Nothing here reads a clock or a source of randomness: the same answers from
 // the conditions and actions give the same decisions.

@@ -56,24 +56,3 @@ func Example() {
 	// 1 s: eat (for be_fed)
 	// 3 s: nap (there is no goal to pursue)
 }
-
-func ExampleSearch() {
-	const loaded, suppressed = 1 << 0, 1 << 1
-	names := []string{"reload", "suppress"}
-	result := goap.Search(goap.Problem{
-		Goal: goap.State{True: loaded | suppressed},
-		Operators: []goap.Operator{
-			{Gives: goap.State{True: loaded}, Cost: 1},
-			{Needs: goap.State{True: loaded}, Gives: goap.State{True: suppressed, False: loaded}, Cost: 2},
-		},
-	}, nil)
-	for _, step := range result.Plan {
-		fmt.Println(names[step])
-	}
-	fmt.Println("cost", result.Cost)
-	// Output:
-	// reload
-	// suppress
-	// reload
-	// cost 4
-}

@@ -3,6 +3,8 @@ package goap
 import (
 	"fmt"
 	"math/bits"
+
+	"github.com/squadmate/squadmate/internal/plansearch"
 )
 
 type obstacleKind uint8
@@ -25,20 +27,20 @@ type obstacle struct {
 
 // findObstacle follows an unmet want down through the preconditions of the
 // actions that give it, to a fact that nothing usable gives.
-func findObstacle(p *Problem, outcome Outcome, resting uint64) obstacle {
-	reached := State{p.Start, ^p.Start}
-	for before := (State{}); before != reached; {
+func findObstacle(p *plansearch.Problem, outcome plansearch.Outcome, resting uint64) obstacle {
+	reached := factSet{True: p.Start, False: ^p.Start}
+	for before := (factSet{}); before != reached; {
 		before = reached
 		for i, op := range p.Operators {
-			if p.Skip>>i&1 == 0 && reached.includes(op.Needs) {
-				reached = reached.union(op.Gives)
+			if p.Skip>>i&1 == 0 && reached.Includes(op.Needs) {
+				reached = reached.Union(op.Gives)
 			}
 		}
 	}
-	missing := p.Goal.without(reached)
-	if missing == (State{}) {
-		o, _ := firstOf(p.Goal.unmetIn(p.Start))
-		if o.kind = conflict; outcome == OverLimit {
+	missing := p.Goal.Without(reached)
+	if missing == (factSet{}) {
+		o, _ := firstOf(p.Goal.UnmetIn(p.Start))
+		if o.kind = conflict; outcome == plansearch.OverLimit {
 			o.kind = tooHard
 		}
 		return o
@@ -50,7 +52,7 @@ func findObstacle(p *Problem, outcome Outcome, resting uint64) obstacle {
 		giver := none
 		for i, op := range p.Operators {
 			switch {
-			case !op.Gives.overlaps(fact) || visited>>i&1 != 0:
+			case !op.Gives.Overlaps(fact) || visited>>i&1 != 0:
 			case resting>>i&1 != 0:
 				o.kind, o.action = giverResting, int8(i)
 				return o
@@ -64,17 +66,17 @@ func findObstacle(p *Problem, outcome Outcome, resting uint64) obstacle {
 			return o
 		}
 		visited |= 1 << giver
-		neededBy, missing = giver, p.Operators[giver].Needs.without(reached)
+		neededBy, missing = giver, p.Operators[giver].Needs.Without(reached)
 	}
 }
 
 // firstOf picks one fact of s, which must not be empty.
-func firstOf(s State) (obstacle, State) {
-	bit := bits.TrailingZeros64(s.mask())
+func firstOf(s factSet) (obstacle, factSet) {
+	bit := bits.TrailingZeros64(s.Mask())
 	if s.True>>bit&1 != 0 {
-		return obstacle{bit: uint8(bit), action: none}, State{True: 1 << bit}
+		return obstacle{bit: uint8(bit), action: none}, factSet{True: 1 << bit}
 	}
-	return obstacle{bit: uint8(bit), negated: true, action: none}, State{False: 1 << bit}
+	return obstacle{bit: uint8(bit), negated: true, action: none}, factSet{False: 1 << bit}
 }
 
 func (d *Definition[C]) describe(o obstacle) string {

@@ -54,7 +54,7 @@ type Planner[C any] struct {
 	action   int          // last started, or none
 	slot     task.Slot[C] // holds the task of action
 	failed   uint64       // a bit for each action that is set aside
-	assumed  State
+	assumed  factSet
 	steps    uint32
 	searches uint32
 }
@@ -86,7 +86,7 @@ func (p *Planner[C]) Start(C) {}
 func (p *Planner[C]) Step(c C) task.Status {
 	p.table.Track(c)
 	p.steps++
-	p.assumed = State{}
+	p.assumed = factSet{}
 	now := p.def.now(c)
 	var finished uint64 // actions that began and ended within this Step
 	for range maxRounds {
@@ -164,8 +164,8 @@ func (p *Planner[C]) fallBack(c C, reason string, status task.Status) task.Statu
 
 func (p *Planner[C]) finish(c C, i int, now float64, fresh bool) {
 	a, gives := &p.actions[i], p.def.actions[i].Gives
-	gives = gives.without(State{p.def.constants, p.def.constants})
-	if fresh && gives != (State{}) {
+	gives = gives.Without(factSet{True: p.def.constants, False: p.def.constants})
+	if fresh && gives != (factSet{}) {
 		if a.hollowStep != p.steps-1 {
 			a.hollowRuns = 0
 		}
@@ -175,7 +175,7 @@ func (p *Planner[C]) finish(c C, i int, now float64, fresh bool) {
 			return
 		}
 	}
-	p.assumed = p.assumed.without(gives.opposite()).union(gives)
+	p.assumed = p.assumed.Without(gives.Opposite()).Union(gives)
 }
 
 func (p *Planner[C]) setAside(c C, i int, now float64, reason string) {

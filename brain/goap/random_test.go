@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/plansearch"
+	"github.com/squadmate/squadmate/internal/plantest"
 )
 
 var plainFacts = list("a, b, c, enemy, threat, medkit, loaded")
@@ -34,7 +36,7 @@ func randomConfig(r *rand.Rand) (c config) {
 	return c
 }
 
-func stateOf(facts ...string) (s goap.State) {
+func stateOf(facts ...string) (s plansearch.State) {
 	for _, fact := range facts {
 		if name, negated := strings.CutPrefix(fact, "not "); negated {
 			s.False |= 1 << slices.Index(plainFacts, name)
@@ -46,7 +48,7 @@ func stateOf(facts ...string) (s goap.State) {
 }
 
 // afresh decides as a planner should, but remembers nothing and tries everything.
-func afresh(c config, world uint64) (goal string, p goap.Problem, cost float64) {
+func afresh(c config, world uint64) (goal string, p plansearch.Problem, cost float64) {
 	p.Start = world
 	for i, a := range c.Actions {
 		needs := a.Needs
@@ -56,11 +58,11 @@ func afresh(c config, world uint64) (goal string, p goap.Problem, cost float64) 
 		if !stateOf(a.When...).HoldsIn(world) {
 			p.Skip |= 1 << i
 		}
-		p.Operators = append(p.Operators, goap.Operator{Needs: stateOf(needs...), Gives: stateOf(a.Gives...), Cost: a.Cost})
+		p.Operators = append(p.Operators, plansearch.Operator{Needs: stateOf(needs...), Gives: stateOf(a.Gives...), Cost: a.Cost})
 	}
 	for _, g := range c.Goals {
 		p.Goal = stateOf(g.Want...)
-		if cost, reachable := forwardCost(p); reachable && cost > 0 && stateOf(g.When...).HoldsIn(world) {
+		if cost, reachable := plantest.LeastCost(p); reachable && cost > 0 && stateOf(g.When...).HoldsIn(world) {
 			return g.Name, p, cost
 		}
 	}
@@ -87,14 +89,22 @@ func TestInAChangingWorldEveryDecisionIsTheBestOne(t *testing.T) {
 			if goal == "" {
 				continue
 			}
-			result := goap.Result{Cost: cost}
+			var plan []int
 			for _, name := range report.Plan {
-				result.Plan = append(result.Plan, slices.IndexFunc(c.Actions, func(a action) bool { return a.Name == name }))
+				plan = append(plan, slices.IndexFunc(c.Actions, func(a action) bool { return a.Name == name }))
 			}
-			checkPlan(t, problem, result, cost)
+			if err := plantest.Check(problem, plan, cost); err != nil {
+				t.Fatalf("%+v: %v", problem, err)
+			}
 			if last := a.calls[len(a.calls)-1]; last != report.Plan[0] {
 				t.Fatalf("it runs %s, but its plan is %v", last, report.Plan)
 			}
 		}
+	}
+}
+
+func TestTheStatedLimitsAreTheSearchs(t *testing.T) {
+	if goap.MaxActions != plansearch.MaxActions || goap.MaxConditions != plansearch.MaxConditions || plansearch.DefaultMaxNodes != 8192 {
+		t.Error("goap's constants, or the comment on Config.MaxNodes, are out of date")
 	}
 }

@@ -1,5 +1,5 @@
 // Package plantest holds what the planner's tests and benchmark have in common:
-// a reader of problem files, and a check that a plan works.
+// a reader of problem files, a slow reference, and a check that a plan works.
 package plantest
 
 import (
@@ -9,12 +9,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/internal/plansearch"
 )
 
 // Read returns the problems in a file such as thirty-actions.json, and the
 // least cost that it states for each.
-func Read(path string) (problems []goap.Problem, costs []float64, err error) {
+func Read(path string) (problems []plansearch.Problem, costs []float64, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
@@ -34,7 +34,7 @@ func Read(path string) (problems []goap.Problem, costs []float64, err error) {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	bits := map[string]uint64{}
-	state := func(facts map[string]bool) (s goap.State) {
+	state := func(facts map[string]bool) (s plansearch.State) {
 		for _, name := range slices.Sorted(maps.Keys(facts)) {
 			if bits[name] == 0 {
 				bits[name] = 1 << len(bits)
@@ -43,12 +43,12 @@ func Read(path string) (problems []goap.Problem, costs []float64, err error) {
 		}
 		return s
 	}
-	var operators []goap.Operator
+	var operators []plansearch.Operator
 	for _, action := range file.Actions {
-		operators = append(operators, goap.Operator{Needs: state(action.Pre), Gives: state(action.Effect), Cost: action.Cost})
+		operators = append(operators, plansearch.Operator{Needs: state(action.Pre), Gives: state(action.Effect), Cost: action.Cost})
 	}
 	for _, given := range file.Problems {
-		p := goap.Problem{Goal: state(given.Goal), Operators: operators}
+		p := plansearch.Problem{Goal: state(given.Goal), Operators: operators}
 		for _, name := range given.Start {
 			p.Start |= bits[name]
 		}
@@ -61,15 +61,15 @@ func Read(path string) (problems []goap.Problem, costs []float64, err error) {
 }
 
 // WithFact returns s with the condition of bit set to value.
-func WithFact(s goap.State, bit uint64, value bool) goap.State {
+func WithFact(s plansearch.State, bit uint64, value bool) plansearch.State {
 	if value {
-		return goap.State{True: s.True | bit, False: s.False &^ bit}
+		return plansearch.State{True: s.True | bit, False: s.False &^ bit}
 	}
-	return goap.State{True: s.True &^ bit, False: s.False | bit}
+	return plansearch.State{True: s.True &^ bit, False: s.False | bit}
 }
 
 // Check carries out a plan, which must reach the goal at exactly wantCost.
-func Check(p goap.Problem, plan []int, wantCost float64) error {
+func Check(p plansearch.Problem, plan []int, wantCost float64) error {
 	world, cost := p.Start, 0.0
 	for _, i := range plan {
 		if p.Skip>>i&1 != 0 || !p.Operators[i].Needs.HoldsIn(world) {

@@ -1,4 +1,4 @@
-package goap
+package plansearch
 
 // node is what must hold for the rest of a plan to reach the goal.
 type node struct {

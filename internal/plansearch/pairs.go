@@ -1,4 +1,4 @@
-package goap
+package plansearch
 
 import "math/bits"
 
@@ -13,9 +13,9 @@ type pairs struct {
 
 // find fills in the pairs for the operators whose bits are set in usable.
 func (t *pairs) find(p *Problem, usable uint64) {
-	mentioned := p.Goal.mask()
+	mentioned := p.Goal.Mask()
 	for i := range p.Operators {
-		mentioned |= p.Operators[i].Needs.mask()
+		mentioned |= p.Operators[i].Needs.Mask()
 	}
 	*t = pairs{reached: State{p.Start & mentioned, ^p.Start & mentioned}}
 	t.join(t.reached, t.reached)
@@ -26,13 +26,13 @@ func (t *pairs) find(p *Problem, usable uint64) {
 			i := bits.TrailingZeros64(m)
 			op := &p.Operators[i]
 			before := t.beside(op.Needs)
-			if !before.includes(op.Needs) {
+			if !before.Includes(op.Needs) {
 				continue
 			}
-			if fresh := before.without(op.Gives.opposite()).union(op.Gives).without(last[i]); fresh != (State{}) {
+			if fresh := before.Without(op.Gives.Opposite()).Union(op.Gives).Without(last[i]); fresh != (State{}) {
 				t.join(op.Gives, fresh)
 				t.join(fresh, op.Gives)
-				t.reached, last[i], grew = t.reached.union(op.Gives), last[i].union(fresh), true
+				t.reached, last[i], grew = t.reached.Union(op.Gives), last[i].Union(fresh), true
 			}
 		}
 	}
@@ -43,7 +43,7 @@ func (t *pairs) join(facts, others State) {
 	for value, m := range [2]uint64{facts.False, facts.True} {
 		for ; m != 0; m &= m - 1 {
 			with := &t.with[value][bits.TrailingZeros64(m)]
-			*with = with.union(others)
+			*with = with.Union(others)
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package goap
+// Package plansearch finds the cheapest plan over conditions held as bits. It
+// is the search inside package goap.
+package plansearch
 
 import (
 	"math"
@@ -6,34 +8,13 @@ import (
 	"sync"
 )
 
-// The limits of one planner, and of one [Problem].
+// The limits of one [Problem].
 const (
 	MaxConditions = 64
 	MaxActions    = 64
 	// DefaultMaxNodes is how many states a search may hold unless told otherwise.
 	DefaultMaxNodes = 8192
 )
-
-// State says which conditions are true and which are false, a bit for each.
-// It leaves the others open.
-type State struct{ True, False uint64 }
-
-// HoldsIn reports whether s agrees with a world in which exactly the set bits are true.
-func (s State) HoldsIn(world uint64) bool { return s.True&^world == 0 && s.False&world == 0 }
-
-// Apply returns world as changed by s.
-func (s State) Apply(world uint64) uint64 { return world&^s.False | s.True }
-
-func (s State) union(o State) State   { return State{s.True | o.True, s.False | o.False} }
-func (s State) without(o State) State { return State{s.True &^ o.True, s.False &^ o.False} }
-func (s State) overlaps(o State) bool { return s.True&o.True|s.False&o.False != 0 }
-func (s State) includes(o State) bool { return o.without(s) == State{} }
-func (s State) opposite() State       { return State{s.False, s.True} }
-func (s State) contradictory() bool   { return s.True&s.False != 0 }
-func (s State) mask() uint64          { return s.True | s.False }
-
-// unmetIn returns the part of s that does not hold in world.
-func (s State) unmetIn(world uint64) State { return State{s.True &^ world, s.False & world} }
 
 // Operator is an action as the search sees it. Cost must be above zero.
 type Operator struct {
@@ -83,7 +64,7 @@ func Search(p Problem, buffer []int) Result {
 	case len(p.Operators) > MaxActions:
 		result.Outcome = OverLimit
 		return result
-	case p.Goal.contradictory():
+	case p.Goal.Contradictory():
 		result.Outcome = Unreachable
 		return result
 	case p.Goal.HoldsIn(p.Start):
@@ -136,12 +117,12 @@ func (s *search) relax(p *Problem) {
 		changed = false
 		for i := range p.Operators {
 			op := &p.Operators[i]
-			if p.Skip>>i&1 != 0 || op.Needs.unmetIn(s.start).mask()&^flipped != 0 || op.Needs.contradictory() {
+			if p.Skip>>i&1 != 0 || op.Needs.UnmetIn(s.start).Mask()&^flipped != 0 || op.Needs.Contradictory() {
 				continue
 			}
 			usable |= 1 << i
 			cost := s.estimate(op.Needs) + op.Cost
-			for m := op.Gives.unmetIn(s.start).mask(); m != 0; m &= m - 1 {
+			for m := op.Gives.UnmetIn(s.start).Mask(); m != 0; m &= m - 1 {
 				if bit := bits.TrailingZeros64(m); cost < s.flipCost[bit] && op.Cost > 0 {
 					s.flipCost[bit], changed = cost, true
 					flipped |= 1 << bit
@@ -163,7 +144,7 @@ func (s *search) relax(p *Problem) {
 
 func (s *search) estimate(needs State) float64 {
 	dearest := 0.0
-	for m := needs.unmetIn(s.start).mask(); m != 0; m &= m - 1 {
+	for m := needs.UnmetIn(s.start).Mask(); m != 0; m &= m - 1 {
 		if cost := s.flipCost[bits.TrailingZeros64(m)]; cost > dearest {
 			dearest = cost
 		}
@@ -186,7 +167,7 @@ func (s *search) lastSteps(needs State) uint64 {
 
 func (s *search) runWithPairs(p *Problem) (int32, Outcome) {
 	s.pairs.find(p, s.usable)
-	if !s.pairs.beside(p.Goal).includes(p.Goal) {
+	if !s.pairs.beside(p.Goal).Includes(p.Goal) {
 		return 0, Unreachable
 	}
 	for i := range p.Operators {
@@ -215,8 +196,8 @@ func (s *search) run(p *Problem, maxNodes int) (int32, Outcome) {
 		for m := s.lastSteps(needs); m != 0; m &= m - 1 {
 			i := bits.TrailingZeros64(m)
 			op := &p.Operators[i]
-			before := needs.without(op.Gives).union(op.Needs)
-			if before.contradictory() || before.includes(needs) || !s.beside[i].includes(before) {
+			before := needs.Without(op.Gives).Union(op.Needs)
+			if before.Contradictory() || before.Includes(needs) || !s.beside[i].Includes(before) {
 				continue
 			}
 			if len(s.nodes) >= maxNodes {
