@@ -6,8 +6,6 @@ import (
 	"github.com/squadmate/squadmate/internal/alloctest"
 )
 
-func init() { register(group{name: "allocations", order: 70, measure: allocations}) }
-
 func allocations(s settings) (section, error) {
 	warmUp, watched := s.unlessBrief(240, 1), s.unlessBrief(600, 1)
 	count, err := alloctest.Fight(float64(warmUp), float64(watched))

@@ -14,8 +14,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-func init() { register(group{name: "crowd", order: 80, measure: crowdGrowth}) }
-
 const (
 	fewInView, crowdFactor = 10, 10
 	fieldSide              = 96 // metres

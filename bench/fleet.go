@@ -12,11 +12,6 @@ import (
 	"github.com/squadmate/squadmate/internal/navtest"
 )
 
-func init() {
-	register(group{name: "fleet", order: 50, measure: onLinux("fleet", fleetCosts)})
-	register(group{name: "bigmap", order: 60, measure: onLinux("bigmap", bigMapMemory)})
-}
-
 const (
 	manyBots, fewBots = 1000, 100
 

@@ -2,8 +2,6 @@
 // answers agree, and prints the results as a Markdown table.
 //
 //	go -C bench run . [-rounds N] [-profiles FOLDER] [GROUP...]
-//
-// A group of rows lives in a file of its own, and registers itself.
 package main
 
 import (
@@ -21,7 +19,6 @@ import (
 // group is some rows of the table that are measured together.
 type group struct {
 	name    string // for the command line
-	order   int    // in the table
 	measure func(s settings) (section, error)
 }
 
@@ -42,11 +39,17 @@ func (s settings) unlessBrief(full, brief int) int {
 	return full
 }
 
-var groups []group
-
-func register(g group) {
-	groups = append(groups, g)
-	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.order, b.order) })
+// groups are in the order of the table.
+var groups = []group{
+	{"shortest", shortestPaths},
+	{"safest", safestPaths},
+	{"stamps", stamps},
+	{"plans", plans},
+	{"fleet", onLinux("fleet", fleetCosts)},
+	{"bigmap", onLinux("bigmap", bigMapMemory)},
+	{"allocations", allocations},
+	{"crowd", crowdGrowth},
+	{"match", matchSpeed},
 }
 
 func main() {

@@ -11,8 +11,6 @@ import (
 	"github.com/squadmate/squadmate/internal/match"
 )
 
-func init() { register(group{name: "match", order: 90, measure: matchSpeed}) }
-
 // stockPlayer returns a built-in brain at the default skill.
 func stockPlayer(name string) (match.Player, error) {
 	def, brainErr := behavior.Registry().Load(name)

@@ -9,11 +9,6 @@ import (
 	"github.com/squadmate/squadmate/nav"
 )
 
-func init() {
-	register(group{name: "shortest", order: 10, measure: shortestPaths})
-	register(group{name: "safest", order: 20, measure: safestPaths})
-}
-
 const (
 	tripsPerMap, gonumTrips = 100, 5
 	// Threats cover a quarter of the open cells, and add up to eight times a step's length.

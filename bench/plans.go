@@ -10,8 +10,6 @@ import (
 	"github.com/squadmate/squadmate/internal/plantest"
 )
 
-func init() { register(group{name: "plans", order: 40, measure: plans}) }
-
 func plans(s settings) (section, error) {
 	const target = 10
 	problems, origin, err := loadProblems(s)

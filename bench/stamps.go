@@ -13,8 +13,6 @@ import (
 	"github.com/squadmate/squadmate/internal/navtest"
 )
 
-func init() { register(group{name: "stamps", order: 30, measure: stamps}) }
-
 const (
 	stampRadius = 12 // cells
 	stampPlaces = 1000
