@@ -29,7 +29,7 @@ func (l *lateness) ticks() int64 { return l.byAcks + l.lag }
 // readAck changes the delay as little as it takes to agree with the last ack.
 func (t *Tracker) readAck() {
 	l, tick, ack, least := &t.late, t.last.Tick, t.last.Ack, int64(0)
-	if i := slices.IndexFunc(t.commands, func(c command) bool { return c.tick > ack }); i >= 0 {
+	for i := len(t.commands) - 1; i >= 0 && t.commands[i].tick > ack; i-- {
 		least = tick - t.commands[i].tick
 	}
 	longest := int64(min(max(maxDelay*t.motion.TickRate, 8), maxDelayTicks))

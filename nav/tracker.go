@@ -69,9 +69,10 @@ type Tracker struct {
 
 	last     Observation // its Bodies are the tracker's own
 	started  bool
-	commands []command // oldest first
-	hasMoved bool      // a command has had an effect
-	gap      float64   // the usual ticks between observations
+	commands []command // oldest first; it slides along store, so that a tick touches only its ends
+	store    []command
+	hasMoved bool    // a command has had an effect
+	gap      float64 // the usual ticks between observations
 
 	pos        grid.Vec
 	facing     float64
@@ -128,7 +129,11 @@ func (t *Tracker) Observe(o Observation) {
 // every command, also one that stands still. The angle face counts if faces is set.
 func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
 	if len(t.commands) == maxCommands {
-		t.commands = slices.Delete(t.commands, 0, 1)
+		t.commands = t.commands[1:]
+	}
+	if count := len(t.commands); count == cap(t.commands) {
+		t.store = slices.Grow(t.store[:0], count+count/2+8)
+		t.commands = append(t.store, t.commands...)
 	}
 	t.commands = append(t.commands, command{t.last.Tick, legalMove(move), face, faces})
 }
@@ -222,5 +227,5 @@ func (t *Tracker) forget() {
 	for old+1 < len(t.commands) && t.commands[old+1].tick <= settled {
 		old++
 	}
-	t.commands = slices.Delete(t.commands, 0, old)
+	t.commands = t.commands[old:]
 }
