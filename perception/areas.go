@@ -15,13 +15,17 @@ const (
 	// A tick looks at one in surveyTicks of the areas in range, and at most maxSurvey.
 	surveyTicks = 8
 	maxSurvey   = 64
+
+	// epochSpan is the seconds of which an epoch is a multiple. A float32 holds that many to 4 ms.
+	epochSpan = 1 << 16
 )
 
 // areas cuts the map into squares and records when each was last seen.
 type areas struct {
 	side, across, down int // cells in an area's side; areas in a row and a column
 	spots              []spot
-	seenAt             []float32
+	seenAt             []float32 // seconds after epoch
+	epoch              float64   // shortly before the first tick: a game's clock may start anywhere
 	cursor             int
 }
 
@@ -63,19 +67,13 @@ func (a *areas) holding(c grid.Cell) (column, row int) {
 	return min(max(c.X/a.side, 0), a.across-1), min(max(c.Y/a.side, 0), a.down-1)
 }
 
-// AreaSeenAt returns when the bot last saw or stood in the area round p, or
-// minus infinity if it never has. A passing glance may go unrecorded.
-func (w *World) AreaSeenAt(p grid.Vec) float64 {
-	column, row := w.areas.holding(w.Map().CellAt(p))
-	return float64(w.areas.seenAt[row*w.areas.across+column])
-}
-
-// Areas yields an open point in each area, of at most 4,096, with its
-// [World.AreaSeenAt]. The point may be out of reach.
+// Areas yields an open point in each area, of at most 4,096, and when the bot
+// last saw or stood in that area: minus infinity if it never has. A passing
+// glance may go unrecorded, and the point may be out of reach.
 func (w *World) Areas() iter.Seq2[grid.Vec, float64] {
 	return func(yield func(grid.Vec, float64) bool) {
 		for i, s := range w.areas.spots {
-			if !w.Map().At(s.cell()).StopsBodies() && !yield(w.Map().Centre(s.cell()), float64(w.areas.seenAt[i])) {
+			if !w.Map().At(s.cell()).StopsBodies() && !yield(w.Map().Centre(s.cell()), w.areas.epoch+float64(w.areas.seenAt[i])) {
 				return
 			}
 		}
@@ -84,12 +82,15 @@ func (w *World) Areas() iter.Seq2[grid.Vec, float64] {
 
 // surveyAreas looks at the next few of the areas in range.
 func (w *World) surveyAreas() {
+	if !w.started {
+		w.areas.epoch = math.Floor(w.now/epochSpan) * epochSpan
+	}
 	if !w.self.Alive() {
 		return
 	}
 	a, terrain, reach := &w.areas, w.Map(), grid.Vec{X: w.view.Range, Y: w.view.Range}
 	column, row := a.holding(terrain.CellAt(w.self.Pos))
-	a.seenAt[row*a.across+column] = float32(w.now)
+	a.seenAt[row*a.across+column] = float32(w.now - a.epoch)
 
 	left, top := a.holding(terrain.CellAt(w.self.Pos.Sub(reach)))
 	right, bottom := a.holding(terrain.CellAt(w.self.Pos.Add(reach)))
@@ -104,7 +105,7 @@ func (w *World) surveyAreas() {
 		}
 		i := (top+row)*a.across + left + column
 		if w.sees(terrain.Centre(a.spots[i].cell()), w.self.Z) {
-			a.seenAt[i] = float32(w.now)
+			a.seenAt[i] = float32(w.now - a.epoch)
 		}
 	}
 }

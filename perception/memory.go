@@ -1,7 +1,9 @@
 package perception
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/protocol"
@@ -14,6 +16,9 @@ const (
 
 	// restingSpeed is the metres a second below which an estimate is rest.
 	restingSpeed = 0.05
+
+	// fewEntities is how many of a tick's are quickest to remember in the server's order.
+	fewEntities = 128
 )
 
 // Memory is what the bot knows of one entity.
@@ -88,6 +93,9 @@ func (w *World) learnLandmarks(landmarks []protocol.Entity) {
 func (w *World) noteDeath(id protocol.ID) {
 	if m := w.store.find(id); m != nil {
 		m.HP, m.Hostile, m.Velocity = protocol.Some(0.0), false, grid.Vec{}
+		if m.Fixed() {
+			m.Confidence = 1
+		}
 	}
 }
 
@@ -105,17 +113,31 @@ func (w *World) observe(seen []protocol.Entity) {
 	for i := range seen {
 		switch e := &seen[i]; {
 		case e.ID == w.self.ID:
-		case w.senses(e):
+		case !w.senses(e):
+			w.feel(e)
+		case i < fewEntities:
 			w.remember(e)
 		default:
-			w.feel(e)
+			w.deferred = append(w.deferred, int32(i))
 		}
+	}
+	if len(w.deferred) > 0 {
+		w.rememberDeferred(seen)
 	}
 	w.store.sweep(w.review)
 	w.store.trim(w.options.MemoryLimit, w.self.Pos)
 	if w.chart.guessing() {
 		w.clearOccupiedGuesses()
 	}
+}
+
+// rememberDeferred goes in order of id, so that no new memory has to push the other new ones aside.
+func (w *World) rememberDeferred(seen []protocol.Entity) {
+	slices.SortFunc(w.deferred, func(a, b int32) int { return cmp.Or(cmp.Compare(seen[a].ID, seen[b].ID), cmp.Compare(a, b)) })
+	for _, i := range w.deferred {
+		w.remember(&seen[i])
+	}
+	w.deferred = w.deferred[:0]
 }
 
 // clearOccupiedGuesses runs after all are sensed, so the order of the server's list does not matter.

@@ -200,6 +200,18 @@ func TestAFullStoreKeepsTheNearestEnemies(t *testing.T) {
 	}
 }
 
+func TestALongListInAnyOrderIsRememberedWhole(t *testing.T) {
+	s, seen := inField(t), []protocol.Entity(nil)
+	for _, n := range rand.New(rand.NewPCG(1, 2)).Perm(250) {
+		seen = append(seen, enemy(protocol.ID(n+2), at(25, 20)))
+	}
+	first, last := seen[0].ID, seen[249].ID
+	s.step(append(seen, enemy(first, at(30, 20)), enemy(last, at(30, 20)))...)
+	if ids := s.ids(); len(ids) != 250 || !slices.IsSorted(ids) || s.Recall(first).Pos.X != 30 || s.Recall(last).Pos.X != 30 {
+		t.Errorf("it knows %v, and has those listed twice at %v and %v", ids, s.Recall(first).Pos, s.Recall(last).Pos)
+	}
+}
+
 func TestShortLivedEntitiesTakeNoMemory(t *testing.T) {
 	s, seen, id := inField(t), make([]protocol.Entity, 100), protocol.ID(2)
 	tick := func() {
@@ -273,5 +285,16 @@ func BenchmarkUpdate(b *testing.B) {
 				tick()
 			}
 		})
+	}
+}
+
+// BenchmarkFlood is the dearest tick that the protocol allows: the most entities, in falling order of id.
+func BenchmarkFlood(b *testing.B) {
+	s, seen := inField(b), make([]protocol.Entity, protocol.MaxEntries)
+	for i := range seen {
+		seen[i] = enemy(protocol.ID(len(seen)+2-i), at(25+float64(i%100)/10, 20))
+	}
+	for b.Loop() {
+		s.step(seen...)
 	}
 }

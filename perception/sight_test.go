@@ -198,6 +198,25 @@ func sameMemory(a, b *perception.Memory) bool {
 		a.FirstSeen == b.FirstSeen && a.LastSeen == b.LastSeen && a.Velocity == b.Velocity && a.Confidence == b.Confidence
 }
 
+// areaSeenAt returns the time of the area whose point is nearest to p.
+func (s *scene) areaSeenAt(p grid.Vec) (when float64) {
+	least := math.Inf(1)
+	for pos, seenAt := range s.Areas() {
+		if pos.Dist(p) < least {
+			least, when = pos.Dist(p), seenAt
+		}
+	}
+	return when
+}
+
+func TestAreasKeepTimeInAGameThatCountsTicksFrom1970(t *testing.T) {
+	s := inField(t)
+	s.Tick = 1_800_000_050 * tickRate
+	if s.step(); math.Abs(s.Now()-s.areaSeenAt(s.body().Pos)) > 0.01 {
+		t.Errorf("at %f s the area underfoot was seen at %f", s.Now(), s.areaSeenAt(s.body().Pos))
+	}
+}
+
 func TestAreasRecordWhenTheyWereSeen(t *testing.T) {
 	rows := open(60, 40)
 	for y := range 19 {
@@ -207,15 +226,15 @@ func TestAreasRecordWhenTheyWereSeen(t *testing.T) {
 	s.run(1)
 	s.face(math.Pi)
 	s.run(1)
-	if ahead, behind := s.AreaSeenAt(at(10, 21)), s.AreaSeenAt(at(30, 21)); ahead < 1.5 || behind < 0.5 || behind > 1 {
+	if ahead, behind := s.areaSeenAt(at(10, 21)), s.areaSeenAt(at(30, 21)); ahead < 1.5 || behind < 0.5 || behind > 1 {
 		t.Errorf("seen at %v and, before the turn, %v", ahead, behind)
 	}
-	if hidden, far := s.AreaSeenAt(at(30, 10)), s.AreaSeenAt(at(500, 21)); !math.IsInf(hidden, -1) || !math.IsInf(far, -1) {
+	if hidden, far := s.areaSeenAt(at(30, 10)), s.areaSeenAt(at(59, 21)); !math.IsInf(hidden, -1) || !math.IsInf(far, -1) {
 		t.Errorf("a hidden area was seen at %v, and a far one at %v", hidden, far)
 	}
 	count := 0
 	for pos, seenAt := range s.Areas() {
-		if count++; s.Map().At(s.Map().CellAt(pos)).StopsBodies() || seenAt != s.AreaSeenAt(pos) {
+		if count++; s.Map().At(s.Map().CellAt(pos)).StopsBodies() || seenAt > s.Now()+0.01 {
 			t.Errorf("the area at %v, seen at %v", pos, seenAt)
 		}
 	}

@@ -35,6 +35,7 @@ type World struct {
 	clues    []Clue
 	touching []Body
 	feels    []Feel
+	deferred []int32 // scratch: indexes of entities yet to be remembered
 
 	gotRays, warned bool
 	warning         string
