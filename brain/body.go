@@ -212,11 +212,14 @@ func (b *Bot) Ready() bool {
 }
 
 // Act tries an act after this tick's move and turn. It reports false if the
-// game lacks the verb, another act came first, the cooldown is not over, or it
-// is an attack while no round is on or fire is held.
+// game lacks the verb, another act came first, the cooldown is not over, its
+// place is not finite, or it is an attack while no round is on or fire is held.
 func (b *Bot) Act(act protocol.Act) bool {
 	y := &b.body
 	if y.wish.act.Do != "" || !b.Rules().Allows(act.Do) || act.Do == protocol.DoAttack && (!b.playing || y.wish.holdsFire) {
+		return false
+	}
+	if act.Pos.Present && !finite(act.Pos.Value.X, act.Pos.Value.Y) {
 		return false
 	}
 	switch act.Do {

@@ -2,6 +2,7 @@ package brain
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/influence"
@@ -44,7 +45,14 @@ type Bot struct {
 type seat struct {
 	id      protocol.ID
 	room    string
-	terrain *grid.Map
+	terrain *grid.Map // nil if the game sends none
+}
+
+// equals compares maps by their cells, which are all that a recording holds.
+func (s seat) equals(other seat) bool {
+	a, b := s.terrain, other.terrain
+	return s.id == other.id && s.room == other.room &&
+		(a == b || a != nil && b != nil && a.CellSize() == b.CellSize() && slices.Equal(a.Rows(), b.Rows()))
 }
 
 // World returns what the bot senses and remembers.

@@ -23,6 +23,7 @@ type decider struct {
 	planners []live[*goap.Planner[*Bot]] // made so far, outer ones first
 	machines []live[*fsm.Machine[*Bot]]
 
+	asked        bool // a part has called Holds since the answers were last forgotten
 	busy         bool // tasks are being stepped or stopped
 	interrupted  bool // while busy
 	interruption string
@@ -60,6 +61,7 @@ func (d *Definition) newDecider(b *Bot) *decider {
 func (d *decider) beginTick() {
 	d.table.Forget()
 	clear(d.measures)
+	d.asked = false
 }
 
 // step decides and acts for one tick.
@@ -110,12 +112,17 @@ func Storage[T any](b *Bot) *T {
 
 // Holds reports whether a condition, or "not " and a condition, is true in this
 // tick. One that the brain does not know is false, and is noted as a warning.
+//
+// Schemes catch up with a tick in [TickHandler.OnTick]. In the handlers before
+// that, a scheme's condition may still answer for the last tick; such an answer
+// is not kept for the decision.
 func (b *Bot) Holds(condition string) bool {
 	d := b.decider
 	fact, known := d.def.conditions.Fact(condition)
 	if !known && d.firstFaultInAWhile(condition) {
 		b.note(NoteWarning, condition, "the brain has no such condition"+suggest.Hint(condition, d.def.conditionNames))
 	}
+	d.asked = true
 	return known && d.table.Holds(b, fact)
 }
 

@@ -80,6 +80,9 @@ func (b *Bot) dispatch(events []protocol.Event) {
 		b.decider.eachHandler(onDeath, func(storage any) { storage.(DeathHandler).OnDeath(b) })
 	}
 	if b.alive = alive; alive {
+		if b.decider.asked {
+			b.decider.beginTick() // those answers came before the schemes caught up
+		}
 		b.decider.eachHandler(onTick, func(storage any) { storage.(TickHandler).OnTick(b) })
 	}
 }

@@ -95,7 +95,7 @@ func (m *Mind) enter(welcome *protocol.Welcome) {
 	b.decider = m.def.newDecider(b)
 	if old != nil {
 		b.pairing.inherit(&old.pairing)
-		if old.seat == b.seat {
+		if old.seat.equals(b.seat) {
 			b.order, b.sender.name = old.order, old.sender.name
 		}
 	}

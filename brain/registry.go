@@ -14,8 +14,8 @@ import (
 type Task = task.Task[*Bot]
 
 // Condition is a question that brain files can ask about a bot. Exactly one of
-// Test and Measure is set. It is asked at most once a tick, may not be asked at
-// all, and so should change nothing.
+// Test and Measure is set. A decision asks it at most once a tick, and perhaps
+// not at all, so it should change nothing.
 type Condition struct {
 	Name, Doc string
 	// Test answers yes or no. A brain file can use it by its name.

@@ -87,6 +87,9 @@ func newBot(options Options) (*bot, error) {
 	if options.Game == nil || options.Mind == nil || hello.Name == "" {
 		return nil, errors.New("a bot needs a game, a mind and a name")
 	}
+	if options.JoinTimeout < 0 {
+		return nil, fmt.Errorf("the join timeout is %v; it must not be negative", options.JoinTimeout)
+	}
 	hello.Version, hello.Kind = cmp.Or(hello.Version, protocol.Version), cmp.Or(hello.Kind, protocol.RoleBot)
 	if _, err := new(protocol.Encoder).Append(nil, protocol.MessagePack, hello); err != nil {
 		return nil, err

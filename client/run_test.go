@@ -174,6 +174,7 @@ func TestAPanicInAGameCostsOnlyTheAttempt(t *testing.T) {
 func TestBadOptionsAreRefusedBeforeJoining(t *testing.T) {
 	for want, options := range map[string]Options{
 		"needs a game": {Mind: idle, Hello: protocol.Hello{Name: "ann"}},
+		"join timeout": {Game: failing(io.EOF), Mind: idle, Hello: protocol.Hello{Name: "ann"}, JoinTimeout: -1},
 		"hello.name":   {Game: failing(io.EOF), Mind: idle, Hello: protocol.Hello{Name: strings.Repeat("a", 65)}},
 	} {
 		if err := Run(t.Context(), options); err == nil || !strings.Contains(err.Error(), want) {

@@ -60,9 +60,14 @@ func target(b *brain.Bot) *perception.Memory { return brain.Storage[combat](b).t
 
 func threats(b *brain.Bot) []grid.Vec { return brain.Storage[combat](b).threats }
 
+// OnDeath lets go of the target, since no OnTick renews it while the bot is dead.
+func (c *combat) OnDeath(*brain.Bot) { c.dropTarget() }
+
+func (c *combat) dropTarget() { c.target, c.lineOfFire, c.threats = nil, false, c.threats[:0] }
+
 // OnTick picks the target and lists the threats.
 func (c *combat) OnTick(b *brain.Bot) {
-	c.target, c.lineOfFire, c.threats = nil, false, c.threats[:0]
+	c.dropTarget()
 	if !b.Playing() {
 		c.huntedSince.Present = false
 		return

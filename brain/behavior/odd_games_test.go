@@ -118,3 +118,17 @@ func TestEveryHazardIsLeft(t *testing.T) {
 		s.until(3, "leaving a hazard that is "+name, func() bool { return bot.dist(fire) > 3.4 })
 	}
 }
+
+// A recording holds a map's cells, so which copy of them a game hands over must decide nothing.
+func TestAnOrderOutlastsAReconnectToAnEqualMap(t *testing.T) {
+	for blocks, want := range []protocol.OrderWord{"hold", ""} {
+		s := newStage(t, field(10, 10)...)
+		bot := s.bot("soldier", at(5.5, 5.5))
+		bot.order(nil, protocol.Event{Order: "hold"})
+		s.step()
+		s.terrain = newStage(t, field(10, 10, [4]int{0, 0, blocks, blocks})...).terrain
+		s.admit(bot)
+		s.step()
+		s.need(bot.mind.Bot().Order().Word == want, "with %d cells changed its order is %q", blocks, bot.mind.Bot().Order().Word)
+	}
+}
