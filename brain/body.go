@@ -188,8 +188,8 @@ func (b *Bot) Move(direction grid.Vec) {
 	}
 }
 
-// Moving returns this tick's move so far, as a share of full speed.
-func (b *Bot) Moving() grid.Vec { return b.body.wish.move }
+// MoveSoFar returns the move that this tick's actions have asked for, as a share of full speed.
+func (b *Bot) MoveSoFar() grid.Vec { return b.body.wish.move }
 
 // Face turns towards an angle as fast as skill and game allow, and returns the
 // facing that this tick reaches.

@@ -17,6 +17,10 @@ import (
 // them at the end: the last move and the last turn count, and the first act.
 // So of actions that run side by side, a later one overrules the legs or the
 // eyes of an earlier one, and they never pull in turns.
+//
+// A Bot is for the goroutine that calls [Mind.Think]. What its methods return
+// is for reading, and holds for this tick unless they say otherwise. Lengths are
+// metres and angles radians.
 type Bot struct {
 	def     *Definition
 	decider *decider
@@ -55,7 +59,8 @@ func (s seat) equals(other seat) bool {
 		(a == b || a != nil && b != nil && a.CellSize() == b.CellSize() && slices.Equal(a.Rows(), b.Rows()))
 }
 
-// World returns what the bot senses and remembers.
+// World returns what the bot senses and remembers. Only the mind may call its
+// Update and Bump.
 func (b *Bot) World() *perception.World { return b.world }
 
 // Self returns the bot's body as the server last described it. Where that had
@@ -66,6 +71,8 @@ func (b *Bot) Self() *protocol.Self { return b.world.Self() }
 func (b *Bot) Rules() *protocol.Rules { return b.world.Rules() }
 
 // Influence returns the bot's influence layers, which the mind keeps up to date.
+// It sweeps away any source that it did not set: give a game's own things a
+// profile under `tuning.sources.classes`.
 func (b *Bot) Influence() *influence.Field { return b.field }
 
 // Now returns the game time in seconds. It need not start at 0.
@@ -80,7 +87,8 @@ func (b *Bot) Roster() []protocol.Player { return b.roster }
 // Skill returns the bot's skill.
 func (b *Bot) Skill() Skill { return b.skill }
 
-// Rand returns the bot's own seeded source of chance.
+// Rand returns the bot's own seeded source of chance. Each draw changes what
+// the bot does later, so code that only watches a bot must make none.
 func (b *Bot) Rand() *rand.Rand { return b.random }
 
 // sense brings the world, the body and the influence layers up to date.

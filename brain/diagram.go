@@ -29,7 +29,7 @@ func (g Diagram) namesOf(kind DiagramNodeKind) (names []string) {
 // DiagramNodeKind says what a [DiagramNode] stands for.
 type DiagramNodeKind string
 
-// The kinds of node.
+// The kinds of node. More may be added.
 const (
 	DiagramGoal     DiagramNodeKind = "goal"
 	DiagramAction   DiagramNodeKind = "action"

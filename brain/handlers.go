@@ -2,9 +2,6 @@ package brain
 
 import "github.com/squadmate/squadmate/protocol"
 
-// The storage of a [Scheme] may implement any of the handlers below. They are
-// called while the scheme is on, before the bot decides, in this order.
-
 // EventHandler hears of hits, and of every other event just as the server sent
 // it. The event is valid only during the call.
 type EventHandler interface {

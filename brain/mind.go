@@ -49,7 +49,8 @@ func NewMind(def *Definition, options MindOptions) *Mind {
 // nil before the first welcome. Each welcome makes a new one.
 func (m *Mind) Bot() *Bot { return m.bot }
 
-// Think takes in a batch and answers its perception.
+// Think takes in a batch and answers its perception. Until a welcome that
+// it can use, the answer does nothing; one that it cannot is noted as a warning.
 func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 	if batch.Welcome != nil {
 		m.enter(batch.Welcome)

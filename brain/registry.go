@@ -45,6 +45,9 @@ type Scheme struct {
 	Actions    []Action
 	// New, if set, returns a pointer to a fresh struct: one bot's [Storage].
 	// Its tagged fields are the scheme's settings, as with [Action.New].
+	// It may be an [EventHandler], [OrderHandler], [DeathHandler] or
+	// [TickHandler]. These are called in that order while the scheme is on,
+	// before the bot decides; of two schemes, first the one registered first.
 	New func() any
 	// Plan, if set, is part of a brain file. It is laid under any file that
 	// lists the scheme, and its goals and actions belong to the scheme.

@@ -16,7 +16,7 @@ const maxWaitingSays = 32
 type PhraseKey string
 
 // Phrase returns one of the brain file's phrases for the first of keys that
-// has any, or "" if none has.
+// has any, or "" if none has. It draws from [Bot.Rand].
 func (b *Bot) Phrase(keys ...string) string {
 	for _, key := range keys {
 		if phrases := b.def.phrases[key]; len(phrases) > 0 {
@@ -27,7 +27,8 @@ func (b *Bot) Phrase(keys ...string) string {
 }
 
 // Say queues a line of speech; each command carries one. An empty line is not
-// said, and a long one is cut to [protocol.MaxText] bytes.
+// said, and a long one is cut to [protocol.MaxText] bytes. With 32 lines
+// waiting, the oldest is dropped.
 func (b *Bot) Say(say protocol.Say) {
 	if say.Text = strings.ToValidUTF8(say.Text[:min(len(say.Text), protocol.MaxText)], ""); say.Text == "" {
 		return
@@ -39,6 +40,7 @@ func (b *Bot) Say(say protocol.Say) {
 }
 
 // Notify tells a player something, with the brain file's phrase for key.
+// With no phrase for that or for "notice", it says the key's own words.
 func (b *Bot) Notify(to protocol.ID, key string) { b.answer(to, protocol.IntentNotice, key) }
 
 // answer is never silent: a brain with no phrase for the key falls back on one

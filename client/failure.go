@@ -25,7 +25,7 @@ type Failure struct {
 // Cause sorts failures into a few kinds, fit for a metric's label.
 type Cause string
 
-// The causes. The last three lie with the bot's own process.
+// The causes. The last three lie with the bot's own process. More may be added.
 const (
 	CauseUnreachable Cause = "unreachable" // no connection could be made
 	CauseTLS         Cause = "tls"         // such as an unknown authority

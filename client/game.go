@@ -29,7 +29,8 @@ type Conn interface {
 	Receive() (protocol.Message, error)
 
 	// Send passes on the answer to the newest perception, without keeping the
-	// pointer. An adapter holds or repeats it at its game's own pace.
+	// pointer. An adapter holds or repeats it at its game's own pace. An error
+	// ends the connection; a *[protocol.FormatError] blames the command.
 	Send(command *protocol.Command) error
 
 	// Close leaves the game politely, within about a second, and ends a
@@ -40,6 +41,7 @@ type Conn interface {
 // Mind decides what a bot does.
 type Mind interface {
 	// Think answers the batch's perception. It is never called concurrently.
+	// The batch is lent for the call; [protocol.Batch] says what may be kept.
 	Think(batch *protocol.Batch) protocol.Command
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 // Observer hears what happens to a bot. Any function may be nil, and none may
-// block. Answered may be called while one of the others runs; those never
-// overlap each other.
+// block or change a message, which the mind gets too. Answered may be called
+// while one of the others runs; those never overlap each other.
 type Observer struct {
 	// Joined comes before a connection's first Welcome. The name is the one
 	// that the game accepted, and took counts from the start of the attempt.
@@ -37,7 +37,7 @@ type Answer struct {
 // LatencyKind says what a latency measures.
 type LatencyKind string
 
-// The kinds of latency.
+// The kinds of latency. More may be added.
 const (
 	LatencyAck  LatencyKind = "ack"  // from sending a command to the first perception whose Ack covers it
 	LatencyPing LatencyKind = "ping" // a ping's round trip, from a [Pinger] with no Ack

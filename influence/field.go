@@ -6,7 +6,8 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// Options are the numbers of a [Field]. Start from [DefaultOptions].
+// Options are the numbers of a [Field]. Start from [DefaultOptions]: zero means
+// zero here. None may be negative.
 // The costs of the questions are in strengths: 1 is the danger at a source of strength 1.
 type Options struct {
 	Muted  bool `yaml:"muted" help:"Make every layer read zero; the questions then go by geometry alone"`
@@ -41,8 +42,10 @@ const maxWounds = 8
 
 // Field is the influence that one bot believes in. It is for one goroutine.
 // The caller sets the sources of the first three layers, and [Field.Hurt] those
-// of Harm. The bot itself does not belong in Friendly: it would be drawn to
-// wherever it stands.
+// of Harm. [Field.Update] stands for each layer's Update and CellsChanged. The
+// bot itself does not belong in Friendly: it would be drawn to wherever it stands.
+//
+// Whole numbers that its methods return are in the units of [Layer.At].
 type Field struct {
 	Friendly, Hostile, Hazard, Harm *Layer
 
@@ -63,7 +66,8 @@ type wound struct {
 	shown          float64 // the strength of its source in the layer
 }
 
-// NewField returns four layers with no sources.
+// NewField returns four layers with no sources. It reads terrain for as long as
+// it is used; tell [Field.Update] of any change.
 func NewField(terrain *grid.Map, options Options) *Field {
 	f := &Field{
 		Friendly: NewLayer(terrain), Hostile: NewLayer(terrain), Hazard: NewLayer(terrain), Harm: NewLayer(terrain),

@@ -14,8 +14,8 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// MaxSources is the most sources in a layer. Further ones are ignored.
-const MaxSources = 4096
+// maxSources is the most sources in a layer.
+const maxSources = 4096
 
 // lightCost is the budget charged for an update that needs no new stamp.
 const lightCost = 16
@@ -47,7 +47,8 @@ type source struct {
 	renewed bool // set since the last sweep
 }
 
-// NewLayer returns a layer with no sources.
+// NewLayer returns a layer with no sources. It reads terrain for as long as it
+// is used; tell [Layer.CellsChanged] of any change.
 func NewLayer(terrain *grid.Map) *Layer {
 	return &Layer{sum: newSum(terrain), terrain: terrain, cache: cacheFor(terrain)}
 }
@@ -63,7 +64,7 @@ func (l *Layer) Pending() int { return len(l.queue) - l.served }
 
 // Set adds a source, or replaces the one with that id. It queues nothing if the
 // source is in the same cell with the same profile. A source with no strength,
-// or off the map, is removed.
+// or off the map, is removed. A layer holds 4,096 sources, and ignores further ones.
 func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
 	cell, weight := l.terrain.CellAt(pos), quantise(profile.Strength*Unit, math.MaxUint16)
 	if weight == 0 || l.muted || !l.terrain.Contains(cell) {
@@ -73,7 +74,7 @@ func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
 	key := stampKey{int16(cell.X), int16(cell.Y), profile.shape(l.terrain.CellSize())}
 	i, found := slices.BinarySearch(l.ids, id)
 	if !found {
-		if len(l.ids) == MaxSources {
+		if len(l.ids) == maxSources {
 			return
 		}
 		l.ids = slices.Insert(l.ids, i, id)

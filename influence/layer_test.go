@@ -146,7 +146,7 @@ func TestHugeSourcesAreBounded(t *testing.T) {
 	}
 	l.Set(5, at(1, 0), Profile{Strength: math.NaN(), Radius: 1})
 	l.Update(1)
-	if near, far := l.At(cell(279, 1)), l.At(cell(277-MaxReach, 1)); near != math.MaxUint16 || far != 0 {
+	if near, far := l.At(cell(279, 1)), l.At(cell(277-maxReach, 1)); near != math.MaxUint16 || far != 0 {
 		t.Errorf("it holds %d at the source and %d out of reach", near, far)
 	}
 	if !l.cache.full.Load() || l.cache.used > cacheBytes {

@@ -9,8 +9,8 @@ import (
 // Unit is what a layer holds at a source of strength 1.
 const Unit = 256
 
-// MaxReach is the most cells that a source reaches. A longer radius or range is cut to it.
-const MaxReach = 127
+// maxReach is the most cells that a source reaches.
+const maxReach = 127
 
 // Falloff says how influence weakens with walking distance.
 type Falloff uint8
@@ -46,7 +46,8 @@ func (f *Falloff) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Profile is how one sort of source makes itself felt. Lengths are metres.
+// Profile is how one sort of source makes itself felt. Lengths are metres,
+// and are cut to 127 cells.
 type Profile struct {
 	Strength float64 `yaml:"strength" help:"Influence at the source; a rifleman is about 1" min:"0" max:"255"`
 	Radius   float64 `yaml:"radius" help:"Metres of walking over which it spreads" min:"0" max:"10000"`
@@ -74,7 +75,7 @@ const (
 )
 
 func (p *Profile) shape(cellSize float64) shape {
-	const longest = MaxReach * straight
+	const longest = maxReach * straight
 	steps := straight / cellSize
 	s := shape{radius: quantise(p.Radius*steps, longest), falloff: p.Falloff}
 	if p.Falloff == Plateau {

@@ -38,7 +38,8 @@ func (f *Field) withRoute(r risk, p place) float64 {
 
 // Safest returns the best place to fall back to: low in danger, reached without
 // crossing much, near friends, and far from the threats and out of their fire.
-// It may be where the asker stands. It fails only if the body fits nowhere.
+// It may be where the asker stands. It fails if the asker is off the map, or
+// the body fits nowhere in reach.
 func (f *Field) Safest(q Query, threats ...grid.Vec) (grid.Vec, bool) {
 	var room [MaxThreats]grid.Vec
 	threats = f.outOfWalls(room[:0], threats, q.From)

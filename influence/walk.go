@@ -25,7 +25,7 @@ const (
 // microseconds: ask when something has changed, not in every tick.
 type Query struct {
 	From   grid.Vec
-	Radius float64 // of the body
+	Radius float64 // of the body, in metres; one over 32 cells across fits nowhere
 	Within float64 // metres of walking, at most 64 cells; 0 is 15 m
 }
 

@@ -19,8 +19,8 @@ type Clue struct {
 	Angle  protocol.Optional[float64]  // roughly from Origin towards the cause; a hit may have none
 	Place  protocol.Optional[grid.Vec] // roughly where a sound was, which may be inside a wall
 	What   string                      // the kind of sound
-	Damage float64
-	From   protocol.ID // who dealt a hit, if the bot could see them
+	Damage float64                     // of a hit
+	From   protocol.ID                 // who dealt a hit, if the bot could see them; else 0
 }
 
 // Clues returns the recent hits, and sounds that no team-mate made, oldest

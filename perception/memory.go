@@ -21,7 +21,8 @@ const (
 	fewEntities = 128
 )
 
-// Memory is what the bot knows of one entity.
+// Memory is what the bot knows of one entity. The world reuses it for another
+// once that is forgotten, so from tick to tick keep the id and not the pointer.
 type Memory struct {
 	Visible  bool // sensed in this tick; a team-mate is whenever the server lists it
 	Hostile  bool // alive, and fights the bot's team

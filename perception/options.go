@@ -3,7 +3,7 @@ package perception
 import "slices"
 
 // Options are the numbers of a bot's senses. A field that is not above zero
-// takes its value from [DefaultOptions].
+// takes its value from [DefaultOptions], and so does an empty list of whiskers.
 type Options struct {
 	ConeDegrees     float64   `yaml:"cone_degrees" help:"Whole angle of the view cone; 0 is the game's" min:"0" max:"360"`
 	VerticalDegrees float64   `yaml:"vertical_degrees" help:"Whole vertical angle of the view cone; 0 is the game's" min:"0" max:"180"`

@@ -151,7 +151,7 @@ func TestWhiskers(t *testing.T) {
 		}
 	}
 	s = newScene(t, welcomeTo(t, "...#"), perception.Options{Whiskers: []perception.Whisker{{Ahead: 3}}}, at(0.5, 0.5))
-	if got := s.Whiskers(at(0.5, 0.5), 0); !slices.Equal(got, []perception.Feel{perception.Solid}) {
+	if got := s.Whiskers(at(0.5, 0.5), 0); !slices.Equal(got, []perception.Feel{perception.FeelSolid}) {
 		t.Errorf("one long whisker feels %v", got)
 	}
 }

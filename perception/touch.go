@@ -26,17 +26,17 @@ type Feel uint8
 
 // The three readings of a whisker.
 const (
-	Empty    Feel = iota
-	Passable      // foliage
-	Solid         // whatever stops bodies
+	FeelEmpty    Feel = iota
+	FeelPassable      // foliage
+	FeelSolid         // whatever stops bodies
 )
 
 // String returns "empty", "passable" or "solid".
 func (f Feel) String() string {
 	switch f {
-	case Empty:
+	case FeelEmpty:
 		return "empty"
-	case Passable:
+	case FeelPassable:
 		return "passable"
 	}
 	return "solid"
@@ -50,11 +50,11 @@ func (w *World) Whiskers(pos grid.Vec, facing float64) []Feel {
 	for i, whisker := range w.options.Whiskers {
 		switch t := terrain.At(terrain.CellAt(whisker.tip(pos, heading))); {
 		case t.StopsBodies():
-			w.feels[i] = Solid
+			w.feels[i] = FeelSolid
 		case t == grid.Foliage:
-			w.feels[i] = Passable
+			w.feels[i] = FeelPassable
 		default:
-			w.feels[i] = Empty
+			w.feels[i] = FeelEmpty
 		}
 	}
 	return w.feels
@@ -73,7 +73,7 @@ func (w *World) WhiskerTips(pos grid.Vec, facing float64) []grid.Vec {
 // Body is a disc that is in the way. Touch does not tell whose it is.
 type Body struct {
 	Pos    grid.Vec
-	Radius float64
+	Radius float64 // the game's, if the entity states none
 }
 
 // Touching returns up to 16 bodies that the bot feels against its own but does

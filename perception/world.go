@@ -3,7 +3,8 @@
 //
 // A server may send more than a body could sense. A [World] lets through only
 // what the view cone and the line of sight allow, so a brain that reads nothing
-// else cannot cheat. Times are seconds of game time.
+// else cannot cheat. Times are seconds of game time, lengths metres and angles
+// radians, unless a name says otherwise.
 package perception
 
 import (
@@ -42,7 +43,8 @@ type World struct {
 }
 
 // New returns the world of a bot that has just been welcomed. A second welcome
-// needs a new World.
+// needs a new World. The welcome's terrain must not change afterwards. It fails
+// if the tick rate or the size of the map is impossible.
 func New(welcome *protocol.Welcome, options Options) (*World, error) {
 	if !(welcome.TickRate > 0) {
 		return nil, fmt.Errorf("the tick rate is %v; it must be above 0", welcome.TickRate)
@@ -109,7 +111,7 @@ func (w *World) updateSelf(self *protocol.Self) {
 // Now returns the game time of the last update.
 func (w *World) Now() float64 { return w.now }
 
-// Self returns the bot's own body.
+// Self returns the bot's own body. If the game states no MaxHP, that is the most HP seen so far.
 func (w *World) Self() *protocol.Self { return &w.self }
 
 // Team returns the bot's team, which is empty if it has none.

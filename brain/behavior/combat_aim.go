@@ -41,7 +41,7 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 		s.course = enemy.Velocity
 	}
 	s.course = s.course.Add(enemy.Velocity.Sub(s.course).Scale(min(b.TickSpan(), 1)))
-	muzzle := b.Pos().Add(b.Moving().Scale(b.Rules().Speed * b.TickSpan())) // an act follows the tick's move
+	muzzle := b.Pos().Add(b.MoveSoFar().Scale(b.Rules().Speed * b.TickSpan())) // an act follows the tick's move
 	mark := s.intercept(b, muzzle, enemy)
 	distance := muzzle.Dist(mark)
 	aim := mark.Sub(muzzle).Angle() + s.slip*aimError(b.Skill(), b.Now()-s.since)

@@ -87,7 +87,7 @@ type weave struct {
 
 func (w *weave) Step(b *brain.Bot) task.Status {
 	const stride = 0.2 // seconds
-	onward := b.Moving()
+	onward := b.MoveSoFar()
 	// A shot that takes no time cannot be outrun, so against one a zigzag only costs speed.
 	if enemyDistance(b) > 1 || b.Rules().Weapon.Speed == 0 || onward.Len() < 0.5 {
 		return task.Running

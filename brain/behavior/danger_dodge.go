@@ -52,7 +52,7 @@ func (d *dodge) Step(b *brain.Bot) task.Status {
 func (d *dodge) choose(b *brain.Bot) (found bool) {
 	const straying = 0.02 // of a hit's risk, for each unit of difference from the wish
 	d.gather(b)
-	wish, speed := b.Moving(), b.Rules().Speed
+	wish, speed := b.MoveSoFar(), b.Rules().Speed
 	least := d.risk(wish.Scale(speed))
 	if least == 0 {
 		return false

@@ -25,7 +25,7 @@ func whiskerParts() brain.Parts {
 }
 
 func whiskersClear(b *brain.Bot) bool {
-	return !slices.Contains(b.World().Whiskers(b.Pos(), b.Facing()), perception.Solid)
+	return !slices.Contains(b.World().Whiskers(b.Pos(), b.Facing()), perception.FeelSolid)
 }
 
 type walkAhead struct {
@@ -85,7 +85,7 @@ func (t *turnAside) Start(b *brain.Bot) {
 	}
 	t.side = eitherSide(b)
 	if feels := b.World().Whiskers(b.Pos(), b.Facing()); len(feels) > 1 {
-		switch left, right := feels[0] == perception.Solid, feels[len(feels)-1] == perception.Solid; {
+		switch left, right := feels[0] == perception.FeelSolid, feels[len(feels)-1] == perception.FeelSolid; {
 		case left && !right:
 			t.side = 1
 		case right && !left:
