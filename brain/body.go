@@ -98,7 +98,7 @@ func (y *body) command(skill Skill) protocol.Command {
 		y.turnedTo = y.turned(w.face.Value, skill)
 		w.face.Value = y.turnedTo
 	}
-	y.tracker.Sent(w.move, w.face.Value, w.face.Present)
+	y.tracker.Sent(nav.Command{Move: w.move, Face: w.face.Value, Turns: w.face.Present})
 	return protocol.Command{Move: w.move, Face: w.face, Act: w.act}
 }
 

@@ -59,7 +59,7 @@ func (t *Tracker) weighLags(latest stretch) (changed bool) {
 		return max(first.Dist(earlier.made), second.Dist(latest.made)) < t.stride/10
 	}
 	explained, firstStep := explains(l.lag), !t.hasMoved
-	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c command) bool { return c.move.Dot(latest.made) > 0 })
+	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c sentCommand) bool { return c.Move.Dot(latest.made) > 0 })
 	if explained && l.votes == [len(l.votes)]int8{} || latest.hindered && !firstStep {
 		return false
 	}

@@ -62,7 +62,7 @@ func ExampleNavigator() {
 	for tick := int64(1); ; tick++ {
 		tracker.Observe(nav.Observation{Tick: tick, Ack: ack, Pos: pos})
 		step := navigator.Go(goal)
-		tracker.Sent(step.Move, 0, false)
+		tracker.Sent(nav.Command{Move: step.Move})
 		if step.Status != nav.Moving {
 			fmt.Printf("%v at %.1f, with a delay of %v s\n", step.Status, pos, tracker.Delay())
 			break

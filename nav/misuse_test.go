@@ -102,7 +102,7 @@ func TestWildNumbersNeverMakeAWildMove(t *testing.T) {
 					t.Fatalf("seed %d: the move %v, with %+v and radius %v after %+v", seed, move, motion, radius, o)
 				}
 			}
-			tracker.Sent(vec(step.Move), number(0), true)
+			tracker.Sent(nav.Command{Move: vec(step.Move), Face: number(0), Turns: true})
 			pos = pos.Add(step.Move.Scale(0.25))
 		}
 	}

@@ -11,11 +11,11 @@ func (t *Tracker) predict() {
 	t.pos, t.facing, t.wallsAdded = t.last.Pos, t.last.Facing, t.graph.wallsAdded
 	for ahead := range t.late.ticks() {
 		c := t.inForce(t.last.Tick+ahead, t.late.ticks())
-		if c.faces {
-			t.facing = grid.TurnTowards(t.facing, c.face, t.motion.TurnRate/t.motion.TickRate)
+		if c.Turns {
+			t.facing = grid.TurnTowards(t.facing, c.Face, t.motion.TurnRate/t.motion.TickRate)
 		}
-		if !t.last.Immobile && c.move != (grid.Vec{}) {
-			t.pos = t.play(t.pos, t.gait.apply(c.move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
+		if !t.last.Immobile && c.Move != (grid.Vec{}) {
+			t.pos = t.play(t.pos, t.gait.apply(c.Move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
 		}
 	}
 }

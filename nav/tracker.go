@@ -34,6 +34,13 @@ type Observation struct {
 	Immobile bool
 }
 
+// Command is what a client tells a server in one tick.
+type Command struct {
+	Move  grid.Vec // a share of full speed; a longer one counts as 1 long
+	Face  float64  // the angle to turn to, in radians
+	Turns bool     // whether Face counts
+}
+
 const (
 	maxBodies = 16
 	// maxCommands bounds the commands that are remembered.
@@ -42,11 +49,10 @@ const (
 	holdTime = 1.0
 )
 
-type command struct {
-	tick  int64
-	move  grid.Vec
-	face  float64
-	faces bool
+// sentCommand is a command, and the tick that it answered.
+type sentCommand struct {
+	Command
+	tick int64
 }
 
 // stretch is the ticks between two observations, and the way that the body went.
@@ -69,8 +75,8 @@ type Tracker struct {
 
 	last     Observation // its Bodies are the tracker's own
 	started  bool
-	commands []command // oldest first; it slides along store, so that a tick touches only its ends
-	store    []command
+	commands []sentCommand // oldest first; it slides along store, so that a tick touches only its ends
+	store    []sentCommand
 	hasMoved bool    // a command has had an effect
 	gap      float64 // the usual ticks between observations
 
@@ -126,8 +132,8 @@ func (t *Tracker) Observe(o Observation) {
 }
 
 // Sent records the command that answers the last observation. Call it for
-// every command, also one that stands still. The angle face counts if faces is set.
-func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
+// every command, also one that stands still.
+func (t *Tracker) Sent(c Command) {
 	if len(t.commands) == maxCommands {
 		t.commands = t.commands[1:]
 	}
@@ -135,7 +141,8 @@ func (t *Tracker) Sent(move grid.Vec, face float64, faces bool) {
 		t.store = slices.Grow(t.store[:0], count+count/2+8)
 		t.commands = append(t.store, t.commands...)
 	}
-	t.commands = append(t.commands, command{t.last.Tick, legalMove(move), face, faces})
+	c.Move = legalMove(c.Move)
+	t.commands = append(t.commands, sentCommand{c, t.last.Tick})
 }
 
 // Pos returns where the body will be when the next command takes effect.
@@ -160,7 +167,7 @@ func (t *Tracker) lastMove() grid.Vec {
 	if len(t.commands) == 0 {
 		return grid.Vec{}
 	}
-	return t.commands[len(t.commands)-1].move
+	return t.commands[len(t.commands)-1].Move
 }
 
 func (t *Tracker) now() float64 { return float64(t.last.Tick) / t.motion.TickRate }
@@ -195,23 +202,23 @@ func (t *Tracker) nearestBodies(o Observation) []Body {
 
 // inForce returns the command that the server follows from a tick to the next,
 // given the delay.
-func (t *Tracker) inForce(tick, delay int64) command {
+func (t *Tracker) inForce(tick, delay int64) Command {
 	for _, c := range slices.Backward(t.commands) {
 		if age := tick - delay - c.tick; age >= 0 {
 			if float64(age) < max(holdTime*t.motion.TickRate, 1) {
-				return c
+				return c.Command
 			}
 			break
 		}
 	}
-	return command{}
+	return Command{}
 }
 
 // movesDue returns the sum of the moves that were in force during a stretch,
 // and the way in metres that they should have taken the body.
 func (t *Tracker) movesDue(s stretch, lag int64) (asked, due grid.Vec) {
 	for tick := max(s.from, s.to-maxCommands); tick < s.to; tick++ {
-		move := t.inForce(tick, s.byAcks+lag).move
+		move := t.inForce(tick, s.byAcks+lag).Move
 		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
 	}
 	return asked, due

@@ -66,7 +66,7 @@ func TestFacingIsPredictedAtTheTurnRateBeforeAnyAck(t *testing.T) {
 		if got := tracker.Facing(); math.Abs(grid.Turn(got, want)) > 1e-9 {
 			t.Errorf("with %d commands under way it faces %v, want %v", i, got, want)
 		}
-		tracker.Sent(grid.Vec{}, 3.25-2*math.Pi, i != 2)
+		tracker.Sent(nav.Command{Face: 3.25 - 2*math.Pi, Turns: i != 2})
 	}
 }
 
@@ -99,7 +99,7 @@ func TestASlowedOrFrozenBodyHasMetNoWall(t *testing.T) {
 			tracker.Observe(nav.Observation{Tick: tick + 1, Ack: tick, Pos: at(4.5+c.step*float64(tick), 4.5), Immobile: c.immobile})
 			_, ok := tracker.Bump()
 			bumped = bumped || ok
-			tracker.Sent(at(1, 0), 0, false)
+			tracker.Sent(nav.Command{Move: at(1, 0)})
 		}
 		if bumped != c.bumps {
 			t.Errorf("%s: bump %v", name, bumped)

@@ -188,7 +188,7 @@ func (w *world) think(b *bot) {
 	if b.step.Move != (grid.Vec{}) {
 		b.gaze = b.step.Move
 	}
-	b.tracker.Sent(b.step.Move, 0, false)
+	b.tracker.Sent(nav.Command{Move: b.step.Move})
 	b.underWay = append(b.underWay, order{w.tick, w.tick + int64(w.delay+w.random.IntN(w.jitter+1)), b.step.Move})
 }
 

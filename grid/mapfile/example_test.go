@@ -20,8 +20,8 @@ map:
 	}
 	spawn := m.Objects[0]
 	fmt.Println(spawn.Name, spawn.Properties["team"], spawn.Pos)
-	fmt.Println(len(m.Regions()), "regions")
+	fmt.Println(m.Terrain.Rows()[1])
 	// Output:
 	// spawn blue {1.5 1.5}
-	// 2 regions
+	// #..~.#
 }

@@ -248,7 +248,7 @@ func TestRegionsAndSummary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	regions := []Region{{3, grid.Cell{X: 2}}, {1, grid.Cell{}}, {1, grid.Cell{X: 1, Y: 1}}}
+	regions := []region{{3, grid.Cell{X: 2}}, {1, grid.Cell{}}, {1, grid.Cell{X: 1, Y: 1}}}
 	const summary = `format:  text
 size:    4 by 2 cells of 1 m (4 by 2 m)
 cells:   4 empty (50.0%), 1 foliage (12.5%), 1 low (12.5%), 2 solid (25.0%)
@@ -256,7 +256,7 @@ regions: 3; the largest has 3 cells (60.0% of the open ones)
 objects: 1 pickup
 note:    a.txt:3:1: the pickup is outside the largest region
 `
-	if diff := cmp.Diff(regions, m.Regions()) + cmp.Diff(summary, m.Summary()); diff != "" {
+	if diff := cmp.Diff(regions, m.regions(), cmp.AllowUnexported(region{})) + cmp.Diff(summary, m.Summary()); diff != "" {
 		t.Error(diff)
 	}
 	if _, err := m.Objects[0].Number("amount", 1); fmt.Sprint(err) != `a.txt:3:1: amount of the pickup must be a number, not "lots"` {

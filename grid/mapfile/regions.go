@@ -7,25 +7,25 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// Region is a set of cells that a body can enter, joined by their sides.
-type Region struct {
-	Cells int
-	First grid.Cell // in reading order
+// region is a set of cells that a body can enter, joined by their sides.
+type region struct {
+	cells int
+	first grid.Cell // in reading order
 }
 
-// Regions returns the map's regions, largest first, and in reading order among equals.
-func (m *Map) Regions() []Region {
-	var regions []Region
+// regions returns the map's regions, largest first, and in reading order among equals.
+func (m *Map) regions() []region {
+	var regions []region
 	f := newFlood(m.Terrain)
 	for y := range m.Terrain.Height() {
 		for x := range m.Terrain.Width() {
 			first := grid.Cell{X: x, Y: y}
 			if cells := f.fill(first); cells > 0 {
-				regions = append(regions, Region{Cells: cells, First: first})
+				regions = append(regions, region{cells: cells, first: first})
 			}
 		}
 	}
-	slices.SortStableFunc(regions, func(a, b Region) int { return cmp.Compare(b.Cells, a.Cells) })
+	slices.SortStableFunc(regions, func(a, b region) int { return cmp.Compare(b.cells, a.cells) })
 	return regions
 }
 

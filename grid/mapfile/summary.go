@@ -48,14 +48,14 @@ func (m *Map) describeCells() string {
 }
 
 func (m *Map) describeRegions() string {
-	regions, open := m.Regions(), 0
+	regions, open := m.regions(), 0
 	if len(regions) == 0 {
 		return "0; a body can stand nowhere"
 	}
 	for _, region := range regions {
-		open += region.Cells
+		open += region.cells
 	}
-	return fmt.Sprintf("%d; the largest has %d cells (%s of the open ones)", len(regions), regions[0].Cells, percent(regions[0].Cells, open))
+	return fmt.Sprintf("%d; the largest has %d cells (%s of the open ones)", len(regions), regions[0].cells, percent(regions[0].cells, open))
 }
 
 func (m *Map) describeObjects() string {
@@ -81,8 +81,8 @@ func (m *Map) misplacedObjects() []string {
 		return nil
 	}
 	f := newFlood(m.Terrain)
-	if regions := m.Regions(); len(regions) > 0 {
-		f.fill(regions[0].First)
+	if regions := m.regions(); len(regions) > 0 {
+		f.fill(regions[0].first)
 	}
 	var notes []string
 	for _, o := range m.Objects {

@@ -29,7 +29,7 @@ func TestTheMapsThatShipAreCompleteAndSymmetric(t *testing.T) {
 				t.Fatal(err)
 			}
 			want(t, "objects, with none added", len(level.things)+len(level.spawns[0])+len(level.spawns[1]), len(m.Objects))
-			want(t, "regions", len(m.Regions()), 1)
+			want(t, "has one region", strings.Contains(m.Summary(), "regions: 1;"), true)
 
 			cells := []byte(strings.Join(m.Terrain.Rows(), ""))
 			turned := slices.Clone(cells)
