@@ -127,3 +127,13 @@ func TestAMatchsPageDoesNotDependOnTheCores(t *testing.T) {
 		t.Error("the pages differ")
 	}
 }
+
+func TestAMatchsPagePointsAtNoRecording(t *testing.T) {
+	var survey Survey
+	options := soldiersOn(&survey, vault)
+	options.Red, options.Rounds = rushing, 2
+	page := must(MatchPage(must(match.Run(t.Context(), options)), &survey))
+	if !bytes.Contains(page, []byte("kills here")) || bytes.Contains(page, []byte("at tick")) {
+		t.Error("want a trap among the findings, and no tick to look up")
+	}
+}
