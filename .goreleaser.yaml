@@ -1,6 +1,9 @@
 version: 2
 project_name: squadmate
 
+before:
+  hooks: [go run ./internal/build/notices NOTICES.txt]
+
 builds:
   - main: ./cmd/bot
     binary: bot
@@ -14,6 +17,7 @@ builds:
 
 archives:
   - formats: [tar.gz]
+    files: [README.md, LICENSE, NOTICES.txt]
     format_overrides:
       - goos: windows
         formats: [zip]

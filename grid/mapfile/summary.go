@@ -17,7 +17,7 @@ func (m *Map) Summary() string {
 	var out strings.Builder
 	line := func(label, text string) {
 		if text != "" {
-			fmt.Fprintf(&out, "%-8s %s\n", label+":", strings.ReplaceAll(textfile.Printable(text), "\n", `\n`))
+			fmt.Fprintf(&out, "%-8s %s\n", label+":", textfile.OneLine(text))
 		}
 	}
 	t := m.Terrain
