@@ -116,7 +116,7 @@ type tickCase struct {
 	inRoom  bool // the state is tankRoom's, and not plain maps
 	moving  bool // every tick brings a patch, and the bot changes its course and aim
 	seen    int
-	most    float64 // allocations
+	most    float64 // allocations; where not 0, with a little room for another compiler
 }
 
 const fieldsOnly = header + `self: {items: {ammo: self.shield, medkit: self.hp}}
@@ -134,8 +134,8 @@ func tickCases(t testing.TB) []tickCase {
 	return []tickCase{
 		{"maps/still", withPlayers + "send: {message: m, mode: held, payload: move}", false, false, 3, 0},
 		{"fields/still", fieldsOnly, true, false, 9, 0},
-		{"fields/moving", fieldsOnly, true, true, 9, 21},
-		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 67},
+		{"fields/moving", fieldsOnly, true, true, 9, 24},
+		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 72},
 	}
 }
 

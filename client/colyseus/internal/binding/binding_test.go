@@ -130,6 +130,7 @@ func TestTheManualCoversEveryKeyAndFunction(t *testing.T) {
 func FuzzBinding(f *testing.F) {
 	f.Add(withPlayers+"receive: {message: m, each: message, keep: {in: a, key: key}, chat: {from: key, text: it}}\nsend: {message: 1, mode: stepped, rate: 9, payload: [goal, seq]}", 1.5)
 	f.Add(withPlayers+"entities: {kind: projectile, from: state.players, x: it.x, y: 0, vx: it.x, radius: it.x}\nunits: {y: up}", 1e9)
+	f.Add(withPlayers+"self: {cooldown: self.x, items: {ammo: self.x}}\nreceive: {message: m, event: {type: sound, from: name, data: {all: state}}}", 1e12)
 	f.Fuzz(func(t *testing.T, text string, x float64) {
 		if b, err := Parse("b.yaml", text); err != nil || b.World == nil {
 			return
