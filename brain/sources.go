@@ -49,7 +49,7 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 	sources := &b.def.tuning.Sources
 	margin := sources.Margin + b.Rules().Radius
 	if len(sources.Classes) > 0 {
-		if own := sources.Classes.of(m.Kind, m.Class); own.Strength > 0 {
+		if own, listed := sources.Classes.of(m.Kind, m.Class); listed {
 			return b.layerOf(m), weighted(own, m)
 		}
 	}
@@ -81,15 +81,16 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 // for classes that differ from their kind, such as "player/tank".
 type classProfiles map[string]influence.Profile
 
-// of returns the profile of the class, or else of the kind, or else one with no strength.
-func (p classProfiles) of(kind protocol.Kind, class string) influence.Profile {
+// of returns the profile of the class, or else of the kind.
+func (p classProfiles) of(kind protocol.Kind, class string) (profile influence.Profile, listed bool) {
 	if class != "" {
 		key := append(append(append(make([]byte, 0, 128), kind...), '/'), class...) // on the stack
-		if profile, ok := p[string(key)]; ok {
-			return profile
+		if profile, listed = p[string(key)]; listed {
+			return profile, true
 		}
 	}
-	return p[string(kind)]
+	profile, listed = p[string(kind)]
+	return profile, listed
 }
 
 func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {

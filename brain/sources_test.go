@@ -4,12 +4,19 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/influence"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 func TestAClassHasItsOwnProfileOrElseThatOfItsKind(t *testing.T) {
 	rifleman, tank := influence.Profile{Strength: 1}, influence.Profile{Strength: 3}
 	p := classProfiles{"player": rifleman, "player/tank": tank}
-	if p.of("player", "tank") != tank || p.of("player", "scout") != rifleman || p.of("turret", "tank") != (influence.Profile{}) {
-		t.Errorf("got %v, %v and %v", p.of("player", "tank"), p.of("player", "scout"), p.of("turret", "tank"))
+	for _, c := range []struct {
+		kind  protocol.Kind
+		class string
+		want  influence.Profile
+	}{{"player", "tank", tank}, {"player", "scout", rifleman}, {"turret", "tank", influence.Profile{}}} {
+		if got, listed := p.of(c.kind, c.class); got != c.want || listed != (c.kind == "player") {
+			t.Errorf("%s/%s: got %v, %v", c.kind, c.class, got, listed)
+		}
 	}
 }

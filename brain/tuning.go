@@ -25,7 +25,7 @@ type sourceTuning struct {
 	Monster  influence.Profile `yaml:"monster"`
 	Turret   influence.Profile `yaml:"turret"`
 	Hazard   influence.Profile `yaml:"hazard"`
-	Classes  classProfiles     `yaml:"classes" help:"Whole profiles for a game's own kinds, or for classes such as player/tank"`
+	Classes  classProfiles     `yaml:"classes" help:"Whole profiles for a game's own kinds, or for classes such as player/tank; one with no strength is not felt"`
 }
 
 type pairingTuning struct {

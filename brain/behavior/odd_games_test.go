@@ -132,3 +132,22 @@ func TestAnOrderOutlastsAReconnectToAnEqualMap(t *testing.T) {
 		s.need(bot.mind.Bot().Order().Word == want, "with %d cells changed its order is %q", blocks, bot.mind.Bot().Order().Word)
 	}
 }
+
+func TestAClassWithNoStrengthIsNotFelt(t *testing.T) {
+	for class, felt := range map[string]bool{"sheep": false, "wolf": true} {
+		s := newStage(t, field(20, 10)...)
+		bot := s.bot("{version: 1, start: wait, tuning: {sources: {classes: {monster/sheep: {strength: 0}}}}}", at(5.5, 5.5))
+		s.add(protocol.Entity{Kind: protocol.KindMonster, Class: class, Pos: at(9.5, 5.5)})
+		s.step()
+		s.need(bot.mind.Bot().Influence().Calm() != felt, "a %s is felt: %v", class, !felt)
+	}
+}
+
+func TestBotsFightInAGameThatCountsTicksFrom1970(t *testing.T) {
+	atEachDelay(t, field(30, 20, [4]int{14, 0, 2, 15}), func(s *stage) {
+		s.tick = 1_800_000_000 * tickRate
+		s.bot("soldier", at(5.5, 5.5))
+		enemy := s.human("red", at(25.5, 5.5))
+		s.until(40, "finding and defeating the enemy", func() bool { return !enemy.Alive() })
+	})
+}
