@@ -50,7 +50,7 @@ var versions = []string{"0.14", "0.15", "0.16", "0.17", "0.18"}
 
 // The tests mostly wait, so the five servers run at once however few the processors.
 func TestE2ERealServers(t *testing.T) {
-	program := buildBot(t)
+	program := sharedtest.BuildBot(t)
 	tests := []struct {
 		name string
 		run  func(*testing.T, *realServer)

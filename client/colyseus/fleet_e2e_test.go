@@ -16,14 +16,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-func buildBot(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "bot")
-	if output, err := exec.Command("go", "build", "-o", path, "../../cmd/bot").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return path
-}
-
 // command returns the program, set to play the skirmish room with the edits made to its binding.
 func (s *realServer) command(t *testing.T, edits []string, settings ...string) (*exec.Cmd, *lockedBuffer) {
 	path := filepath.Join(t.TempDir(), "skirmish.yaml")

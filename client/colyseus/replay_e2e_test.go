@@ -9,12 +9,13 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/squadmate/squadmate/internal/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
 func TestE2ERecordingsOfARoomReplayExactly(t *testing.T) {
 	s, dir := startServer(t, "0.18", 18), t.TempDir()
-	s.program = buildBot(t)
+	s.program = sharedtest.BuildBot(t)
 	person := newPuppet(t, s.game(t, "skirmish"), protocol.Hello{Name: "Ada"})
 	bots, _ := s.command(t, nil, "BOT_COUNT=3", "BOT_SKILL=expert", "BOT_ROOM="+person.welcome.Room, "BOT_RECORD_DIR="+dir)
 	if err := bots.Start(); err != nil {

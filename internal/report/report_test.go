@@ -114,6 +114,14 @@ func TestPingTimeIsLabelled(t *testing.T) {
 	}
 }
 
+func TestBytesThatNobodyCountedAreNotCalledZero(t *testing.T) {
+	for bytes, want := range map[int64]string{0: "not counted", 12: "12 B in"} {
+		if summary := New(Process{}, &Tally{Ticks: 1, BytesIn: bytes}, &Timeline{}).Summary(); !strings.Contains(summary, want) {
+			t.Errorf("%q is not in\n%s", want, summary)
+		}
+	}
+}
+
 func TestATimelineStaysBoundedAndLosesNothing(t *testing.T) {
 	var tally Tally
 	tally.Ack.Record(time.Millisecond)

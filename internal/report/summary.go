@@ -30,7 +30,11 @@ func (r *Report) Summary() string {
 	row("tick jitter", "%s", spread(&r.Jitter))
 	row("ticks", "%d received, %s answered; %d missed by the bots' own process, %d bunched by the server or network",
 		r.Ticks, formatShare(r.AnsweredShare()), r.Missed, r.Bunched)
-	row("bytes", "%s in, %s out", formatBytes(r.BytesIn), formatBytes(r.BytesOut))
+	if r.BytesIn == 0 && r.Ticks > 0 {
+		row("bytes", "not counted by the game's adapter")
+	} else {
+		row("bytes", "%s in, %s out", formatBytes(r.BytesIn), formatBytes(r.BytesOut))
+	}
 	row("play", "%d kills, %d deaths, %d shots, %d heals, %.0f damage taken, %.0f m walked, stuck %d times",
 		r.Play.Kills, r.Play.Deaths, r.Play.Shots, r.Play.Heals, r.Play.DamageTaken, r.Play.Metres, r.Play.Stuck)
 	if r.Play.Panics > 0 {

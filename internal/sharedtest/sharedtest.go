@@ -44,6 +44,16 @@ func Tool(t testing.TB, names ...string) string {
 	return ""
 }
 
+// BuildBot builds the bot command, and returns the path of a binary that lasts as long as the test.
+func BuildBot(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the ending, and nothing else minds it
+	if output, err := exec.Command("go", "build", "-o", path, "github.com/squadmate/squadmate/cmd/bot").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return path
+}
+
 // Missing skips a test for want of what, or fails it when CI is true.
 func Missing(t testing.TB, what string) {
 	t.Helper()

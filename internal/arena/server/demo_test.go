@@ -4,13 +4,12 @@ package server
 
 import (
 	"bufio"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"testing"
 
 	"github.com/squadmate/squadmate/internal/browsertest"
+	"github.com/squadmate/squadmate/internal/sharedtest"
 )
 
 // startDemo runs `bot demo` until the test ends, and returns the address that it prints.
@@ -37,12 +36,7 @@ func startDemo(t *testing.T, binary string, settings ...string) string {
 }
 
 func TestE2EDemo(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the ending, and nothing else minds it
-	build := exec.Command("go", "build", "-o", binary, "github.com/squadmate/squadmate/cmd/bot")
-	build.Stderr = os.Stderr
-	if err := build.Run(); err != nil {
-		t.Fatal(err)
-	}
+	binary := sharedtest.BuildBot(t)
 	t.Run("fight", func(t *testing.T) { movesShootsAndIsShot(openPage(t, startDemo(t, binary))) })
 	t.Run("companion", func(t *testing.T) {
 		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt")))

@@ -39,9 +39,9 @@ func TestACrowdJoinsFromOneAddressWithDefaultSettings(t *testing.T) {
 		all.Go(func() error { return play(listener.Addr().String(), i, sync.OnceFunc(playing.Done)) })
 	}
 	playing.Wait()
-	rooms, seated := s.Rooms(), 0
+	rooms, seated := s.rosters(), 0
 	for _, room := range rooms {
-		seated += len(room.Players)
+		seated += len(room)
 	}
 	want(t, "bots seated", seated, bots)
 	want(t, "rooms", len(rooms), (bots+11)/12)

@@ -230,13 +230,3 @@ func (l *lobby) shut() {
 	l.mu.Unlock()
 	l.running.Wait()
 }
-
-func (l *lobby) status() []RoomStatus {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	rooms := make([]RoomStatus, len(l.rooms))
-	for i, r := range l.rooms {
-		rooms[i] = r.status()
-	}
-	return rooms
-}

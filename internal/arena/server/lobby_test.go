@@ -63,7 +63,7 @@ func TestRoomsOpenAsTheyFillKeepSeatsForPeopleAndCloseWhenEmpty(t *testing.T) {
 		for _, p := range peers {
 			p.leave()
 		}
-		want(t, "open rooms", len(h.Rooms()), 0)
+		want(t, "open rooms", len(h.rosters()), 0)
 	})
 }
 
@@ -107,7 +107,7 @@ func TestResume(t *testing.T) {
 
 		third.socket.Close()
 		pass(resumeWindow + time.Second)
-		want(t, "open rooms after the window", len(h.Rooms()), 0)
+		want(t, "open rooms after the window", len(h.rosters()), 0)
 		want(t, "a stale resume is a fresh join", resume().state().welcome.Resume != welcome.Resume, true)
 	})
 }
@@ -127,7 +127,7 @@ func TestASpectatorFollowsTheGame(t *testing.T) {
 		want(t, "id", got.welcome.ID, 0)
 		want(t, "players", len(got.roster.Players), 1)
 		want(t, "sees the bot", slices.ContainsFunc(got.view.Seen, func(e protocol.Entity) bool { return e.ID == id }), true)
-		want(t, "open rooms", len(h.Rooms()), 2)
+		want(t, "open rooms", len(h.rosters()), 2)
 	})
 }
 

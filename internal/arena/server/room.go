@@ -148,12 +148,3 @@ func (r *room) count(role protocol.Role) (n int) {
 }
 
 func (r *room) players() int { return len(r.seats) - r.count(protocol.RoleSpectator) }
-
-func (r *room) status() RoomStatus {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return RoomStatus{
-		Name: r.name, Players: r.game.Roster().Players, Spectators: r.count(protocol.RoleSpectator),
-		Tick: r.game.Tick(), Round: r.game.Round(),
-	}
-}

@@ -118,15 +118,3 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	return err
 }
-
-// RoomStatus describes an open room.
-type RoomStatus struct {
-	Name       string
-	Players    []protocol.Player
-	Spectators int
-	Tick       int64
-	Round      arena.Round
-}
-
-// Rooms describes the open rooms, oldest first.
-func (s *Server) Rooms() []RoomStatus { return s.lobby.status() }
