@@ -223,7 +223,7 @@ func (f *filler) seats(count int, members []*member) (seats []seat) {
 // lookLater sets when to send a bot again, as the last ones leave.
 func (f *filler) lookLater(now time.Time, eye *member, members []*member) {
 	interval := lookInterval
-	if eye != nil && eye.roster != nil && slices.ContainsFunc(takeCensus(eye.roster, members, nil), func(o occupant) bool {
+	if eye != nil && eye.roster != nil && slices.ContainsFunc(takeCensus(eye.roster, members, f.left), func(o occupant) bool {
 		return o.ours == nil && o.isBot()
 	}) {
 		interval = lookIntervalAmongBots

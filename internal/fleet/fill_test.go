@@ -86,6 +86,7 @@ func TestBotsComeBackAfterTheLastHasLeft(t *testing.T) {
 		fleet := launch(t, Options{Game: room, Fill: 2})
 		room.expectAfter(t, 2*time.Second, "at the start", lineUp{1, 1, 2})
 		room.enter("Kim", "red", human)
+		time.Sleep(room.delay / 2) // the roster that shows Lee still lists the bot that leaves for Kim
 		room.enter("Lee", "blue", human)
 		room.expectAfter(t, time.Second, "with two people", lineUp{0, 0, 2})
 
