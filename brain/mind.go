@@ -67,6 +67,7 @@ func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 	if b.alive {
 		b.decider.step()
 	}
+	b.field.Rest()
 	return b.command()
 }
 

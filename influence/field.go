@@ -72,7 +72,7 @@ func NewField(terrain *grid.Map, options Options) *Field {
 	f := &Field{
 		Friendly: NewLayer(terrain), Hostile: NewLayer(terrain), Hazard: NewLayer(terrain), Harm: NewLayer(terrain),
 		options: options, terrain: terrain,
-		older: newSum(terrain), newer: newSum(terrain), snapshotAt: math.Inf(-1),
+		snapshotAt: math.Inf(-1),
 	}
 	for _, l := range f.layers() {
 		l.muted = options.Muted
@@ -106,6 +106,16 @@ func (f *Field) Update(now float64, changed []grid.Cell) {
 		f.older, f.newer, f.snapshotAt = f.newer, f.older, now
 		f.newer.copyFrom(&f.Hostile.sum, f.terrain)
 	}
+}
+
+// Rest lends the memory in which the layers were added up to other fields, until
+// this one is next read. It changes no value. With many fields, call it at the
+// end of each one's turn.
+func (f *Field) Rest() {
+	for _, l := range f.layers() {
+		l.rest()
+	}
+	f.older.rest()
 }
 
 // Hurt remembers harm at pos, as of the last update. Harm near earlier harm adds to it.

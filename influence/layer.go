@@ -50,7 +50,7 @@ type source struct {
 // NewLayer returns a layer with no sources. It reads terrain for as long as it
 // is used; tell [Layer.CellsChanged] of any change.
 func NewLayer(terrain *grid.Map) *Layer {
-	return &Layer{sum: newSum(terrain), terrain: terrain, cache: cacheFor(terrain)}
+	return &Layer{terrain: terrain, cache: cacheFor(terrain)}
 }
 
 // At returns the influence in c, from 0 to 65,535. See [Unit].
@@ -145,7 +145,6 @@ func (l *Layer) serve() int {
 	i, _ := slices.BinarySearch(l.ids, l.queue[l.served])
 	l.served++
 	s, stamp := &l.sources[i], &l.stamps[i]
-	l.invalidate(stamp.box)
 	s.queued, stamp.weight = false, s.weight
 	switch {
 	case s.weight == 0:
@@ -156,7 +155,6 @@ func (l *Layer) serve() int {
 	case s.redraw:
 		s.redraw = false
 		l.draw(stamp, s.key)
-		l.invalidate(stamp.box)
 		return max(s.key.area(), lightCost)
 	}
 	return lightCost
@@ -165,7 +163,7 @@ func (l *Layer) serve() int {
 func (l *Layer) finishUpdate() {
 	if l.served > 0 {
 		l.queue, l.served = slices.Delete(l.queue, 0, l.served), 0
-		l.measure(l.terrain)
+		l.changed(l.terrain)
 	}
 }
 

@@ -2,22 +2,12 @@ package influence
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/squadmate/squadmate/grid"
 )
 
-const (
-	// maxSlotShift bounds the tiles of one sum to 16 by 16. On a larger map,
-	// tiles that far apart take turns in one slot.
-	maxSlotShift = 4
-
-	// fewStamps is the most that are quicker to add up for one cell than to keep a tile for.
-	fewStamps = 32
-
-	// tilesAtOnce are allocated together, so that growing takes few ticks.
-	tilesAtOnce = 8
-)
+// fewStamps is the most that are quicker to add up for one cell than to fill a tile for.
+const fewStamps = 32
 
 // placed is a stamp at its place and strength.
 type placed struct {
@@ -36,27 +26,9 @@ func (p *placed) index(x, y int) int {
 // sum adds up stamps. It does so a tile at a time, when the tile is first read:
 // sources move far more often than anybody looks at most of what they cover.
 type sum struct {
-	stamps   []placed
-	bounds   box // of all stamps
-	slots    []slot
-	slotSide int // a power of two
-	filled   int // slots in use
-	spare    []*tile
-}
-
-type slot struct {
-	tag    int32 // which tile is here; 0 for none
-	values *tile
-}
-
-func newSum(terrain *grid.Map) sum {
-	last := uint(max(terrain.Width(), terrain.Height())-1) >> tileShift
-	return sum{slotSide: 1 << min(bits.Len(last), maxSlotShift)}
-}
-
-func (s *sum) slotOf(column, row int) (*slot, int32) {
-	mask := s.slotSide - 1
-	return &s.slots[row&mask*s.slotSide+column&mask], int32(row<<16 + column + 1)
+	stamps []placed
+	bounds box      // of all stamps
+	tiles  *tileSet // borrowed at the first read; nil at rest
 }
 
 // probe returns the value of a cell that is read on its own.
@@ -82,21 +54,20 @@ func (s *sum) at(c grid.Cell) int {
 }
 
 func (s *sum) fromTile(c grid.Cell) int {
-	if s.slots == nil {
-		s.slots = make([]slot, s.slotSide*s.slotSide)
+	if s.tiles == nil {
+		s.tiles = tileSets.Get().(*tileSet)
 	}
-	slot, tag := s.slotOf(c.X>>tileShift, c.Y>>tileShift)
-	values := slot.values
+	slot, tag := s.tiles.slotOf(c)
 	if slot.tag != tag {
-		values = s.fill(slot, tag, c)
+		s.fill(s.tiles.claim(slot, tag), c)
 	}
-	return values.at(c.X, c.Y)
+	return s.tiles.values[slot.index].at(c.X, c.Y)
 }
 
-// fill returns the tile that holds c, and keeps it in its slot if that pays.
-func (s *sum) fill(into *slot, tag int32, c grid.Cell) *tile {
+// fill adds up the stamps in a blank tile, which is the one that holds c.
+func (s *sum) fill(values *tile, c grid.Cell) {
 	left, top := int16(c.X&^tileMask), int16(c.Y&^tileMask)
-	area, values := box{left, top, left + tileSide, top + tileSide}, zeroTile
+	area := box{left, top, left + tileSide, top + tileSide}
 	most := 0 // that any cell can hold so far
 	for i := range s.stamps {
 		p := &s.stamps[i]
@@ -104,63 +75,26 @@ func (s *sum) fill(into *slot, tag int32, c grid.Cell) *tile {
 		if part.empty() {
 			continue
 		}
-		if values == zeroTile {
-			s.release(into)
-			values = s.blankTile()
-		}
 		if most += int(p.weight); p.weight <= maxLightWeight && most <= math.MaxUint16 {
 			values.addLight(p, part)
 		} else {
 			values.add(p, part)
 		}
 	}
-	if into.tag == 0 {
-		*into = slot{tag, values}
-		s.filled++
-	}
-	return values
 }
 
-func (s *sum) blankTile() *tile {
-	if len(s.spare) == 0 {
-		more := new([tilesAtOnce]tile)
-		for i := range more {
-			s.spare = append(s.spare, &more[i])
-		}
-	}
-	last := len(s.spare) - 1
-	values := s.spare[last]
-	*values, s.spare = tile{}, s.spare[:last]
-	return values
-}
-
-func (s *sum) release(held *slot) {
-	if held.tag == 0 {
-		return
-	}
-	if held.values != zeroTile {
-		s.spare = append(s.spare, held.values)
-	}
-	*held = slot{}
-	s.filled--
-}
-
-// invalidate drops the tiles that overlap b.
-func (s *sum) invalidate(b box) {
-	if s.filled == 0 || b.empty() {
-		return
-	}
-	for row := max(int(b.top), 0) >> tileShift; row <= int(b.bottom-1)>>tileShift; row++ {
-		for column := max(int(b.left), 0) >> tileShift; column <= int(b.right-1)>>tileShift; column++ {
-			if slot, tag := s.slotOf(column, row); slot.tag == tag {
-				s.release(slot)
-			}
-		}
+// rest gives back the tiles.
+func (s *sum) rest() {
+	if s.tiles != nil {
+		s.tiles.reset()
+		tileSets.Put(s.tiles)
+		s.tiles = nil
 	}
 }
 
-// measure must follow any change to the stamps' boxes.
-func (s *sum) measure(terrain *grid.Map) {
+// changed must follow any change to the stamps.
+func (s *sum) changed(terrain *grid.Map) {
+	s.rest()
 	var all box
 	for i := range s.stamps {
 		if b := s.stamps[i].box; !b.empty() {
@@ -172,7 +106,6 @@ func (s *sum) measure(terrain *grid.Map) {
 
 // copyFrom makes s a copy of other that stays as it is when other changes.
 func (s *sum) copyFrom(other *sum, terrain *grid.Map) {
-	s.invalidate(s.bounds)
 	s.stamps = resize(s.stamps, len(other.stamps))
 	for i, p := range other.stamps {
 		p.own = s.stamps[i].own
@@ -182,5 +115,5 @@ func (s *sum) copyFrom(other *sum, terrain *grid.Map) {
 		}
 		s.stamps[i] = p
 	}
-	s.measure(terrain)
+	s.changed(terrain)
 }

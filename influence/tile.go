@@ -23,9 +23,6 @@ const (
 // tile is the values of a square of cells. A row is its even columns, then its odd ones.
 type tile [tileSide][2]lanes
 
-// zeroTile stands for every tile that no stamp touches. It never changes.
-var zeroTile = new(tile)
-
 func (t *tile) at(x, y int) int { return int(uint16(t[y&tileMask][x&1] >> (x & 6 * 8))) }
 
 // maxLightWeight is the most whose product with a share fits a lane.

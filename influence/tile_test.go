@@ -10,7 +10,7 @@ func TestTilesAndSingleCellsAgreeWithPlainArithmetic(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 5))
 	for range 300 {
 		m := openMap(20, 20, 1)
-		s, want := newSum(m), map[[2]int]int{}
+		s, want := sum{}, map[[2]int]int{}
 		for range 1 + r.IntN(r.IntN(2*fewStamps)+1) {
 			left, top, side := r.IntN(24)-6, r.IntN(24)-6, 1+r.IntN(14)
 			p := placed{box: box{int16(left), int16(top), int16(left + side), int16(top + side)}, weight: math.MaxUint16 >> r.IntN(16)}
@@ -22,7 +22,7 @@ func TestTilesAndSingleCellsAgreeWithPlainArithmetic(t *testing.T) {
 			}
 			s.stamps = append(s.stamps, p)
 		}
-		s.measure(m)
+		s.changed(m)
 		for i := range 400 {
 			c := cell(i%20, i/20)
 			if sum := min(want[[2]int{c.X, c.Y}], math.MaxUint16); s.probe(c) != sum || s.at(c) != sum {
