@@ -55,7 +55,7 @@ var groups = []group{
 func main() {
 	playRole()
 	s := settings{shared: os.Getenv("SQUADMATE_SHARED")}
-	flag.IntVar(&s.rounds, "rounds", 3, "how often to repeat each measurement; the quickest counts")
+	flag.IntVar(&s.rounds, "rounds", 5, "how often to repeat each measurement; the quickest counts")
 	flag.StringVar(&s.profiles, "profiles", "", "an existing `folder` for CPU and heap profiles of the fleets")
 	flag.Parse()
 	chosen, err := choose(flag.Args())
