@@ -19,7 +19,10 @@ func plans(s settings) (section, error) {
 	var forward forwardSearch
 	var buffer []int
 	for i, p := range problems {
-		cost, _ := forward.solve(p)
+		cost, found := forward.solve(p)
+		if !found {
+			return section{}, fmt.Errorf("problem %d: the forward search finds no plan", i+1)
+		}
 		if err := plantest.Check(p, plansearch.Search(p, nil).Plan, cost); err != nil {
 			return section{}, fmt.Errorf("problem %d: %w", i+1, err)
 		}
@@ -61,7 +64,7 @@ func generateProblems(random *rand.Rand, count int) (problems []plansearch.Probl
 	var forward forwardSearch
 	for len(problems) < count {
 		p := plansearch.Problem{Start: random.Uint64N(1<<conditions) & random.Uint64(), Goal: state(3), Operators: operators}
-		if cost, _ := forward.solve(p); cost > 0 {
+		if cost, found := forward.solve(p); found && cost > 0 {
 			problems = append(problems, p)
 		}
 	}
