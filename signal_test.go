@@ -89,7 +89,7 @@ func TestALaterSignalEndsAProgramThatHangs(t *testing.T) {
 		_ = p.Process.Signal(syscall.SIGTERM)
 		time.Sleep(100 * time.Millisecond)
 	}
-	if p.ProcessState.Exited() {
-		t.Errorf("it ran to its end: %v", <-ended)
+	if ending := <-ended; p.ProcessState.Exited() {
+		t.Errorf("it ran to its end: %v", ending)
 	}
 }

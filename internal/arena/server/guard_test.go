@@ -88,7 +88,8 @@ func TestASlowReaderIsDroppedAndStallsNobody(t *testing.T) {
 			pass(time.Second)
 			err = write(deaf, protocol.MessagePack, &protocol.Command{Tick: 1})
 		}
-		want(t, "dropped in the sixth second", seconds, 6)
+		// The writer may or may not take the first frames together, which moves the drop by a tick.
+		want(t, "dropped after about five seconds", seconds == 5 || seconds == 6, true)
 		want(t, "the other's perceptions", other.state().views, 20*seconds)
 	})
 }
