@@ -17,18 +17,23 @@ const module = "github.com/squadmate/squadmate"
 // rows is the table in docs/architecture.md, from the top. A package belongs to
 // the entry that is the longest prefix of its path.
 var rows = [][]string{
+	{"internal/testkit"},
 	{"cmd", "examples"},
 	{".", "replaytest"},
-	{"internal"},
+	{"internal/app"},
+	{"internal/tools"},
+	{"internal/load", "internal/arena"},
 	{"brain/behavior"},
 	{"brain"},
-	{"client", "internal/socket"},
+	{"client"},
+	{"internal/binding"},
+	{"internal/transport", "internal/formula"},
 	{"perception"},
 	{"nav", "influence"},
 	{"brain/goap", "brain/fsm", "brain/task", "internal/plansearch"},
 	{"protocol"},
 	{"grid"},
-	{"configs", "internal/textfile", "internal/yamlfile", "internal/suggest"},
+	{"configs", "internal/files", "internal/build"},
 }
 
 // bottom is what any package may import.
@@ -46,7 +51,7 @@ var only = map[string][]string{
 // mind is what must be a pure function of its input, and impure what would break that.
 var (
 	mind   = []string{"brain", "internal/plansearch", "perception", "nav", "influence"}
-	impure = []string{"time", "net", "os", "crypto/rand", "hash/maphash", "log", "client", "internal/socket"}
+	impure = []string{"time", "net", "os", "crypto/rand", "hash/maphash", "log", "client", "internal/transport"}
 )
 
 func within(pkg string, prefixes ...string) bool {
@@ -106,7 +111,8 @@ func TestPackagesImportOnlyFromTheirOwnRowOrBelow(t *testing.T) {
 		if !own {
 			return
 		}
-		if seen++; rowOf(imported) < rowOf(pkg) {
+		seen++
+		if rowOf(imported) < rowOf(pkg) {
 			t.Errorf("%s imports %s, which is above it", file, imported)
 		}
 		for limited, allowed := range only {
@@ -114,7 +120,7 @@ func TestPackagesImportOnlyFromTheirOwnRowOrBelow(t *testing.T) {
 				t.Errorf("%s imports %s; %s may import only %v", file, imported, limited, allowed)
 			}
 		}
-		if within(imported, "internal/arena") && within(pkg, "internal/fleet", "internal/launch", "internal/record") {
+		if within(imported, "internal/arena") && within(pkg, "internal/load", "internal/app/launch", "internal/tools/record") {
 			t.Errorf("%s imports the arena, of which bots know nothing", file)
 		}
 	})

@@ -8,9 +8,9 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/config"
-	"github.com/squadmate/squadmate/internal/launch"
-	"github.com/squadmate/squadmate/internal/report"
+	"github.com/squadmate/squadmate/internal/app/config"
+	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/load/report"
 )
 
 // Fleet describes the bots that [Run] plays.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/internal/cli"
-	"github.com/squadmate/squadmate/internal/launch"
+	"github.com/squadmate/squadmate/internal/app/cli"
+	"github.com/squadmate/squadmate/internal/app/launch"
 )
 
 // Options are a program's own additions. The zero value adds nothing.

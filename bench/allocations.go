@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/squadmate/squadmate/internal/alloctest"
+	"github.com/squadmate/squadmate/internal/testkit/alloctest"
 )
 
 func allocations(s settings) (section, error) {

@@ -9,8 +9,8 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/arena"
-	"github.com/squadmate/squadmate/internal/match"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
+	"github.com/squadmate/squadmate/internal/tools/match"
 	"github.com/squadmate/squadmate/protocol"
 )
 

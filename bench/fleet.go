@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/arena"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 )
 
 const (

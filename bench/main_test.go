@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 )
 
 func TestMain(m *testing.M) {

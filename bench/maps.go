@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 	"github.com/squadmate/squadmate/nav"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/behavior"
-	"github.com/squadmate/squadmate/internal/match"
+	"github.com/squadmate/squadmate/internal/tools/match"
 )
 
 // stockPlayer returns a built-in brain at the default skill.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 	"github.com/squadmate/squadmate/nav"
 )
 

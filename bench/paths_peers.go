@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 	"github.com/squadmate/squadmate/nav"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/plansearch"
-	"github.com/squadmate/squadmate/internal/plantest"
+	"github.com/squadmate/squadmate/internal/testkit/plantest"
 )
 
 func plans(s settings) (section, error) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/influence"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 )
 
 const (

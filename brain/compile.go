@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/suggest"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/suggest"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/task"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // Limits of one brain.

@@ -7,7 +7,7 @@ import (
 	"github.com/squadmate/squadmate/brain/fsm"
 	"github.com/squadmate/squadmate/brain/goap"
 	"github.com/squadmate/squadmate/brain/task"
-	"github.com/squadmate/squadmate/internal/suggest"
+	"github.com/squadmate/squadmate/internal/files/suggest"
 )
 
 // decider is the running state of one bot's brain file.

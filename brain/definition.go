@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/goap"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/protocol"
 )
 

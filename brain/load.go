@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/configs"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // maxExtends is how many files a chain of `extends` may hold.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // Reference returns a Markdown page of everything that a brain file can name:

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/brain/task"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // Task is work that a bot does over one or more ticks.

@@ -2,7 +2,7 @@ package brain
 
 import (
 	"github.com/squadmate/squadmate/configs"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // skillVersion is the newest format of skill file that this build reads.

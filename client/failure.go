@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/squadmate/squadmate/internal/socket"
+	"github.com/squadmate/squadmate/internal/transport/socket"
 	"github.com/squadmate/squadmate/protocol"
 )
 

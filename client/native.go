@@ -10,7 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/squadmate/squadmate/internal/socket"
+	"github.com/squadmate/squadmate/internal/transport/socket"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -22,7 +22,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/squadmate/squadmate/internal/socket/sockettest"
+	"github.com/squadmate/squadmate/internal/testkit/sockettest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/squadmate/squadmate/internal/socket"
+	"github.com/squadmate/squadmate/internal/transport/socket"
 	"github.com/squadmate/squadmate/protocol"
 )
 

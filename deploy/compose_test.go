@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
 type service struct {

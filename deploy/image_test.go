@@ -12,7 +12,7 @@ import (
 	"github.com/moby/patternmatcher"
 	"github.com/moby/patternmatcher/ignorefile"
 
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
 // find returns the first group of a pattern's first match in a file of the root.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/picture"
+	"github.com/squadmate/squadmate/internal/testkit/picture"
 )
 
 var update = flag.Bool("update", false, "write the picture in the docs again")

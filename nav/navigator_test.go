@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
 	"github.com/squadmate/squadmate/nav"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/navtest"
-	"github.com/squadmate/squadmate/internal/picture"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/picture"
 	"github.com/squadmate/squadmate/nav"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/navtest"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/navtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/nav"
 )
 

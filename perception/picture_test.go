@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/picture"
+	"github.com/squadmate/squadmate/internal/testkit/picture"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )

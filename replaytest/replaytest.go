@@ -14,7 +14,7 @@ import (
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/behavior"
-	"github.com/squadmate/squadmate/internal/record"
+	"github.com/squadmate/squadmate/internal/tools/record"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/squadmate/squadmate/brain/goap"
 	"github.com/squadmate/squadmate/internal/plansearch"
-	"github.com/squadmate/squadmate/internal/plantest"
+	"github.com/squadmate/squadmate/internal/testkit/plantest"
 )
 
 var plainFacts = list("a, b, c, enemy, threat, medkit, loaded")

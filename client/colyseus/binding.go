@@ -4,7 +4,7 @@
 // describes the file.
 package colyseus
 
-import "github.com/squadmate/squadmate/client/colyseus/internal/binding"
+import "github.com/squadmate/squadmate/internal/binding"
 
 // Binding describes a game, and comes from [Load] or [Parse]. It never changes,
 // and may be shared.

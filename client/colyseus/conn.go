@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/client/colyseus/internal/binding"
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
+	"github.com/squadmate/squadmate/internal/binding"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 )
 
 const servers = "testdata/servers"

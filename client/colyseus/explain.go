@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
-	"github.com/squadmate/squadmate/internal/socket"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
+	"github.com/squadmate/squadmate/internal/transport/socket"
 	"github.com/squadmate/squadmate/protocol"
 )
 

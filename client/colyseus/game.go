@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/client/colyseus/internal/binding"
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
+	"github.com/squadmate/squadmate/internal/binding"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

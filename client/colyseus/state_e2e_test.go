@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/squadmate/squadmate/client/colyseus/internal/formula"
-	"github.com/squadmate/squadmate/client/colyseus/internal/room"
+	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 )
 
 func testPatches(t *testing.T, s *realServer) {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/squadmate/squadmate/client/colyseus/internal/display"
+	"github.com/squadmate/squadmate/internal/binding/display"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // placement holds the keys that a description shares with the formats of our own.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // format is a kind of map file, in a user's words.

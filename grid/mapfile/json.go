@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // Limits of a JSON or XML file. Tiles are not counted as values.

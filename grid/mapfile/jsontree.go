@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // jsonTree reads JSON into nodes, so that it is decoded as strictly as YAML

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/suggest"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/suggest"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // terrains and terrainWords are in the same order: where layers overlap, the later wins.

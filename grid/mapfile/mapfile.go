@@ -11,7 +11,7 @@ import (
 
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
 // inFolder makes a new working directory that holds files, given as name, text, name, text...

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // movingAILetters are ground (. G), swamp (S), out of bounds (@ O), trees (T) and water (W).

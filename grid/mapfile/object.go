@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/suggest"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/suggest"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // Object is something that a map places on its terrain.

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
-	"github.com/squadmate/squadmate/internal/yamlfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
 // textHeader is the YAML above a text map's "map:" line.

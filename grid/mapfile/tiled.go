@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/suggest"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/suggest"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // tiledReader holds one Tiled map while it is read.

@@ -17,7 +17,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 func (e *encodedTiles) empty() bool {

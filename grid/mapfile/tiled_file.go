@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // The types in this file mirror Tiled's files. Each reads both JSON and XML.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // maxCellsPerTile bounds the square cells along one side of a tile that is not square.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // maxLinkedFiles bounds the tilesets and templates of a map. Together they may hold maxFileBytes.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/suggest"
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/suggest"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // wallRule says which tiles and objects of a Tiled map are walls. With layers

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/textfile"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
 // decodeXML fills target from a file, which must be within the limits.

@@ -12,7 +12,7 @@ import (
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/grid/mapfile"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

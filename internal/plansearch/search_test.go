@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/internal/plansearch"
-	"github.com/squadmate/squadmate/internal/plantest"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/plantest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
 func checkPlan(t *testing.T, p plansearch.Problem, result plansearch.Result, wantCost float64) {

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/browsertest"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/browsertest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
 // startDemo runs `bot demo` until the test ends, and returns the address that it prints.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/squadmate/squadmate/internal/browsertest"
+	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/sharedtest"
+	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

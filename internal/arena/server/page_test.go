@@ -17,7 +17,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/internal/browsertest"
+	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/protocol"
 )
 

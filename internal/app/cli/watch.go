@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/squadmate/squadmate/client/colyseus"
+	"github.com/squadmate/squadmate/internal/app/config"
+	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+type watchCommand struct {
+	Every time.Duration `default:"2s" help:"How often to print the state."`
+	Items int           `default:"12" help:"How many items of each collection to print."`
+	Once  bool          `help:"Print the state once, and leave."`
+}
+
+func (c *watchCommand) run(ctx context.Context, in *invocation) error {
+	var settings config.Bots
+	settingsErr := in.env.Parse(&settings)
+	server, serverErr := launch.LoadServer(&settings)
+	binding, bindingErr := bindingToWatch(string(settings.Game))
+	if err := errors.Join(c.check(), settingsErr, serverErr, config.Blame("BOT_GAME", bindingErr)); err != nil {
+		return badInput(err)
+	}
+	hello := protocol.Hello{Name: cmp.Or(settings.Name, "watcher"), Team: settings.Team, Room: settings.Room}
+	if len(server.Tokens) > 0 {
+		hello.Token = server.Tokens[0]
+	}
+	if settings.Duration > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, settings.Duration)
+		defer cancel()
+	}
+	err := colyseus.Watch(ctx, binding, redactingWriter{in.Stdout, server.Redact}, colyseus.WatchOptions{
+		Options: colyseus.Options{URL: server.URL.String(), Header: server.Header, TLS: server.TLS},
+		Hello:   hello, Every: c.Every, Items: c.Items, Once: c.Once,
+	})
+	if err != nil {
+		return errors.New(server.Redact(err.Error()))
+	}
+	return nil
+}
+
+func (c *watchCommand) check() error {
+	switch {
+	case c.Every < 50*time.Millisecond:
+		return errors.New("--every must be at least 50ms")
+	case c.Items < 1:
+		return errors.New("--items must be at least 1")
+	}
+	return nil
+}
+
+func bindingToWatch(nameOrPath string) (*colyseus.Binding, error) {
+	if nameOrPath == "" {
+		return nil, errors.New(`name a binding; a file with the lines "colyseus: 0.17" and "join: {room: ROOM_TYPE}" is enough to start`)
+	}
+	return colyseus.Load(nameOrPath)
+}
+
+// redactingWriter hides the secrets that a game repeats. Each write must be whole lines.
+type redactingWriter struct {
+	out    io.Writer
+	redact func(string) string
+}
+
+func (w redactingWriter) Write(lines []byte) (int, error) {
+	_, err := io.WriteString(w.out, w.redact(string(lines)))
+	return len(lines), err
+}

@@ -1,0 +1,188 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/expr-lang/expr/vm"
+
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
+	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+)
+
+// ErrAbsent is in the chain of an error that may come from a value that was
+// absent just then, such as an entry that has left its map.
+var ErrAbsent = errors.New("a value is absent")
+
+var errTooLong = fmt.Errorf("the expression visits more than the limit of %d items", maxSteps)
+
+// Angles is a game's way to measure angles, for the functions of geometry.
+type Angles interface {
+	// AngleOf returns the game's angle of a direction in its axes.
+	AngleOf(x, y float64) float64
+	// DirectionOf returns the unit vector, in the game's axes, at one of its angles.
+	DirectionOf(angle float64) (x, y float64)
+	// FullTurn returns 360, 2π or the like.
+	FullTurn() float64
+}
+
+// Machine evaluates formulas. It is not safe for concurrent use.
+type Machine struct {
+	variables map[string]any
+	read      Names
+	angles    Angles
+	vm        vm.VM
+	steps     int
+
+	// Memory that evaluations use again.
+	assembled map[*Formula]any // the value of each YAML list or map
+	numbers   []float64        // a function's arguments
+
+	// What the last evaluation looked for in vain.
+	missed     bool
+	missedIn   map[string]any // nil unless it was a key of a plain map
+	missedName string
+}
+
+// NewMachine returns a machine whose variables are all nil, for formulas that
+// read none but those in read.
+func NewMachine(angles Angles, read Names) *Machine {
+	m := &Machine{angles: angles, read: read, vm: vm.VM{MemoryBudget: maxMemory}, assembled: map[*Formula]any{}}
+	m.variables = map[string]any{machineName: m}
+	return m
+}
+
+// Eval returns the value of f. It may share memory with the variables, and the
+// next evaluation of f may change it.
+func (m *Machine) Eval(f *Formula) (any, error) {
+	m.steps, m.missed, m.missedIn = 0, false, nil
+	if f == nil {
+		return nil, nil
+	}
+	return m.eval(f)
+}
+
+func (m *Machine) eval(f *Formula) (any, error) {
+	switch {
+	case f.path != nil:
+		return m.follow(f)
+	case f.program == nil:
+		return m.assemble(f)
+	}
+	value, err := m.vm.Run(f.program, m.variables)
+	if err == nil {
+		return value, nil
+	}
+	if m.missed && !errors.Is(err, errTooLong) {
+		return nil, fmt.Errorf("%w (%w)", f.place(err), m.Absence())
+	}
+	return nil, f.place(err)
+}
+
+// follow reads a plain path without the cost of the virtual machine.
+func (m *Machine) follow(f *Formula) (value any, err error) {
+	value = m.variables[f.path[0]]
+	for _, name := range f.path[1:] {
+		if value, err = m.field(value, name); err != nil {
+			return nil, f.Errorf("%w", err)
+		}
+	}
+	return value, nil
+}
+
+// assemble evaluates a YAML list, map or null.
+func (m *Machine) assemble(f *Formula) (any, error) {
+	if f.node.IsNull() {
+		return nil, nil
+	}
+	whole := m.assembled[f]
+	if whole == nil {
+		if whole = make([]any, len(f.parts)); f.node.Kind == yamlfile.Map {
+			whole = map[string]any{}
+		}
+		m.assembled[f] = whole
+	}
+	for i, part := range f.parts {
+		value, err := m.eval(part)
+		if err != nil {
+			return nil, err
+		}
+		if list, ok := whole.([]any); ok {
+			list[i] = value
+		} else {
+			whole.(map[string]any)[f.node.Entries[i].Key] = value
+		}
+	}
+	return whole, nil
+}
+
+// Absence returns [ErrAbsent], with what the last evaluation did not find.
+func (m *Machine) Absence() error {
+	if m.missedIn != nil {
+		return fmt.Errorf("%w: a map %s", ErrAbsent, lacks(m.missedName, slices.Sorted(maps.Keys(m.missedIn))))
+	}
+	return ErrAbsent
+}
+
+// miss notes that something was absent, and returns the nil that stands for it.
+func (m *Machine) miss() any {
+	m.missed = true
+	return nil
+}
+
+func (m *Machine) spend(steps int) error {
+	if m.steps += steps; m.steps > maxSteps {
+		return errTooLong
+	}
+	return nil
+}
+
+// get returns an item by its position, or a field or entry by its name.
+func (m *Machine) get(from, key any) (any, error) {
+	list, isList := asList(from)
+	position, isNumber := Number(key)
+	if !isList || !isNumber {
+		return m.field(from, Text(key))
+	}
+	if position < 0 {
+		position += float64(len(list))
+	}
+	if !(position >= 0 && position < float64(len(list))) {
+		return m.miss(), nil
+	}
+	return list[int(position)], nil
+}
+
+// field reads a primitive that the server never assigned as 0, "" or false.
+func (m *Machine) field(from any, name string) (any, error) {
+	switch from := from.(type) {
+	case nil:
+		return m.miss(), nil
+	case map[string]any:
+		if value := from[name]; value != nil {
+			return value, nil
+		}
+		if m.missedIn == nil {
+			m.missedIn, m.missedName = from, name
+		}
+		return m.miss(), nil
+	case *schema.Object:
+		if value := from.Get(name); value != nil {
+			return value, nil
+		}
+		if from.Shape().Kind == schema.Map {
+			return m.miss(), nil
+		}
+		shape, found := from.Shape().LookupInFamily(name)
+		if !found {
+			return nil, fmt.Errorf("%s %s", Describe(from), lacks(name, from.Shape().FieldNames()))
+		}
+		if zero := shape.Zero(); zero != nil {
+			return zero, nil
+		}
+		return m.miss(), nil
+	}
+	return nil, fmt.Errorf("%s %s", Describe(from), lacks(name, nil))
+}

@@ -1,0 +1,54 @@
+package match
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/squadmate/squadmate/internal/files/textfile"
+)
+
+// String returns the result as tables for a person to read.
+func (r Result) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Rounds: %d, %d a side, delay %d, seed %d\n\n", r.Rounds, r.Size, r.Delay, r.Seed)
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "team\tbrain\tskill\twins\tshare\t95% interval\tkills\tdeaths\taccuracy\tstuck")
+	for i, t := range []TeamResult{r.Blue, r.Red} {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.1f%%\t%.1f to %.1f%%\t%d\t%d\t%.1f%%\t%.2f%%\n",
+			[]string{"blue", "red"}[i], textfile.OneLine(t.Brain), textfile.OneLine(t.Skill), t.Wins, 100*t.WinShare,
+			100*t.WinInterval[0], 100*t.WinInterval[1], t.Kills, t.Deaths, 100*t.Accuracy, 100*t.StuckShare)
+	}
+	fmt.Fprintf(table, "\nDraws: %d. %s\n\nmap\tblue\tred\tdraws\n", r.Draws, r.verdict())
+	for _, m := range r.Maps {
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", textfile.OneLine(m.Name), m.BlueWins, m.RedWins, m.Draws)
+	}
+	_ = table.Flush() // a strings.Builder cannot fail
+	for _, m := range r.Mishaps {
+		fmt.Fprintf(&out, "\n%s in %s, %s (count %d, first in round %d): %s\n",
+			m.Kind, textfile.OneLine(m.Brain), textfile.OneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
+	}
+	return out.String()
+}
+
+// Stronger returns Blue or Red if the rounds that had a winner tell the teams
+// apart with 95% confidence, and otherwise Draw.
+func (r Result) Stronger() int {
+	switch interval := wilson(r.Blue.Wins, r.Blue.Wins+r.Red.Wins); {
+	case interval[0] > 0.5:
+		return Blue
+	case interval[1] < 0.5:
+		return Red
+	}
+	return Draw
+}
+
+func (r Result) verdict() string {
+	switch r.Stronger() {
+	case Blue:
+		return "Blue is stronger, with 95% confidence."
+	case Red:
+		return "Red is stronger, with 95% confidence."
+	}
+	return "These rounds do not show which team is stronger."
+}
