@@ -41,7 +41,8 @@ func (m *Map) lineIsFree(a, b Vec, screen Terrain) bool {
 		case stops(Cell{c.X + w.sign.X, c.Y}) && stops(Cell{c.X, c.Y + w.sign.Y}):
 			return false
 		default:
-			c, next = Cell{c.X + w.sign.X, c.Y + w.sign.Y}, next.Add(w.stride)
+			c = Cell{c.X + w.sign.X, c.Y + w.sign.Y}
+			next = next.Add(w.stride)
 		}
 		if stops(c) {
 			return c == last

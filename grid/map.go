@@ -118,7 +118,8 @@ func (m *Map) ReadRow(row []Terrain, start Cell) {
 	for c := start; len(row) > 0; {
 		n := 1
 		if m.Contains(c) {
-			place, run := placeInChunk(c), min(chunkSide-c.X&chunkMask, m.width-c.X)
+			place := placeInChunk(c)
+			run := min(chunkSide-c.X&chunkMask, m.width-c.X)
 			n = copy(row, m.chunks[m.chunkOf(c)][place:place+run])
 		} else {
 			row[0] = Solid

@@ -41,7 +41,8 @@ func (m *Map) Changes() iter.Seq[Cell] {
 			if own == m.base.chunks[i] {
 				continue
 			}
-			left, top := i%m.chunksAcross<<chunkShift, i/m.chunksAcross<<chunkShift
+			left := i % m.chunksAcross << chunkShift
+			top := i / m.chunksAcross << chunkShift
 			for j, t := range own {
 				if t != m.base.chunks[i][j] && !yield(Cell{left + j&chunkMask, top + j>>chunkShift}) {
 					return

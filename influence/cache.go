@@ -21,7 +21,7 @@ const (
 	blockStamps = 128
 )
 
-// stampCache holds the stamps of one base map for all the bots on it. Finding takes no lock.
+// stampCache holds the stamps of one base map for all the bots on it. A lookup takes no lock.
 type stampCache struct {
 	slots []atomic.Pointer[cachedStamp]
 	full  atomic.Bool
@@ -58,18 +58,18 @@ func (c *stampCache) find(key stampKey) (shares []uint8, free *atomic.Pointer[ca
 	hash := int((place*golden>>20 + rest + place) * golden >> 40)
 	for probe := range cacheProbes {
 		slot := &c.slots[(hash+probe)&(len(c.slots)-1)]
-		held := slot.Load()
-		if held == nil {
+		cached := slot.Load()
+		if cached == nil {
 			return nil, slot
 		}
-		if held.key == key {
-			return held.shares, nil
+		if cached.key == key {
+			return cached.shares, nil
 		}
 	}
 	return nil, nil
 }
 
-// get returns a stamp, which it draws on terrain if need be, or nil if there is no room for it.
+// get returns a stamp, which it draws on terrain if necessary, or nil if there is no room for it.
 func (c *stampCache) get(terrain *grid.Map, key stampKey) []uint8 {
 	shares, free := c.find(key)
 	if free == nil || c.full.Load() {
@@ -77,7 +77,8 @@ func (c *stampCache) get(terrain *grid.Map, key stampKey) []uint8 {
 	}
 	c.adding.Lock()
 	defer c.adding.Unlock()
-	if shares, free = c.find(key); free == nil {
+	shares, free = c.find(key)
+	if free == nil {
 		return shares
 	}
 	size := key.area()

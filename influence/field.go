@@ -37,30 +37,30 @@ func DefaultOptions() Options {
 	}
 }
 
-// maxWounds is the most places of harm remembered. The faintest makes way.
-const maxWounds = 8
+// maxHarmSpots is the most places of harm remembered. The faintest is dropped first.
+const maxHarmSpots = 8
 
 // Field is the influence that one bot believes in. It is for one goroutine.
 // The caller sets the sources of the first three layers, and [Field.Hurt] those
-// of Harm. [Field.Update] stands for each layer's Update and CellsChanged. The
+// of Harm. [Field.Update] replaces each layer's Update and CellsChanged. The
 // bot itself does not belong in Friendly: it would be drawn to wherever it stands.
 //
 // Whole numbers that its methods return are in the units of [Layer.At].
 type Field struct {
 	Friendly, Hostile, Hazard, Harm *Layer
 
-	options Options
-	terrain *grid.Map
-	now     float64
-	turn    int // the layer served next
-	wounds  [maxWounds]wound
+	options   Options
+	terrain   *grid.Map
+	now       float64
+	nextLayer int // the layer whose queue is next
+	harmSpots [maxHarmSpots]harmSpot
 
 	older, newer sum // snapshots of Hostile
 	snapshotAt   float64
 }
 
-// wound is a place where the bot was hurt.
-type wound struct {
+// harmSpot is a place where the bot was hurt.
+type harmSpot struct {
 	pos            grid.Vec
 	strength, time float64
 	shown          float64 // the strength of its source in the layer
@@ -93,9 +93,9 @@ func (f *Field) Update(now float64, changed []grid.Cell) {
 		l.CellsChanged(changed)
 		pending += l.Pending()
 	}
-	for spent := 0; pending > 0 && spent < max(f.options.Budget, 1); f.turn = (f.turn + 1) % len(layers) {
-		if l := layers[f.turn]; l.Pending() > 0 {
-			spent += l.serve()
+	for spent := 0; pending > 0 && spent < max(f.options.Budget, 1); f.nextLayer = (f.nextLayer + 1) % len(layers) {
+		if l := layers[f.nextLayer]; l.Pending() > 0 {
+			spent += l.applyNext()
 			pending--
 		}
 	}
@@ -113,9 +113,9 @@ func (f *Field) Update(now float64, changed []grid.Cell) {
 // end of each one's turn.
 func (f *Field) Rest() {
 	for _, l := range f.layers() {
-		l.rest()
+		l.releaseTiles()
 	}
-	f.older.rest()
+	f.older.releaseTiles()
 }
 
 // Hurt remembers harm at pos, as of the last update. Harm near earlier harm adds to it.
@@ -123,44 +123,45 @@ func (f *Field) Hurt(pos grid.Vec, strength float64) {
 	if !(strength > 0) {
 		return
 	}
-	faintest := &f.wounds[0]
-	for i := range f.wounds {
-		w := &f.wounds[i]
-		if left := f.left(w); left > 0 && w.pos.Dist(pos) <= f.options.HarmRadius/2 && f.terrain.ClearShot(w.pos, pos) {
-			w.strength, w.time = min(left+strength, f.options.HarmLimit), f.now
+	faintest := &f.harmSpots[0]
+	for i := range f.harmSpots {
+		spot := &f.harmSpots[i]
+		if left := f.strengthLeft(spot); left > 0 && spot.pos.Dist(pos) <= f.options.HarmRadius/2 && f.terrain.ClearShot(spot.pos, pos) {
+			spot.strength = min(left+strength, f.options.HarmLimit)
+			spot.time = f.now
 			return
 		}
-		if f.left(w) < f.left(faintest) {
-			faintest = w
+		if f.strengthLeft(spot) < f.strengthLeft(faintest) {
+			faintest = spot
 		}
 	}
-	*faintest = wound{pos: pos, strength: min(strength, f.options.HarmLimit), time: f.now}
+	*faintest = harmSpot{pos: pos, strength: min(strength, f.options.HarmLimit), time: f.now}
 }
 
-// left returns what remains of a wound's strength. It falls in steps, so that
+// strengthLeft returns what remains of a spot's strength. It falls in steps, so that
 // the layer does not change in every tick.
-func (f *Field) left(w *wound) float64 {
+func (f *Field) strengthLeft(spot *harmSpot) float64 {
 	const steps = 16
-	age := math.Abs(f.now - w.time)
+	age := math.Abs(f.now - spot.time)
 	if age >= f.options.HarmSpan {
 		return 0
 	}
-	return w.strength * math.Ceil(steps*(1-age/f.options.HarmSpan)) / steps
+	return spot.strength * math.Ceil(steps*(1-age/f.options.HarmSpan)) / steps
 }
 
 func (f *Field) fadeHarm() {
-	for i := range f.wounds {
-		w := &f.wounds[i]
-		if w.strength == 0 {
+	for i := range f.harmSpots {
+		spot := &f.harmSpots[i]
+		if spot.strength == 0 {
 			continue
 		}
-		switch left := f.left(w); {
+		switch left := f.strengthLeft(spot); {
 		case left == 0:
 			f.Harm.Remove(int64(i))
-			*w = wound{}
-		case left != w.shown:
-			f.Harm.Set(int64(i), w.pos, Profile{Strength: left, Radius: f.options.HarmRadius})
-			w.shown = left
+			*spot = harmSpot{}
+		case left != spot.shown:
+			f.Harm.Set(int64(i), spot.pos, Profile{Strength: left, Radius: f.options.HarmRadius})
+			spot.shown = left
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Layer struct {
 	ids     []int64     // sorted
 	sources []source
 	queue   []int64 // ids, each once, oldest first
-	served  int     // of queue, in the update under way
+	applied int     // of queue, in the update under way
 	buffers [][]uint8
 	muted   bool
 }
@@ -54,19 +54,20 @@ func NewLayer(terrain *grid.Map) *Layer {
 }
 
 // At returns the influence in c, from 0 to 65,535. See [Unit].
-func (l *Layer) At(c grid.Cell) int { return l.probe(c) }
+func (l *Layer) At(c grid.Cell) int { return l.atSingleCell(c) }
 
 // Empty reports whether the layer has no source in effect, and so reads 0 everywhere.
 func (l *Layer) Empty() bool { return l.bounds.empty() }
 
 // Pending returns the number of sources that wait for an update.
-func (l *Layer) Pending() int { return len(l.queue) - l.served }
+func (l *Layer) Pending() int { return len(l.queue) - l.applied }
 
 // Set adds a source, or replaces the one with that id. It queues nothing if the
 // source is in the same cell with the same profile. A source with no strength,
 // or off the map, is removed. A layer holds 4,096 sources, and ignores further ones.
 func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
-	cell, weight := l.terrain.CellAt(pos), quantise(profile.Strength*Unit, math.MaxUint16)
+	cell := l.terrain.CellAt(pos)
+	weight := quantise(profile.Strength*Unit, math.MaxUint16)
 	if weight == 0 || l.muted || !l.terrain.Contains(cell) {
 		l.Remove(id)
 		return
@@ -79,12 +80,13 @@ func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
 		}
 		l.ids = slices.Insert(l.ids, i, id)
 		l.sources = slices.Insert(l.sources, i, source{redraw: true})
-		l.stamps = slices.Insert(l.stamps, i, placed{})
+		l.stamps = slices.Insert(l.stamps, i, placedStamp{})
 	}
 	s := &l.sources[i]
 	s.renewed = true
 	if s.key != key || s.weight != weight {
-		s.key, s.weight, s.redraw = key, weight, s.redraw || s.key != key
+		s.redraw = s.redraw || s.key != key
+		s.key, s.weight = key, weight
 		l.enqueue(i)
 	}
 }
@@ -128,7 +130,7 @@ func (l *Layer) CellsChanged(cells []grid.Cell) {
 // The last one may overspend, so any budget above 0 makes progress.
 func (l *Layer) Update(budget int) (spent int) {
 	for spent < budget && l.Pending() > 0 {
-		spent += l.serve()
+		spent += l.applyNext()
 	}
 	l.finishUpdate()
 	return spent
@@ -136,19 +138,20 @@ func (l *Layer) Update(budget int) (spent int) {
 
 func (l *Layer) enqueue(i int) {
 	if s := &l.sources[i]; !s.queued {
-		s.queued, l.queue = true, append(l.queue, l.ids[i])
+		s.queued = true
+		l.queue = append(l.queue, l.ids[i])
 	}
 }
 
-// serve applies the oldest queued change and returns its cost.
-func (l *Layer) serve() int {
-	i, _ := slices.BinarySearch(l.ids, l.queue[l.served])
-	l.served++
+// applyNext applies the oldest queued change and returns its cost.
+func (l *Layer) applyNext() int {
+	i, _ := slices.BinarySearch(l.ids, l.queue[l.applied])
+	l.applied++
 	s, stamp := &l.sources[i], &l.stamps[i]
 	s.queued, stamp.weight = false, s.weight
 	switch {
 	case s.weight == 0:
-		l.reclaim(stamp)
+		l.recycle(stamp)
 		l.ids = slices.Delete(l.ids, i, i+1)
 		l.sources = slices.Delete(l.sources, i, i+1)
 		l.stamps = slices.Delete(l.stamps, i, i+1)
@@ -161,33 +164,36 @@ func (l *Layer) serve() int {
 }
 
 func (l *Layer) finishUpdate() {
-	if l.served > 0 {
-		l.queue, l.served = slices.Delete(l.queue, 0, l.served), 0
-		l.changed(l.terrain)
+	if l.applied > 0 {
+		l.queue = slices.Delete(l.queue, 0, l.applied)
+		l.applied = 0
+		l.stampsChanged(l.terrain)
 	}
 }
 
-func (l *Layer) draw(stamp *placed, key stampKey) {
+func (l *Layer) draw(stamp *placedStamp, key stampKey) {
 	b := key.box()
 	stamp.box = b
 	if l.cache != nil && !l.terrain.ChangedWithin(
 		grid.Cell{X: int(b.left), Y: int(b.top)}, grid.Cell{X: int(b.right) - 1, Y: int(b.bottom) - 1}) {
 		if shares := l.cache.get(l.terrain, key); shares != nil {
-			l.reclaim(stamp)
+			l.recycle(stamp)
 			stamp.shares, stamp.shared = shares, true
 			return
 		}
 	}
 	if last := len(l.buffers) - 1; stamp.own == nil && last >= 0 {
-		stamp.own, l.buffers = l.buffers[last], l.buffers[:last]
+		stamp.own = l.buffers[last]
+		l.buffers = l.buffers[:last]
 	}
 	stamp.own = drawStamp(stamp.own, l.terrain, key)
 	stamp.shares, stamp.shared = stamp.own, false
 }
 
-// reclaim keeps a stamp's own memory for another.
-func (l *Layer) reclaim(stamp *placed) {
+// recycle keeps a stamp's own memory for another.
+func (l *Layer) recycle(stamp *placedStamp) {
 	if stamp.own != nil {
-		l.buffers, stamp.own = append(l.buffers, stamp.own), nil
+		l.buffers = append(l.buffers, stamp.own)
+		stamp.own = nil
 	}
 }

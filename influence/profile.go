@@ -61,30 +61,31 @@ type Profile struct {
 }
 
 // shape is a profile without its strength, in whole numbers. Lengths are in
-// the steps of which a cell has [straight].
+// the steps of which a cell has [straightStep].
 type shape struct {
 	radius, flat, shot uint16
 	falloff            Falloff
 	shotShare          uint8
 }
 
-// full is a stamp's value where its source is felt at full strength.
+// fullShare is a stamp's value where its source is felt at full strength.
 const (
 	fullShift = 7
-	full      = 1 << fullShift
+	fullShare = 1 << fullShift
 )
 
 func (p *Profile) shape(cellSize float64) shape {
-	const longest = maxReach * straight
-	steps := straight / cellSize
+	const longest = maxReach * straightStep
+	steps := straightStep / cellSize
 	s := shape{radius: quantise(p.Radius*steps, longest), falloff: p.Falloff}
 	if p.Falloff == Plateau {
 		s.flat = quantise(p.Flat*steps, longest)
 	}
 	if p.Range > 0 {
-		s.shot, s.shotShare = quantise(p.Range*steps+0.499, longest-straight), full
+		s.shot = quantise(p.Range*steps+0.499, longest-straightStep)
+		s.shotShare = fullShare
 		if p.RangeShare > 0 {
-			s.shotShare = uint8(quantise(p.RangeShare*full, full))
+			s.shotShare = uint8(quantise(p.RangeShare*fullShare, fullShare))
 		}
 	}
 	return s
@@ -101,9 +102,9 @@ func quantise(x float64, most uint16) uint16 {
 // reach returns how many cells from its centre a stamp of this shape extends.
 func (s shape) reach() int {
 	if s.shot == 0 {
-		return int(s.radius) / straight
+		return int(s.radius) / straightStep
 	}
-	return max(int(s.radius)/straight, int(s.shot)/straight+1)
+	return max(int(s.radius)/straightStep, int(s.shot)/straightStep+1)
 }
 
 // share returns the stamp's value at a walking distance, up to the radius.
@@ -111,9 +112,9 @@ func (s shape) share(distance int) uint8 {
 	radius, flat := int(s.radius), int(s.flat)
 	switch {
 	case distance <= flat || s.falloff == Constant:
-		return full
+		return fullShare
 	case s.falloff == Quadratic:
-		return uint8(full - full*distance*distance/(radius*radius))
+		return uint8(fullShare - fullShare*distance*distance/(radius*radius))
 	}
-	return uint8(full - full*(distance-flat)/(radius-flat))
+	return uint8(fullShare - fullShare*(distance-flat)/(radius-flat))
 }

@@ -129,7 +129,7 @@ func TestStampEqualsSlowReference(t *testing.T) {
 		want := slowStamp(m, at, profile)
 		eachCell(m, func(c grid.Cell) {
 			got := float64(layer.At(c)) / Unit
-			if math.Abs(got-want[c]) > profile.Strength/full+2.0/Unit || (got == 0) != (want[c] < 1e-9) {
+			if math.Abs(got-want[c]) > profile.Strength/fullShare+2.0/Unit || (got == 0) != (want[c] < 1e-9) {
 				t.Fatalf("seed %d: %+v at %v gives %v in %v, want %v", seed, profile, at, got, c, want[c])
 			}
 		})
@@ -143,12 +143,12 @@ func TestFloodEqualsSlowReference(t *testing.T) {
 		m := randomMap(r, 5+r.IntN(30), 5+r.IntN(30))
 		at, limit := randomCell(r, m), r.IntN(150)
 		want := slowDistances(at, func(c grid.Cell) bool { return !m.At(c).StopsBodies() })
-		w.load(m, at, limit/straight)
+		w.load(m, at, limit/straightStep)
 		w.flood(limit)
 		for i, got := range w.distance {
 			c := grid.Cell{X: at.X + i%w.side - w.reach - 1, Y: at.Y + i/w.side - w.reach - 1}
 			cells, reached := want[c]
-			steps := int(math.Round(cells * straight))
+			steps := int(math.Round(cells * straightStep))
 			if reached = reached && steps <= limit; reached && int(got) != steps || !reached && int(got) <= limit {
 				t.Fatalf("seed %d: %v is %d steps from %v, want %d (within the limit: %v)", seed, c, got, at, steps, reached)
 			}

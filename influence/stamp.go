@@ -6,7 +6,7 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// stampKey names a stamp: the shares, from 0 to [full], that one source gives
+// stampKey names a stamp: the shares, from 0 to [fullShare], that one source gives
 // the square of cells round it, row by row.
 type stampKey struct {
 	x, y int16
@@ -110,14 +110,15 @@ func (o *octant) solid(depth, offset int) bool {
 
 // scan marks, from depth outwards, what lies between two slopes, both included.
 func (o *octant) scan(depth int, low, high float64) {
-	for ; (depth-1)*straight <= int(o.shot) && low <= high+slopeTolerance; depth++ {
+	for ; (depth-1)*straightStep <= int(o.shot) && low <= high+slopeTolerance; depth++ {
 		d := float64(depth)
 		o.mark(depth, int(math.Ceil(low*d-slopeTolerance)), int(high*d+slopeTolerance))
 		for offset := int(low * (d - 0.5)); offset <= min(int(high*(d+0.5)+0.5), depth); offset++ {
 			if !o.solid(depth, offset) {
 				continue
 			}
-			from, to := (float64(offset)-0.5)/(d+0.5), (float64(offset)+0.5)/(d-0.5)
+			from := (float64(offset) - 0.5) / (d + 0.5)
+			to := (float64(offset) + 0.5) / (d - 0.5)
 			if o.solid(depth-1, offset+1) {
 				to += pinchWidth // no shot passes where two solid cells touch at a corner
 			}
@@ -133,10 +134,10 @@ func (o *octant) mark(depth, first, last int) {
 	if last == depth && o.solid(depth-1, depth) && o.solid(depth, depth-1) {
 		last--
 	}
-	gap := (depth - 1) * straight
+	gap := (depth - 1) * straightStep
 	room := int(o.shot)*int(o.shot) - gap*gap
 	for offset := first; offset <= last; offset++ {
-		if gap := max(offset-1, 0) * straight; gap*gap > room {
+		if gap := max(offset-1, 0) * straightStep; gap*gap > room {
 			return
 		}
 		if !o.solid(depth, offset) {

@@ -9,8 +9,8 @@ import (
 // fewStamps is the most that are quicker to add up for one cell than to fill a tile for.
 const fewStamps = 32
 
-// placed is a stamp at its place and strength.
-type placed struct {
+// placedStamp is a stamp at its place and strength.
+type placedStamp struct {
 	box    box // empty until the source's first update
 	weight uint16
 	shares []uint8 // the cache's, or own
@@ -19,20 +19,20 @@ type placed struct {
 }
 
 // index returns the place in shares of a cell within the box.
-func (p *placed) index(x, y int) int {
+func (p *placedStamp) index(x, y int) int {
 	return (y-int(p.box.top))*int(p.box.right-p.box.left) + x - int(p.box.left)
 }
 
 // sum adds up stamps. It does so a tile at a time, when the tile is first read:
 // sources move far more often than anybody looks at most of what they cover.
 type sum struct {
-	stamps []placed
+	stamps []placedStamp
 	bounds box      // of all stamps
-	tiles  *tileSet // borrowed at the first read; nil at rest
+	tiles  *tileSet // borrowed at the first read; nil once released
 }
 
-// probe returns the value of a cell that is read on its own.
-func (s *sum) probe(c grid.Cell) int {
+// atSingleCell returns the value of a cell that is read on its own.
+func (s *sum) atSingleCell(c grid.Cell) int {
 	if len(s.stamps) > fewStamps || !s.bounds.holds(c) {
 		return s.at(c)
 	}
@@ -75,7 +75,8 @@ func (s *sum) fill(values *tile, c grid.Cell) {
 		if part.empty() {
 			continue
 		}
-		if most += int(p.weight); p.weight <= maxLightWeight && most <= math.MaxUint16 {
+		most += int(p.weight)
+		if p.weight <= maxLightWeight && most <= math.MaxUint16 {
 			values.addLight(p, part)
 		} else {
 			values.add(p, part)
@@ -83,8 +84,8 @@ func (s *sum) fill(values *tile, c grid.Cell) {
 	}
 }
 
-// rest gives back the tiles.
-func (s *sum) rest() {
+// releaseTiles gives back the tiles.
+func (s *sum) releaseTiles() {
 	if s.tiles != nil {
 		s.tiles.reset()
 		tileSets.Put(s.tiles)
@@ -93,8 +94,8 @@ func (s *sum) rest() {
 }
 
 // changed must follow any change to the stamps.
-func (s *sum) changed(terrain *grid.Map) {
-	s.rest()
+func (s *sum) stampsChanged(terrain *grid.Map) {
+	s.releaseTiles()
 	var all box
 	for i := range s.stamps {
 		if b := s.stamps[i].box; !b.empty() {
@@ -115,5 +116,5 @@ func (s *sum) copyFrom(other *sum, terrain *grid.Map) {
 		}
 		s.stamps[i] = p
 	}
-	s.changed(terrain)
+	s.stampsChanged(terrain)
 }

@@ -30,14 +30,16 @@ const maxLightWeight = 1<<(16-fullShift) - 1
 
 // weigh is [weighed] for four shares and a light weight.
 func (l lanes) weigh(weight lanes) lanes {
-	return (l*weight + (full-1)*laneOnes) >> fullShift & (maxLightWeight * laneOnes)
+	return (l*weight + (fullShare-1)*laneOnes) >> fullShift & (maxLightWeight * laneOnes)
 }
 
 // weighed returns a share of a weight. Rounding up keeps the faintest influence from vanishing.
-func weighed(share uint8, weight uint16) int { return (int(share)*int(weight) + full - 1) >> fullShift }
+func weighed(share uint8, weight uint16) int {
+	return (int(share)*int(weight) + fullShare - 1) >> fullShift
+}
 
 // add adds the part of a stamp that lies in the tile, cell by cell. A sum stops at 65,535.
-func (t *tile) add(p *placed, part box) {
+func (t *tile) add(p *placedStamp, part box) {
 	for y := int(part.top); y < int(part.bottom); y++ {
 		for x := int(part.left); x < int(part.right); x++ {
 			room := math.MaxUint16 - t.at(x, y)
@@ -47,10 +49,14 @@ func (t *tile) add(p *placed, part box) {
 }
 
 // addLight is add, a row at a time, for a light weight and sums that cannot overflow.
-func (t *tile) addLight(p *placed, part box) {
-	side, from := int(p.box.right-p.box.left), p.index(int(part.left), int(part.top))
-	wanted, indent := ^lanes(0)>>(8*(tileSide-(part.right-part.left))&63), 8*(part.left&tileMask)
-	shares, weight, rows := p.shares, lanes(p.weight), t[part.top&tileMask:][:part.bottom-part.top]
+func (t *tile) addLight(p *placedStamp, part box) {
+	side := int(p.box.right - p.box.left)
+	from := p.index(int(part.left), int(part.top))
+	wanted := ^lanes(0) >> (8 * (tileSide - (part.right - part.left)) & 63)
+	indent := 8 * (part.left & tileMask)
+	shares := p.shares
+	weight := lanes(p.weight)
+	rows := t[part.top&tileMask:][:part.bottom-part.top]
 	for y := range rows {
 		bytes := eightBytes(shares, from) & wanted << (indent & 63)
 		rows[y][0] += (bytes & laneLowBytes).weigh(weight)

@@ -22,8 +22,8 @@ type slot struct {
 	index int32 // in values
 }
 
-// tileSets serve all bots. Filling a tile again in memory that is in the
-// processor's cache costs no more than fetching a bot's own, which is not.
+// tileSets serve all bots. A pooled set is in the processor's cache and a bot's
+// own would not be, so filling its tiles again costs no more than keeping them.
 var tileSets = sync.Pool{New: func() any { return new(tileSet) }}
 
 // slotOf returns the slot and the tag of the tile that holds c.
@@ -35,12 +35,14 @@ func (t *tileSet) slotOf(c grid.Cell) (*slot, int32) {
 // claim gives a slot to another tile, and returns that tile, blank.
 func (t *tileSet) claim(s *slot, tag int32) *tile {
 	if s.tag == 0 {
-		s.index, t.users = int32(len(t.users)), append(t.users, s)
+		s.index = int32(len(t.users))
+		t.users = append(t.users, s)
 		if len(t.values) < len(t.users) {
 			t.values = append(t.values, tile{})
 		}
 	}
-	s.tag, t.values[s.index] = tag, tile{}
+	s.tag = tag
+	t.values[s.index] = tile{}
 	return &t.values[s.index]
 }
 

@@ -16,8 +16,8 @@ const (
 
 	defaultWithin = 15 // metres
 
-	// unexposed marks a cell whose exposure has not been worked out.
-	unexposed = -1
+	// exposureUnknown marks a cell whose exposure has not been worked out.
+	exposureUnknown = -1
 )
 
 // Query says who asks a question of a [Field]. Every answer is a place that the
@@ -55,11 +55,11 @@ func (f *Field) walk(q Query, visit func(place) bool) {
 		shift = grid.Vec{X: size / 2, Y: size / 2}
 	}
 	start := f.terrain.CellAt(q.From.Add(shift))
-	limit := int(quantise(cmp.Or(q.Within, defaultWithin)/size*straight, maxWalk*straight))
+	limit := int(quantise(cmp.Or(q.Within, defaultWithin)/size*straightStep, maxWalk*straightStep))
 
 	w := windows.Get().(*window)
 	defer windows.Put(w)
-	w.load(f.terrain, start, limit/straight+body/2)
+	w.load(f.terrain, start, limit/straightStep+body/2)
 	w.widenWalls(body)
 	w.flood(limit)
 	w.sortByDistance(limit)
@@ -68,7 +68,7 @@ func (f *Field) walk(q Query, visit func(place) bool) {
 			i := int(w.queue.entries[at].cell)
 			row := int(uint32(i) / uint32(w.side)) // far quicker in 32 bits
 			cell := grid.Cell{X: start.X + i - row*w.side - w.reach - 1, Y: start.Y + row - w.reach - 1}
-			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straight, w, i}
+			p := place{f.terrain.Centre(cell).Sub(shift), cell, float64(d) * size / straightStep, w, i}
 			if !w.cells[i].StopsBodies() && !visit(p) {
 				return
 			}
@@ -93,7 +93,8 @@ func (w *window) widenWalls(body int) {
 func (w *window) widenLine(first, step, body int) {
 	lag, open := (body-1)/2, 0
 	for n := range w.side {
-		if open++; w.cells[first+n*step].StopsBodies() {
+		open++
+		if w.cells[first+n*step].StopsBodies() {
 			open = 0
 		}
 		if open < body && n >= lag {
@@ -108,33 +109,33 @@ func (w *window) sortByDistance(limit int) {
 	for i, d := range w.distance {
 		if int(d) <= limit {
 			w.queue.push(i, int(d))
-			w.exposure[i] = unexposed
+			w.exposure[i] = exposureUnknown
 		}
 	}
 	w.exposure[w.centre] = 0
 }
 
 // exposure returns danger times metres on the least dangerous of the shortest
-// walks to p. It is worked out on demand, since few places come into question.
-func (f *Field) exposure(p place) float64 { return float64(f.expose(p.window, p.index, p.cell)) }
+// walks to p. It is worked out on demand, since few places are candidates.
+func (f *Field) exposure(p place) float64 { return float64(f.exposureAt(p.window, p.index, p.cell)) }
 
-func (f *Field) expose(w *window, i int, cell grid.Cell) float32 {
-	if w.exposure[i] != unexposed {
+func (f *Field) exposureAt(w *window, i int, cell grid.Cell) float32 {
+	if w.exposure[i] != exposureUnknown {
 		return w.exposure[i]
 	}
-	perStep := float32(float64(f.Danger(cell)) / Unit * f.terrain.CellSize() / straight)
+	perStep := float32(float64(f.Danger(cell)) / Unit * f.terrain.CellSize() / straightStep)
 	least := float32(math.MaxFloat32)
 	via := func(across, down int, steps uint16) {
 		if from := i + across + down*w.side; w.distance[from]+steps == w.distance[i] {
-			least = min(least, f.expose(w, from, grid.Cell{X: cell.X + across, Y: cell.Y + down})+perStep*float32(steps))
+			least = min(least, f.exposureAt(w, from, grid.Cell{X: cell.X + across, Y: cell.Y + down})+perStep*float32(steps))
 		}
 	}
 	for _, across := range [2]int{-1, 1} {
-		via(across, 0, straight)
-		via(0, across, straight)
+		via(across, 0, straightStep)
+		via(0, across, straightStep)
 		for _, down := range [2]int{-1, 1} {
 			if (w.distance[i+across]|w.distance[i+down*w.side])&blocked == 0 {
-				via(across, down, diagonal)
+				via(across, down, diagonalStep)
 			}
 		}
 	}

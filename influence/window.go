@@ -9,11 +9,11 @@ import (
 
 // Walking distances are whole steps: these many to the next cell.
 const (
-	straight = 5
-	diagonal = 7
+	straightStep = 5
+	diagonalStep = 7
 )
 
-// Distances that are none. Only blocked has its bit set.
+// Markers in place of a distance. Only blocked has its bit set.
 const (
 	unreached = 0x3fff
 	blocked   = 0x4000
@@ -25,7 +25,7 @@ type window struct {
 	reach, side, centre int // cells from the centre to the edge; in a row; the centre's index
 	cells               []grid.Terrain
 	distance            []uint16
-	shaded              []int32 // cells to which no walk is as short as in the open
+	shadowed            []int32 // cells to which no walk is as short as in the open
 	queue               buckets
 	shares              []uint8
 	exposure            []float32
@@ -37,7 +37,8 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // load copies the cells within reach of centre, and their border.
 func (w *window) load(terrain *grid.Map, centre grid.Cell, reach int) {
-	w.reach, w.side = reach, 2*reach+3
+	w.reach = reach
+	w.side = 2*reach + 3
 	w.centre = (reach + 1) * (w.side + 1)
 	w.cells = resize(w.cells, w.side*w.side)
 	for y := range w.side {
@@ -50,14 +51,14 @@ func (w *window) load(terrain *grid.Map, centre grid.Cell, reach int) {
 // known to be above it.
 //
 // One sweep outwards settles every cell that is as near as it would be in the
-// open, which is most. Dijkstra's search then runs only in the shade of walls.
+// open, which is most. Dijkstra's search then runs only in the shadow of walls.
 func (w *window) flood(limit int) {
 	w.distance = resize(w.distance, len(w.cells))
 	for i := range w.side {
 		w.distance[i], w.distance[len(w.distance)-1-i] = blocked, blocked
 		w.distance[i*w.side], w.distance[(i+1)*w.side-1] = blocked, blocked
 	}
-	w.shaded = w.shaded[:0]
+	w.shadowed = w.shadowed[:0]
 	w.distance[w.centre] = 0
 	for _, step := range [4]int{1, -1, w.side, -w.side} {
 		w.sweepAxis(step, limit)
@@ -66,8 +67,8 @@ func (w *window) flood(limit int) {
 		w.sweepQuarter(1, down, limit)
 		w.sweepQuarter(-1, down, limit)
 	}
-	if len(w.shaded) > 0 {
-		w.searchShade(limit)
+	if len(w.shadowed) > 0 {
+		w.searchShadow(limit)
 	}
 }
 
@@ -78,11 +79,11 @@ func (w *window) sweepAxis(step, limit int) {
 		case w.cells[i].StopsBodies():
 			w.distance[i], open = blocked, false
 		case open:
-			w.distance[i] = uint16(n * straight)
+			w.distance[i] = uint16(n * straightStep)
 		default:
 			w.distance[i] = unreached
-			if n*straight <= limit {
-				w.shaded = append(w.shaded, int32(i))
+			if n*straightStep <= limit {
+				w.shadowed = append(w.shadowed, int32(i))
 			}
 		}
 	}
@@ -98,16 +99,18 @@ func (w *window) sweepQuarter(across, down, limit int) {
 			i += across
 			above, here := int(distance[i-down]), blocked
 			if !cells[i].StopsBodies() {
-				here = behind + diagonal
-				inOpen := straight*max(x, y) + (diagonal-straight)*min(x, y)
+				here = behind + diagonalStep
+				inOpen := straightStep*max(x, y) + (diagonalStep-straightStep)*min(x, y)
 				if here != inOpen || (beside|above)&blocked != 0 {
 					here = stepFrom(beside, above, behind)
 					if here != inOpen && inOpen <= limit {
-						w.shaded = append(w.shaded, int32(i))
+						w.shadowed = append(w.shadowed, int32(i))
 					}
 				}
 			}
-			distance[i], beside, behind = uint16(here), here, above
+			distance[i] = uint16(here)
+			beside = here
+			behind = above
 		}
 	}
 }
@@ -115,17 +118,20 @@ func (w *window) sweepQuarter(across, down, limit int) {
 // stepFrom returns the distance of a cell by way of two neighbours and the one between them.
 func stepFrom(a, b, between int) int {
 	if (a|b)&blocked != 0 {
-		return min(a+straight, b+straight, unreached)
+		return min(a+straightStep, b+straightStep, unreached)
 	}
-	return min(a+straight, b+straight, between+diagonal, unreached)
+	return min(a+straightStep, b+straightStep, between+diagonalStep, unreached)
 }
 
-func (w *window) searchShade(limit int) {
+func (w *window) searchShadow(limit int) {
 	distance, side := w.distance, w.side
 	w.queue.reset(limit)
-	for _, cell := range w.shaded {
+	for _, cell := range w.shadowed {
 		i := int(cell)
-		left, right, up, down := int(distance[i-1]), int(distance[i+1]), int(distance[i-side]), int(distance[i+side])
+		left := int(distance[i-1])
+		right := int(distance[i+1])
+		up := int(distance[i-side])
+		down := int(distance[i+side])
 		best := min(
 			stepFrom(left, up, int(distance[i-side-1])), stepFrom(right, up, int(distance[i-side+1])),
 			stepFrom(left, down, int(distance[i+side-1])), stepFrom(right, down, int(distance[i+side+1])))
@@ -133,7 +139,7 @@ func (w *window) searchShade(limit int) {
 			w.offer(i, best)
 		}
 	}
-	for d := 0; d+straight <= limit; d++ {
+	for d := 0; d+straightStep <= limit; d++ {
 		for at := w.queue.first[d]; at != 0; at = w.queue.entries[at].next {
 			if i := int(w.queue.entries[at].cell); int(distance[i]) == d {
 				w.spread(i, d, limit)
@@ -144,16 +150,16 @@ func (w *window) searchShade(limit int) {
 
 func (w *window) spread(i, d, limit int) {
 	for _, across := range [2]int{-1, 1} {
-		w.offer(i+across, d+straight)
-		w.offer(i+across*w.side, d+straight)
-		if w.distance[i+across] == blocked || d+diagonal > limit {
+		w.offer(i+across, d+straightStep)
+		w.offer(i+across*w.side, d+straightStep)
+		if w.distance[i+across] == blocked || d+diagonalStep > limit {
 			continue
 		}
 		if w.distance[i-w.side] != blocked {
-			w.offer(i+across-w.side, d+diagonal)
+			w.offer(i+across-w.side, d+diagonalStep)
 		}
 		if w.distance[i+w.side] != blocked {
-			w.offer(i+across+w.side, d+diagonal)
+			w.offer(i+across+w.side, d+diagonalStep)
 		}
 	}
 }
@@ -174,7 +180,8 @@ type buckets struct {
 type bucketEntry struct{ cell, next int32 }
 
 func (b *buckets) reset(limit int) {
-	b.first, b.entries = resize(b.first, limit+1), resize(b.entries, 1)
+	b.first = resize(b.first, limit+1)
+	b.entries = resize(b.entries, 1)
 	clear(b.first)
 }
 

@@ -1,6 +1,7 @@
 // Package nav moves a round body across a [grid.Map].
 //
-// It has three layers, each usable without those above it:
+// It has three layers, each usable without those after it. A file's name starts
+// with its layer:
 //
 //   - A [Graph] is a map as one body can walk it. It answers cheap questions,
 //     and finds the shortest or the safest path, at once ([Graph.Find]) or a

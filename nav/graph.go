@@ -9,7 +9,7 @@ import (
 // Graph is a map as a body of one radius can walk it: in eight directions,
 // without cutting corners.
 //
-// Questions and searches update a graph's caches, so each goroutine needs its
+// Queries and searches update a graph's caches, so each goroutine needs its
 // own. That is cheap, since graphs of one base map share their data if their
 // bodies fit the same places. While changes to the map affect where the body
 // fits, a graph has two bits a cell of its own, and one more once a search has
@@ -91,7 +91,10 @@ func (g *Graph) flip(n node, open bool) {
 	g.columns.set(n.Y, n.X, open)
 	if open != g.shared.rows.has(n.X, n.Y) {
 		g.differing++
-	} else if g.differing--; g.differing == 0 {
+		return
+	}
+	g.differing--
+	if g.differing == 0 {
 		g.rows, g.columns = g.shared.rows, g.shared.columns
 	}
 }

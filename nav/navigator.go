@@ -71,7 +71,7 @@ type Step struct {
 	Status Status
 	Reason Reason // empty while all is well
 	// Stuck is set on the one tick when the body is first found to be stuck,
-	// and not again until it has made headway.
+	// and not again until it has made progress.
 	Stuck bool
 }
 
@@ -87,15 +87,15 @@ type Navigator struct {
 	lastTick    int64    // of the last call of Go
 	lastMove    grid.Vec // its answer
 	spent       int      // nodes expanded in that tick
-	resting     bool     // it has arrived at this very goal
+	resting     bool     // it has arrived, and the goal has not changed since
 	side        float64  // on which to pass other bodies: 1 right, -1 left
 
-	route   route
-	plan    plan
-	failure failure
-	trouble trouble
-	detour  detour
-	costs   costs
+	route    route
+	plan     plan
+	failure  failure
+	progress progress
+	detour   detour
+	costs    costs
 }
 
 // NewNavigator returns a navigator for the body that t tracks.
@@ -112,7 +112,7 @@ func NewNavigator(t *Tracker, options Options) *Navigator {
 // Go returns this tick's move towards goal. Call it after [Tracker.Observe].
 // The caller may send another move; that does not count as being stuck.
 func (n *Navigator) Go(goal Goal) Step {
-	n.accept(goal)
+	n.setGoal(goal)
 	step := n.decide()
 	n.lastMove = step.Move
 	return step
@@ -122,14 +122,15 @@ func (n *Navigator) decide() Step {
 	t := n.tracker
 	if n.reached(t.Pos()) {
 		n.Idle()
-		if n.resting = n.reached(t.last.Pos); n.resting {
-			n.trouble.strikes = 0
+		n.resting = n.reached(t.last.Pos)
+		if n.resting {
+			n.progress.stalls = 0
 			return Step{Status: Arrived}
 		}
 		return Step{Status: Moving} // the last moves are under way
 	}
 	n.resting = false
-	if step, failed := n.failed(); failed {
+	if step, failed := n.standingFailure(); failed {
 		return step
 	}
 	if n.detour.active {
@@ -142,16 +143,16 @@ func (n *Navigator) decide() Step {
 
 // followRoute plans as far as is needed, and walks.
 func (n *Navigator) followRoute() Step {
-	n.keepRoute()
+	n.updateRoute()
 	aim, onRoute := n.aim()
 	if !onRoute && n.route.exists() {
 		n.route.drop()
-		n.keepRoute()
+		n.updateRoute()
 		aim, onRoute = n.aim()
 	}
 	switch now := n.tracker.now(); {
 	case !onRoute && n.plan.searching:
-		n.trouble.restartWatch(now)
+		n.progress.restart(now)
 		return Step{Status: Searching}
 	case !onRoute && n.failure.status != Moving && now < n.failure.retryAt:
 		return Step{Status: n.failure.status, Reason: n.failure.reason}
@@ -164,14 +165,16 @@ func (n *Navigator) followRoute() Step {
 func (n *Navigator) Idle() {
 	n.plan.stopSearch()
 	n.detour.active = false
-	n.trouble.restartWatch(n.tracker.now())
+	n.progress.restart(n.tracker.now())
 }
 
 // Reset forgets the route and every failure, as after a respawn or a new order.
 func (n *Navigator) Reset() {
 	n.Idle()
 	n.route.drop()
-	n.failure, n.trouble, n.costs.marks = failure{}, trouble{}, n.costs.marks[:0]
+	n.failure = failure{}
+	n.progress = progress{}
+	n.costs.penalties = n.costs.penalties[:0]
 }
 
 // Path returns the turns ahead and the end of the route. The slice is the
@@ -187,41 +190,43 @@ func (n *Navigator) LookAhead(metres float64) grid.Vec {
 	return n.route.pointAfter(n.tracker.pos, metres)
 }
 
-// accept takes in the goal of a tick.
-func (n *Navigator) accept(goal Goal) {
+// setGoal takes in the goal of a tick.
+func (n *Navigator) setGoal(goal Goal) {
 	t := n.tracker
-	if !(goal.Pace > 0) || goal.Pace > 1 || t.gait.fullSpeed.holds() {
+	if !(goal.Pace > 0) || goal.Pace > 1 || t.quirks.fullSpeed.holds() {
 		goal.Pace = 1
 	}
 	if !(goal.Within > 0) {
 		goal.Within = 0
 	}
-	if t.last.Tick < n.lastTick { // every time that it keeps would lie in the future
+	if t.last.Tick < n.lastTick { // the game has restarted, so all stored times are wrong
 		n.Reset()
 		n.goalMovedAt = 0
 	}
-	if float64(t.last.Tick-n.lastTick) > 3*t.gap+t.motion.TickRate/4 || t.last.Immobile {
+	interrupted := float64(t.last.Tick-n.lastTick) > 3*t.gap+t.motion.TickRate/4
+	if interrupted || t.last.Immobile {
 		n.Idle()
 	}
 	if t.last.Tick != n.lastTick {
 		n.lastTick, n.spent = t.last.Tick, 0
-		if t.lastMove().Dot(n.lastMove) < 0.7*n.lastMove.Dot(n.lastMove) { // the caller dodged, say
-			n.trouble.restartWatch(t.now())
+		if t.lastMove().Dot(n.lastMove) < 0.7*n.lastMove.Dot(n.lastMove) { // the caller sent another move, such as a dodge
+			n.progress.restart(t.now())
 		}
 	}
-	if goal.Pos.Dist(n.goal.Pos) > n.nearby() { // another trip, not a goal that moves
-		n.trouble.strikes, n.detour.active = 0, false
-		n.trouble.restartWatch(t.now())
+	if goal.Pos.Dist(n.goal.Pos) > n.sameSpotDistance() { // another trip, not a goal that moves
+		n.progress.stalls, n.detour.active = 0, false
+		n.progress.restart(t.now())
 	} else if goal.Pos != n.goal.Pos {
 		n.goalMovedAt = t.now()
 	}
-	n.goal, n.resting = goal, n.resting && goal.Pos == n.goal.Pos && goal.Within == n.goal.Within
+	n.resting = n.resting && goal.Pos == n.goal.Pos && goal.Within == n.goal.Within
+	n.goal = goal
 	n.costs.update(goal, t.now())
-	n.trouble.follow(t)
+	n.progress.trackBlocker(t)
 }
 
-// nearby returns the distance within which two places count as the same spot.
-func (n *Navigator) nearby() float64 {
+// sameSpotDistance returns the distance within which two places count as the same spot.
+func (n *Navigator) sameSpotDistance() float64 {
 	return max(5*n.graph.radius, 2*n.tracker.reach())
 }
 
@@ -256,23 +261,23 @@ func (n *Navigator) aim() (grid.Vec, bool) {
 	return n.route.aim(t, n.stepLength())
 }
 
-// walk steps towards aim, and watches that the body gets on.
+// walk steps towards aim, and checks that the body makes progress.
 func (n *Navigator) walk(aim grid.Vec) Step {
 	t := n.tracker
 	metres := min(n.Remaining()-n.goal.Within, aim.Dist(t.pos)+2*n.graph.radius)
 	straight := t.stepTowards(aim, n.stepLength())
 	step, blocker, blocked := t.avoid(straight, metres, &n.side)
 	if blocked {
-		n.trouble.meet(blocker, t.now())
+		n.progress.noteBlocker(blocker, t.now())
 		if n.onGoal(blocker) { // going round it would be going round in circles
 			step = t.unlessItHits(straight)
 		}
 	}
-	answer := Step{Move: n.share(step)}
+	answer := Step{Move: n.toMove(step)}
 	if blocked && step == (grid.Vec{}) {
 		answer.Reason = ReasonBlocked
 	}
-	return n.watch(answer)
+	return n.checkProgress(answer)
 }
 
 // onGoal reports whether b covers every place that counts as arrival.
@@ -280,14 +285,14 @@ func (n *Navigator) onGoal(b Body) bool {
 	return b.Pos.Dist(n.goal.Pos)+n.goal.Within < n.graph.radius+b.Radius
 }
 
-// share turns a step in metres into a move.
-func (n *Navigator) share(step grid.Vec) grid.Vec {
+// toMove turns a step in metres into a move.
+func (n *Navigator) toMove(step grid.Vec) grid.Vec {
 	return legalMove(step.Scale(1 / n.tracker.reach()))
 }
 
-// chance returns a number from 0 up to 1. The position goes into it, so that
-// two bodies with one seed do not keep in step.
-func (n *Navigator) chance() float64 {
+// randomShare returns a number from 0 up to 1. The position goes into it, so that
+// two bodies with one seed do not act in step.
+func (n *Navigator) randomShare() float64 {
 	pos := n.tracker.last.Pos
 	n.random.Seed(n.random.Uint64()^math.Float64bits(pos.X), math.Float64bits(pos.Y))
 	return float64(n.random.Uint64()>>11) / (1 << 53)

@@ -55,10 +55,10 @@ type sentCommand struct {
 	tick int64
 }
 
-// stretch is the ticks between two observations, and the way that the body went.
-type stretch struct {
+// interval is the ticks between two observations, and how the body moved.
+type interval struct {
 	from, to int64
-	made     grid.Vec
+	moved    grid.Vec
 	hindered bool  // by a known wall or a body
 	byAcks   int64 // the delay that the ack at its end showed
 }
@@ -84,9 +84,9 @@ type Tracker struct {
 	facing     float64
 	wallsAdded int // the count of the graph on which those two were predicted
 
-	late  lateness
-	gait  gait
-	bumps bumpDetector
+	delay  delayEstimate
+	quirks quirks
+	bumps  bumpDetector
 }
 
 // NewTracker returns a tracker for a body on g.
@@ -117,17 +117,19 @@ func legalMove(move grid.Vec) grid.Vec {
 func (t *Tracker) Observe(o Observation) {
 	before, elapsed := t.last, o.Tick-t.last.Tick
 	if !t.started || o.Tick < t.last.Tick {
-		t.commands, t.bumps, elapsed = t.commands[:0], bumpDetector{}, 0
+		t.commands = t.commands[:0]
+		t.bumps = bumpDetector{}
+		elapsed = 0
 	}
 	o.Bodies = t.nearestBodies(o)
 	t.last, t.started, t.bumps.found = o, true, false
 	t.readAck()
 	if elapsed > 0 {
 		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
-		t.gait.age(t.now())
+		t.quirks.age(t.now())
 		t.checkMovement(before)
 	}
-	t.forget()
+	t.dropOldCommands()
 	t.predict()
 }
 
@@ -157,7 +159,7 @@ func (t *Tracker) Pos() grid.Vec {
 func (t *Tracker) Facing() float64 { return t.facing }
 
 // Delay returns how many seconds late commands take effect.
-func (t *Tracker) Delay() float64 { return float64(t.late.ticks()) / t.motion.TickRate }
+func (t *Tracker) Delay() float64 { return float64(t.delay.ticks()) / t.motion.TickRate }
 
 // Bump returns a cell that the last observation showed to stop the body,
 // although the map has it open. Mark it solid for a while.
@@ -180,7 +182,8 @@ func (t *Tracker) reach() float64 { return math.Round(t.gap) * t.stride }
 
 // nearestBodies copies the bodies that matter, nearest first, with their radii.
 func (t *Tracker) nearestBodies(o Observation) []Body {
-	bodies, horizon := t.last.Bodies[:0], 2*t.motion.Speed*(1+t.Delay())+4*t.graph.radius
+	bodies := t.last.Bodies[:0]
+	horizon := 2*t.motion.Speed*(1+t.Delay()) + 4*t.graph.radius
 	for _, b := range o.Bodies {
 		if !(b.Radius > 0) {
 			b.Radius = t.graph.radius
@@ -200,9 +203,9 @@ func (t *Tracker) nearestBodies(o Observation) []Body {
 	return bodies
 }
 
-// inForce returns the command that the server follows from a tick to the next,
+// activeCommand returns the command that the server follows from a tick to the next,
 // given the delay.
-func (t *Tracker) inForce(tick, delay int64) Command {
+func (t *Tracker) activeCommand(tick, delay int64) Command {
 	for _, c := range slices.Backward(t.commands) {
 		if age := tick - delay - c.tick; age >= 0 {
 			if float64(age) < max(holdTime*t.motion.TickRate, 1) {
@@ -214,19 +217,20 @@ func (t *Tracker) inForce(tick, delay int64) Command {
 	return Command{}
 }
 
-// movesDue returns the sum of the moves that were in force during a stretch,
-// and the way in metres that they should have taken the body.
-func (t *Tracker) movesDue(s stretch, lag int64) (asked, due grid.Vec) {
+// expectedMove returns the sum of the moves that were in force during an interval,
+// and how far, in metres, they should have moved the body.
+func (t *Tracker) expectedMove(s interval, lag int64) (asked, expected grid.Vec) {
 	for tick := max(s.from, s.to-maxCommands); tick < s.to; tick++ {
-		move := t.inForce(tick, s.byAcks+lag).Move
-		asked, due = asked.Add(move), due.Add(t.gait.apply(move).Scale(t.stride))
+		move := t.activeCommand(tick, s.byAcks+lag).Move
+		asked = asked.Add(move)
+		expected = expected.Add(t.quirks.apply(move).Scale(t.stride))
 	}
-	return asked, due
+	return asked, expected
 }
 
-// forget drops the commands that can matter no longer.
-func (t *Tracker) forget() {
-	settled := t.last.Tick - t.late.byAcks - t.longestLag() - int64(t.gap) - 8
+// dropOldCommands drops the commands that no longer matter.
+func (t *Tracker) dropOldCommands() {
+	settled := t.last.Tick - t.delay.byAcks - t.longestLag() - int64(t.gap) - 8
 	if t.last.Ack > 0 {
 		settled = min(settled, t.last.Ack)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxClues is the most clues kept. Sounds make way before hits, the oldest first.
+// maxClues is the most clues kept. Sounds are dropped before hits, the oldest first.
 const maxClues = 16
 
 // Clue is a hit or a sound: somewhere to look, never an exact track.
@@ -47,7 +47,8 @@ func (w *World) gatherClues(events []protocol.Event) {
 func (w *World) clueFromHit(hit *protocol.Event) Clue {
 	clue := Clue{Type: hit.Type, Time: w.now, Origin: w.self.Pos, Angle: hit.Angle, Damage: hit.Damage}
 	if m := w.store.find(hit.From); m != nil && m.Visible {
-		clue.From, clue.Angle = m.ID, protocol.Some(hit.Angle.Or(m.Pos.Sub(w.self.Pos).Angle()))
+		clue.From = m.ID
+		clue.Angle = protocol.Some(hit.Angle.Or(m.Pos.Sub(w.self.Pos).Angle()))
 	}
 	sector := w.options.HitDegrees * degree
 	clue.Angle.Value = grid.Turn(0, math.Round(grid.Turn(0, clue.Angle.Value)/sector)*sector)

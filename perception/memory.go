@@ -14,10 +14,11 @@ const (
 	// which evens out a server that moves things less often than it ticks.
 	velocityLag = 0.1
 
-	// restingSpeed is the metres a second below which an estimate is rest.
+	// restingSpeed is the metres a second below which an estimate counts as standing still.
 	restingSpeed = 0.05
 
-	// fewEntities is how many of a tick's are quickest to remember in the server's order.
+	// fewEntities is how many of a tick's entities are remembered in the server's
+	// order. Any more are sorted first, which is then quicker.
 	fewEntities = 128
 )
 
@@ -64,16 +65,17 @@ func (w *World) MarkChecked(id protocol.ID) {
 // Fixed reports whether the entity stays put, and so is remembered until its
 // place is seen empty.
 func (m *Memory) Fixed() bool {
-	return m.Velocity == grid.Vec{} && !walks(&m.Entity) && m.Kind != protocol.KindProjectile
+	return m.Velocity == grid.Vec{} && !isCreature(&m.Entity) && m.Kind != protocol.KindProjectile
 }
 
-func (m *Memory) takeSide(team string) {
-	m.Friendly, m.Hostile = m.FriendlyTo(team), m.Alive() && m.HostileTo(team)
+func (m *Memory) setAllegiance(team string) {
+	m.Friendly = m.FriendlyTo(team)
+	m.Hostile = m.Alive() && m.HostileTo(team)
 }
 
-// isPlace reports whether m is a landmark that only marks a spot. A server need
+// marksSpot reports whether m is a landmark that only marks a spot. A server need
 // not list those again, so their absence means nothing.
-func (m *Memory) isPlace() bool {
+func (m *Memory) marksSpot() bool {
 	return m.Landmark && (m.Kind == protocol.KindWaypoint || m.Kind == protocol.KindCampfire ||
 		m.Kind == protocol.KindDepot || m.Kind == protocol.KindSite)
 }
@@ -83,17 +85,19 @@ func (w *World) learnLandmarks(landmarks []protocol.Entity) {
 		m, _ := w.store.wake(landmarks[i].ID)
 		m.CopyFrom(&landmarks[i])
 		m.Landmark, m.Confidence, m.Velocity = true, 1, m.Vel.Value
-		m.takeSide(w.team)
+		m.setAllegiance(w.team)
 	}
 	w.store.sweep(func(e *entry, m *Memory) bool {
-		w.settle(e, m)
+		w.sleepIfIdle(e, m)
 		return true
 	})
 }
 
 func (w *World) noteDeath(id protocol.ID) {
 	if m := w.store.find(id); m != nil {
-		m.HP, m.Hostile, m.Velocity = protocol.Some(0.0), false, grid.Vec{}
+		m.HP = protocol.Some(0.0)
+		m.Hostile = false
+		m.Velocity = grid.Vec{}
 		if m.Fixed() {
 			m.Confidence = 1
 		}
@@ -125,14 +129,14 @@ func (w *World) observe(seen []protocol.Entity) {
 	if len(w.deferred) > 0 {
 		w.rememberDeferred(seen)
 	}
-	w.store.sweep(w.review)
+	w.store.sweep(w.shouldKeep)
 	w.store.trim(w.options.MemoryLimit, w.self.Pos)
-	if w.chart.guessing() {
+	if w.knownMap.hasGuesses() {
 		w.clearOccupiedGuesses()
 	}
 }
 
-// rememberDeferred goes in order of id, so that no new memory has to push the other new ones aside.
+// rememberDeferred goes in order of id, so that inserting a memory never shifts the other new ones.
 func (w *World) rememberDeferred(seen []protocol.Entity) {
 	slices.SortFunc(w.deferred, func(a, b int32) int { return cmp.Or(cmp.Compare(seen[a].ID, seen[b].ID), cmp.Compare(a, b)) })
 	for _, i := range w.deferred {
@@ -145,7 +149,7 @@ func (w *World) rememberDeferred(seen []protocol.Entity) {
 func (w *World) clearOccupiedGuesses() {
 	for _, m := range w.store.active {
 		if m.Visible && isBody(&m.Entity) {
-			w.chart.dropGuess(w.chart.terrain.CellAt(m.Pos))
+			w.knownMap.dropGuess(w.knownMap.terrain.CellAt(m.Pos))
 		}
 	}
 }
@@ -153,7 +157,7 @@ func (w *World) clearOccupiedGuesses() {
 func (w *World) remember(e *protocol.Entity) {
 	m, known := w.store.wake(e.ID)
 	if known {
-		w.track(m, e)
+		w.updateSighting(m, e)
 	} else {
 		m.FirstSeen = w.now
 	}
@@ -166,8 +170,11 @@ func (w *World) remember(e *protocol.Entity) {
 	if e.Vel.Present {
 		m.Velocity, m.measured = e.Vel.Value, true
 	}
-	m.Visible, m.Checked, m.LastSeen, m.Confidence = true, false, w.now, 1
-	m.takeSide(w.team)
+	m.Visible = true
+	m.Checked = false
+	m.LastSeen = w.now
+	m.Confidence = 1
+	m.setAllegiance(w.team)
 }
 
 // assumeFullHealth takes the most health seen so far for full, where a game
@@ -178,9 +185,9 @@ func assumeFullHealth(e *protocol.Entity, most float64) {
 	}
 }
 
-// track compares a new sight of an entity with the last: it estimates the
+// updateSighting compares a new sight of an entity with the last: it estimates the
 // velocity, or begins a new sighting after a gap, a death or a teleport.
-func (w *World) track(m *Memory, e *protocol.Entity) {
+func (w *World) updateSighting(m *Memory, e *protocol.Entity) {
 	elapsed, move := w.now-m.LastSeen, e.Pos.Sub(m.Pos)
 	if elapsed <= 0 {
 		return
@@ -189,7 +196,9 @@ func (w *World) track(m *Memory, e *protocol.Entity) {
 	most := w.options.TeleportFactor * w.rules.Speed * elapsed
 	teleported := min(surprise.Dot(surprise), move.Dot(move)) > most*most && e.Kind != protocol.KindProjectile
 	if teleported || m.Alive() != e.Alive() || !m.wasVisible && elapsed > w.options.SightingGap {
-		m.FirstSeen, m.Velocity, m.measured = w.now, grid.Vec{}, false
+		m.FirstSeen = w.now
+		m.Velocity = grid.Vec{}
+		m.measured = false
 		return
 	}
 	if e.Vel.Present {
@@ -199,37 +208,40 @@ func (w *World) track(m *Memory, e *protocol.Entity) {
 	if m.measured {
 		weight = min(elapsed/velocityLag, 1)
 	}
-	m.Velocity, m.measured = m.Velocity.Scale(1-weight).Add(move.Scale(weight/elapsed)), true
+	m.Velocity = m.Velocity.Scale(1 - weight).Add(move.Scale(weight / elapsed))
+	m.measured = true
 	if m.Velocity.Dot(m.Velocity) < restingSpeed*restingSpeed {
 		m.Velocity = grid.Vec{}
 	}
 }
 
-// review reports whether a memory is still worth keeping. It reads m only if that is awake.
-func (w *World) review(e *entry, m *Memory) bool {
+// shouldKeep reports whether a memory is still worth keeping. It reads m only if that is awake.
+func (w *World) shouldKeep(e *entry, m *Memory) bool {
 	if e.state == awake {
-		w.settle(e, m)
+		w.sleepIfIdle(e, m)
 	}
 	switch {
 	case e.state == dormant:
-		return !w.seesEmpty(&e.site)
-	case e.state == lasting, m.Visible:
+		return !w.seesEmpty(&e.location)
+	case e.state == permanent, m.Visible:
 		return true
 	case m.Fixed():
-		where := w.siteOf(&m.Entity)
+		where := w.locationOf(&m.Entity)
 		return !w.seesEmpty(&where)
 	}
 	return w.fade(m)
 }
 
-// settle puts a memory to rest unless it is one of [World.Active].
-func (w *World) settle(e *entry, m *Memory) {
+// sleepIfIdle makes a memory dormant or permanent unless it is one of [World.Active].
+func (w *World) sleepIfIdle(e *entry, m *Memory) {
 	if m.Visible || m.Hostile || !m.Fixed() || m.Kind == protocol.KindHazard {
 		return
 	}
-	e.state, e.site, m.wasVisible = dormant, w.siteOf(&m.Entity), false
-	if m.isPlace() {
-		e.state = lasting
+	e.state = dormant
+	e.location = w.locationOf(&m.Entity)
+	m.wasVisible = false
+	if m.marksSpot() {
+		e.state = permanent
 	}
 }
 
@@ -241,7 +253,7 @@ func (w *World) fade(m *Memory) bool {
 	}
 	m.Confidence = 1 - math.Abs(w.now-m.LastSeen)/span
 	if !m.Checked && m.Pos.Dist(w.self.Pos) <= w.options.CheckDistance {
-		where := w.siteOf(&m.Entity)
+		where := w.locationOf(&m.Entity)
 		m.Checked = w.seesEmpty(&where)
 	}
 	return m.Confidence > 0

@@ -13,9 +13,9 @@ const (
 	// edgeTolerance, in metres, keeps a point on the very edge of a cone inside it.
 	edgeTolerance = 1e-9
 
-	// sureShare is the part of a cone in which a server that does its own
+	// serverViewShare is the part of a cone in which a server that does its own
 	// filtering would not have left anything out.
-	sureShare = 0.9
+	serverViewShare = 0.9
 
 	// discRays is the most lines of sight tried across a hazard.
 	discRays = 32
@@ -39,24 +39,27 @@ type view struct {
 }
 
 func newView(angle, vertical, reach float64) view {
-	angle, vertical = min(angle, 2*math.Pi), min(vertical, math.Pi)
+	angle = min(angle, 2*math.Pi)
+	vertical = min(vertical, math.Pi)
 	return view{
 		Cone:    Cone{Angle: angle, Vertical: vertical, Range: reach},
 		heading: grid.Vec{X: 1}, cosHalf: math.Cos(angle / 2), sinVertical: math.Sin(vertical / 2),
 	}
 }
 
-func newViews(rules *protocol.Rules, options *Options) (own, sure view) {
-	angle, vertical, reach := rules.FOV, rules.VerticalFOV, rules.Sight
+func newViews(rules *protocol.Rules, options *Options) (own, serverView view) {
+	angle := rules.FOV
+	vertical := rules.VerticalFOV
+	reach := rules.Sight
 	override(&angle, options.ConeDegrees*degree)
 	override(&vertical, options.VerticalDegrees*degree)
 	override(&reach, options.Range)
 	sureAngle := min(angle, rules.FOV)
-	if sureAngle < 2*math.Pi-degree { // a full circle has no edge to doubt
-		sureAngle *= sureShare
+	if sureAngle < 2*math.Pi-degree { // a full circle has no edge
+		sureAngle *= serverViewShare
 	}
 	return newView(angle, vertical, reach),
-		newView(sureAngle, min(vertical, rules.VerticalFOV)*sureShare, min(reach, rules.Sight)*sureShare)
+		newView(sureAngle, min(vertical, rules.VerticalFOV)*serverViewShare, min(reach, rules.Sight)*serverViewShare)
 }
 
 func (v *view) place(eye grid.Vec, z, facing float64) {
@@ -66,8 +69,8 @@ func (v *view) place(eye grid.Vec, z, facing float64) {
 	v.Eye, v.z, v.Facing = eye, z, facing
 }
 
-// holds reports whether the point p, at height z, is inside the cone.
-func (v *view) holds(p grid.Vec, z float64) bool {
+// contains reports whether the point p, at height z, is inside the cone.
+func (v *view) contains(p grid.Vec, z float64) bool {
 	to, rise := p.Sub(v.Eye), z-v.z
 	level := to.Dot(to)
 	squared := level + rise*rise
@@ -88,10 +91,10 @@ func (w *World) Cone() Cone { return w.view.Cone }
 func (w *World) CanSee(p grid.Vec) bool { return w.self.Alive() && w.sees(p, w.self.Z) }
 
 func (w *World) sees(p grid.Vec, z float64) bool {
-	return w.view.holds(p, z) && w.chart.terrain.Sees(w.view.Eye, p)
+	return w.view.contains(p, z) && w.knownMap.terrain.Sees(w.view.Eye, p)
 }
 
-// senses reports whether e gets through to the bot.
+// senses reports whether e passes the bot's senses.
 func (w *World) senses(e *protocol.Entity) bool {
 	switch {
 	case e.Kind != protocol.KindProjectile && e.FriendlyTo(w.team):
@@ -103,30 +106,30 @@ func (w *World) senses(e *protocol.Entity) bool {
 	case e.Kind == protocol.KindHazard:
 		return w.seesDisc(e.Pos, e.Z, e.Radius)
 	case isBody(e):
-		return w.view.holds(e.Pos, e.Z) && w.chart.seesIntoGuess(w.view.Eye, e.Pos)
+		return w.view.contains(e.Pos, e.Z) && w.knownMap.seesIntoGuess(w.view.Eye, e.Pos)
 	}
-	where := w.siteOf(e)
+	where := w.locationOf(e)
 	return w.isUnderfoot(&where)
 }
 
-// site is what it takes to tell whether the bot would sense a thing.
-type site struct {
+// location is what is needed to tell whether the bot would sense a thing.
+type location struct {
 	pos       grid.Vec
 	z         float64
 	underfoot float64 // metres within which a pickup is felt; 0 for anything else
 }
 
-func (w *World) siteOf(e *protocol.Entity) site {
-	s := site{pos: e.Pos, z: e.Z}
+func (w *World) locationOf(e *protocol.Entity) location {
+	s := location{pos: e.Pos, z: e.Z}
 	if e.Kind == protocol.KindPickup {
 		s.underfoot = w.touchReach(e)
 	}
 	return s
 }
 
-// isUnderfoot reports whether the bot stands on a pickup's site, and so knows
+// isUnderfoot reports whether the bot stands on a pickup's location, and so knows
 // about it whichever way it faces.
-func (w *World) isUnderfoot(s *site) bool {
+func (w *World) isUnderfoot(s *location) bool {
 	return s.underfoot > 0 && w.touches(s.pos, s.z, s.underfoot)
 }
 
@@ -141,7 +144,8 @@ func (w *World) seesDisc(centre grid.Vec, z, radius float64) bool {
 	if radius <= 0 || distance-radius > w.view.Range {
 		return false
 	}
-	bearing, half := grid.Turn(w.view.Facing, to.Angle()), math.Asin(radius/distance)
+	bearing := grid.Turn(w.view.Facing, to.Angle())
+	half := math.Asin(radius / distance)
 	seesRimAt := func(turn float64) bool {
 		sin, cos := math.Sincos(turn - bearing)
 		aside := distance * sin
@@ -157,7 +161,7 @@ func (w *World) seesDisc(centre grid.Vec, z, radius float64) bool {
 	if seesRimAt(bearing) || seesRimAt(w.view.Angle/2) || seesRimAt(-w.view.Angle/2) {
 		return true
 	}
-	rays := int(min(math.Ceil(4*radius/w.chart.terrain.CellSize()), discRays))
+	rays := int(min(math.Ceil(4*radius/w.knownMap.terrain.CellSize()), discRays))
 	for i := range rays + 1 {
 		if seesRimAt(bearing + half*(2*float64(i)/float64(rays)-1)) {
 			return true
@@ -167,17 +171,17 @@ func (w *World) seesDisc(centre grid.Vec, z, radius float64) bool {
 }
 
 // seesEmpty reports whether the bot would certainly have sensed a thing that
-// was still at its site. While the map is being learned, an unmet wall may be why
+// was still at its location. While the map is being learned, an unknown wall may be why
 // the server leaves it out, so the line must cross known cells or be short.
-func (w *World) seesEmpty(s *site) bool {
+func (w *World) seesEmpty(s *location) bool {
 	if !w.self.Alive() {
 		return false
 	}
 	if w.isUnderfoot(s) {
 		return true
 	}
-	if !w.sure.holds(s.pos, s.z) || !w.chart.terrain.Sees(w.sure.Eye, s.pos) {
+	if !w.serverView.contains(s.pos, s.z) || !w.knownMap.terrain.Sees(w.serverView.Eye, s.pos) {
 		return false
 	}
-	return s.pos.Dist(w.sure.Eye) <= w.options.CheckDistance || w.chart.knowsLine(w.sure.Eye, s.pos)
+	return s.pos.Dist(w.serverView.Eye) <= w.options.CheckDistance || w.knownMap.knowsLine(w.serverView.Eye, s.pos)
 }

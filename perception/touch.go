@@ -46,7 +46,7 @@ func (f Feel) String() string {
 // then the right, would feel on the known map from the given pose. The result
 // holds until the next call.
 func (w *World) Whiskers(pos grid.Vec, facing float64) []Feel {
-	terrain, heading := w.chart.terrain, grid.Heading(facing)
+	terrain, heading := w.knownMap.terrain, grid.Heading(facing)
 	for i, whisker := range w.options.Whiskers {
 		switch t := terrain.At(terrain.CellAt(whisker.tip(pos, heading))); {
 		case t.StopsBodies():
@@ -94,11 +94,11 @@ func (w *World) touchReach(e *protocol.Entity) float64 {
 
 func (w *World) touches(pos grid.Vec, z, reach float64) bool {
 	gap := pos.Sub(w.self.Pos)
-	return gap.Dot(gap) <= reach*reach && math.Abs(z-w.self.Z) <= reach && w.chart.terrain.ClearShot(w.self.Pos, pos)
+	return gap.Dot(gap) <= reach*reach && math.Abs(z-w.self.Z) <= reach && w.knownMap.terrain.ClearShot(w.self.Pos, pos)
 }
 
-func walks(e *protocol.Entity) bool {
+func isCreature(e *protocol.Entity) bool {
 	return e.Kind == protocol.KindPlayer || e.Kind == protocol.KindMonster
 }
 
-func isBody(e *protocol.Entity) bool { return walks(e) && e.Alive() }
+func isBody(e *protocol.Entity) bool { return isCreature(e) && e.Alive() }

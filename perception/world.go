@@ -27,10 +27,10 @@ type World struct {
 	started  bool
 	self     protocol.Self
 
-	view view // what the bot senses
-	sure view // where the server, too, would certainly show what is there
+	view       view // what the bot senses
+	serverView view // where the server, too, would certainly show what is there
 
-	chart    chart
+	knownMap knownMap
 	store    store
 	areas    areas
 	clues    []Clue
@@ -51,12 +51,13 @@ func New(welcome *protocol.Welcome, options Options) (*World, error) {
 	}
 	w := &World{options: options.withDefaults(), rules: welcome.Rules, tickRate: welcome.TickRate, team: welcome.Team}
 	var err error
-	if w.chart, err = newChart(&welcome.Map, w.options.BumpSpan); err != nil {
+	w.knownMap, err = newKnownMap(&welcome.Map, w.options.BumpSpan)
+	if err != nil {
 		return nil, err
 	}
 	w.self.ID = welcome.ID
-	w.view, w.sure = newViews(&w.rules, &w.options)
-	w.areas = newAreas(w.chart.terrain, w.options.AreaSize)
+	w.view, w.serverView = newViews(&w.rules, &w.options)
+	w.areas = newAreas(w.knownMap.terrain, w.options.AreaSize)
 	w.feels = make([]Feel, len(w.options.Whiskers))
 	w.learnLandmarks(welcome.Map.Landmarks)
 	return w, nil
@@ -67,24 +68,24 @@ func New(welcome *protocol.Welcome, options Options) (*World, error) {
 func (w *World) Update(p *protocol.Perception) {
 	w.now = float64(p.Tick) / w.tickRate
 	w.updateSelf(&p.Self)
-	w.chart.beginTick(w.now)
+	w.knownMap.beginTick(w.now)
 	w.fadeClues()
 	for i := range p.Events {
 		switch event := &p.Events[i]; event.Type {
 		case protocol.EventCells:
-			w.chart.apply(event.Changes)
+			w.knownMap.apply(event.Changes)
 		case protocol.EventDied:
 			w.noteDeath(event.ID)
 		}
 	}
 	if w.self.Alive() {
-		w.chart.readRays(w.self.Pos, p.Rays)
-		w.chart.occupy(w.self.Pos)
+		w.knownMap.readRays(w.self.Pos, p.Rays)
+		w.knownMap.occupy(w.self.Pos)
 	}
 	w.observe(p.Seen)
 	w.gatherClues(p.Events)
 	w.surveyAreas()
-	w.checkFairness(p)
+	w.warnIfUnfair(p)
 	w.started = true
 }
 
@@ -101,11 +102,11 @@ func (w *World) updateSelf(self *protocol.Self) {
 	if self.Team != "" && self.Team != w.team {
 		w.team = self.Team
 		for _, m := range w.store.wakeAll() {
-			m.takeSide(w.team)
+			m.setAllegiance(w.team)
 		}
 	}
 	w.view.place(self.Pos, self.Z, facing)
-	w.sure.place(self.Pos, self.Z, facing)
+	w.serverView.place(self.Pos, self.Z, facing)
 }
 
 // Now returns the game time of the last update.
@@ -125,8 +126,8 @@ func (w *World) Rules() *protocol.Rules { return &w.rules }
 // on what the bot did not sense, so a brain must not act on it.
 func (w *World) Warning() string { return w.warning }
 
-// checkFairness warns of a server that shows everything and tells nothing of its walls.
-func (w *World) checkFairness(p *protocol.Perception) {
+// warnIfUnfair warns of a server that shows everything and tells nothing of its walls.
+func (w *World) warnIfUnfair(p *protocol.Perception) {
 	w.warning = ""
 	w.gotRays = w.gotRays || len(p.Rays) > 0
 	if w.warned || w.gotRays || !w.Learning() || !w.self.Alive() {
@@ -137,7 +138,7 @@ func (w *World) checkFairness(p *protocol.Perception) {
 	generous.place(w.self.Pos, 0, w.view.Facing)
 	for i := range p.Seen {
 		e := &p.Seen[i]
-		if e.HostileTo(w.team) && e.Pos.Dist(w.self.Pos) > w.rules.Reach && !generous.holds(e.Pos, 0) {
+		if e.HostileTo(w.team) && e.Pos.Dist(w.self.Pos) > w.rules.Reach && !generous.contains(e.Pos, 0) {
 			w.warned = true
 			w.warning = "the server sends no map and no rays, and shows enemies that are out of view: " +
 				"this bot sees through walls that it has not met; send rows or rays, or give it a map file"
@@ -148,18 +149,18 @@ func (w *World) checkFairness(p *protocol.Perception) {
 
 // Map returns the map as the bot knows it, with unknown cells open. It is the
 // same [grid.Map] for the life of the world, and only the world may change it.
-func (w *World) Map() *grid.Map { return w.chart.terrain }
+func (w *World) Map() *grid.Map { return w.knownMap.terrain }
 
 // Learning reports whether the bot began without a map.
-func (w *World) Learning() bool { return w.chart.learning }
+func (w *World) Learning() bool { return w.knownMap.learning }
 
 // Known reports whether the bot has evidence of what fills c.
-func (w *World) Known(c grid.Cell) bool { return w.chart.isKnown(c) }
+func (w *World) Known(c grid.Cell) bool { return w.knownMap.isKnown(c) }
 
 // Changed returns the cells of [World.Map] that changed in this tick, perhaps
 // with repeats. A bumped cell is listed at once and in the next tick too, so it
 // is not missed by a caller that reads this before it bumps.
-func (w *World) Changed() []grid.Cell { return w.chart.changed }
+func (w *World) Changed() []grid.Cell { return w.knownMap.changed }
 
 // Bump records that the server would not let the body into c, and reports
 // whether that changed the map. The cell is [grid.Solid] for a while, or
@@ -167,5 +168,5 @@ func (w *World) Changed() []grid.Cell { return w.chart.changed }
 // clears it early. So does a ray that crosses it, unless the bump is a repeat:
 // then something is there that rays do not show.
 func (w *World) Bump(c grid.Cell) bool {
-	return c != w.chart.terrain.CellAt(w.self.Pos) && w.chart.bump(c)
+	return c != w.knownMap.terrain.CellAt(w.self.Pos) && w.knownMap.bump(c)
 }

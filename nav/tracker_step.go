@@ -10,9 +10,9 @@ import (
 // game carries out as it stands.
 func (t *Tracker) stepTowards(aim grid.Vec, length float64) grid.Vec {
 	switch rest := aim.Sub(t.pos); {
-	case t.gait.fullSpeed.holds():
+	case t.quirks.fullSpeed.holds():
 		return t.fullStep(rest, length)
-	case t.gait.eightWay.holds():
+	case t.quirks.eightWay.holds():
 		return t.eightWayStep(rest, length)
 	default:
 		return rest.Limit(length)
@@ -39,7 +39,7 @@ func (t *Tracker) eightWayStep(rest grid.Vec, length float64) grid.Vec {
 // fullStep returns the whole step that ends nearest to the aim. If none gets
 // nearer it goes straight on, and the server may slide.
 func (t *Tracker) fullStep(rest grid.Vec, length float64) grid.Vec {
-	straight := t.gait.apply(rest).Scale(length)
+	straight := t.quirks.apply(rest).Scale(length)
 	best, least := straight, rest.Len()
 	for _, eighths := range [...]float64{0, 1, -1} {
 		step := turned(straight, eighths*math.Pi/4)
@@ -53,7 +53,7 @@ func (t *Tracker) fullStep(rest grid.Vec, length float64) grid.Vec {
 
 // precision returns how near to a point the body can be sure to stop.
 func (t *Tracker) precision() float64 {
-	if t.gait.fullSpeed.holds() {
+	if t.quirks.fullSpeed.holds() {
 		return 0.75 * t.reach()
 	}
 	return t.stride / 10
@@ -63,7 +63,7 @@ func (t *Tracker) precision() float64 {
 // only whole steps cannot line itself up exactly, and is allowed to graze.
 func (t *Tracker) mayHeadFor(p grid.Vec) bool {
 	g := t.graph
-	return g.Clear(t.pos, p) || t.gait.fullSpeed.holds() && g.sweep(t.pos, p, max(g.radius-t.precision(), g.radius/2))
+	return g.Clear(t.pos, p) || t.quirks.fullSpeed.holds() && g.sweep(t.pos, p, max(g.radius-t.precision(), g.radius/2))
 }
 
 // turned returns v turned to its right by an angle.

@@ -8,20 +8,22 @@ import (
 
 // predict plays the commands that are under way.
 func (t *Tracker) predict() {
-	t.pos, t.facing, t.wallsAdded = t.last.Pos, t.last.Facing, t.graph.wallsAdded
-	for ahead := range t.late.ticks() {
-		c := t.inForce(t.last.Tick+ahead, t.late.ticks())
+	t.pos = t.last.Pos
+	t.facing = t.last.Facing
+	t.wallsAdded = t.graph.wallsAdded
+	for ahead := range t.delay.ticks() {
+		c := t.activeCommand(t.last.Tick+ahead, t.delay.ticks())
 		if c.Turns {
 			t.facing = grid.TurnTowards(t.facing, c.Face, t.motion.TurnRate/t.motion.TickRate)
 		}
 		if !t.last.Immobile && c.Move != (grid.Vec{}) {
-			t.pos = t.play(t.pos, t.gait.apply(c.Move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
+			t.pos = t.applyStep(t.pos, t.quirks.apply(c.Move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
 		}
 	}
 }
 
-// play returns where a step from p ends, some seconds from now.
-func (t *Tracker) play(p, step grid.Vec, seconds float64) grid.Vec {
+// applyStep returns where a step from p ends, some seconds from now.
+func (t *Tracker) applyStep(p, step grid.Vec, seconds float64) grid.Vec {
 	if next := t.againstWalls(p, step); !t.entersBody(p, next, seconds) {
 		return next
 	}
@@ -35,9 +37,9 @@ func (t *Tracker) againstWalls(p, step grid.Vec) grid.Vec {
 	switch end := p.Add(step); {
 	case g.mayStep(p, end):
 		return end
-	case t.gait.pushesOut.holds():
+	case t.quirks.pushesOut.holds():
 		return g.pushOut(end)
-	case t.gait.slides.holds():
+	case t.quirks.slides.holds():
 		return g.slide(p, step)
 	}
 	return p

@@ -10,12 +10,12 @@ import (
 const maxScan = 64
 
 // Reachable reports, without a search, whether the body can get from one point
-// to within some distance of another. False is certain. True is too, unless
-// changes to the map have cut the way and no search has yet found so.
+// to within some distance of another. False is always right. True may be wrong
+// if changes to the map have cut the way and no search has found that out yet.
 func (g *Graph) Reachable(from, to grid.Vec, within float64) bool {
-	start, ok := g.entry(from)
+	start, ok := g.startNode(from)
 	if ok {
-		_, ok = g.approach(start, to, within)
+		_, ok = g.chooseDestination(start, to, within)
 	}
 	return ok
 }
@@ -26,35 +26,36 @@ func (g *Graph) NearestFit(p grid.Vec) (grid.Vec, bool) {
 	if g.fits(p) {
 		return p, true
 	}
-	n, ok := g.entry(p)
+	n, ok := g.startNode(p)
 	if !ok {
 		return p, false
 	}
 	return g.advance(g.place(n), p), true
 }
 
-// entry returns the node at which a body at p joins the graph: one that it can
+// startNode returns the node at which a body at p joins the graph: one that it can
 // walk to or, if it stands in a wall or a crack, the nearest.
-func (g *Graph) entry(p grid.Vec) (node, bool) {
-	if n, ok := g.attach(p); ok {
+func (g *Graph) startNode(p grid.Vec) (node, bool) {
+	if n, ok := g.walkableNode(p); ok {
 		return n, true
 	}
-	if n, ok := g.nearest(p, 2*g.shared.side+1, func(n node) bool { return g.noWallBetween(g.place(n), p) }); ok {
+	if n, ok := g.nearestNode(p, 2*g.shared.side+1, func(n node) bool { return g.noWallBetween(g.place(n), p) }); ok {
 		return n, true
 	}
-	return g.nearest(p, maxScan, func(node) bool { return true })
+	return g.nearestNode(p, maxScan, func(node) bool { return true })
 }
 
-// attach returns the nearest node to which the body can walk straight from p.
-func (g *Graph) attach(p grid.Vec) (node, bool) {
+// walkableNode returns the nearest node to which the body can walk straight from p.
+func (g *Graph) walkableNode(p grid.Vec) (node, bool) {
 	if n := g.nodeAt(p); g.open(n) && (p == g.place(n) || g.Clear(p, g.place(n))) {
 		return n, true
 	}
-	return g.nearest(p, g.shared.side+1, func(n node) bool { return g.Clear(p, g.place(n)) })
+	return g.nearestNode(p, g.shared.side+1, func(n node) bool { return g.Clear(p, g.place(n)) })
 }
 
-// nearest returns the open node nearest to p, up to some rings away, that suits.
-func (g *Graph) nearest(p grid.Vec, rings int, suits func(node) bool) (best node, found bool) {
+// nearestNode returns the open node nearest to p for which suits holds, at most
+// some rings of cells away.
+func (g *Graph) nearestNode(p grid.Vec, rings int, suits func(node) bool) (best node, found bool) {
 	centre, least := g.nodeAt(p), math.Inf(1)
 	for ring := 0; ring <= min(rings, maxScan) && (float64(ring)-0.5)*g.terrain.CellSize() < least; ring++ {
 		for dy := -ring; dy <= ring; dy++ {
@@ -82,30 +83,32 @@ type destination struct {
 	end  grid.Vec // the goal, or as near to it as the body gets from node
 }
 
-// approach chooses where a path from start to goal ends. It prefers the goal
+// chooseDestination chooses where a path from start to goal ends. It prefers the goal
 // itself, then a place beside a goal that is too near a wall, then any place
 // within the arrival distance.
-func (g *Graph) approach(start node, goal grid.Vec, within float64) (destination, bool) {
-	if n, ok := g.attach(goal); ok && g.mayJoin(start, n) {
+func (g *Graph) chooseDestination(start node, goal grid.Vec, within float64) (destination, bool) {
+	if n, ok := g.walkableNode(goal); ok && g.mayConnect(start, n) {
 		return destination{n, g.advance(g.place(n), goal)}, true
 	}
 	cornered := g.radius*math.Sqrt2 + g.terrain.CellSize()/100 // from a body in a corner to the corner
-	n, ok := g.nearest(goal, g.shared.side+1, func(n node) bool {
-		return g.mayJoin(start, n) && g.noWallBetween(g.place(n), goal) && g.advance(g.place(n), goal).Dist(goal) <= cornered
+	n, ok := g.nearestNode(goal, g.shared.side+1, func(n node) bool {
+		return g.mayConnect(start, n) && g.noWallBetween(g.place(n), goal) && g.advance(g.place(n), goal).Dist(goal) <= cornered
 	})
 	if ok {
 		return destination{n, g.advance(g.place(n), goal)}, true
 	}
-	return g.approachFromOutside(start, goal, within)
+	return g.destinationNear(start, goal, within)
 }
 
-// approachFromOutside finds a place within some distance of a goal that the
+// destinationNear finds a place within some distance of a goal that the
 // body cannot get to, on the side of start if there is a choice.
-func (g *Graph) approachFromOutside(start node, goal grid.Vec, within float64) (best destination, found bool) {
+func (g *Graph) destinationNear(start node, goal grid.Vec, within float64) (best destination, found bool) {
 	if !(within > 0) {
 		return best, false
 	}
-	size, origin, least := g.terrain.CellSize(), g.place(start), math.Inf(1)
+	size := g.terrain.CellSize()
+	origin := g.place(start)
+	least := math.Inf(1)
 	reach := min(within+1.5*size, maxScan*size)
 	lo, hi := g.cellsAround(goal, reach+size)
 	for y := lo.Y; y <= hi.Y; y++ {
@@ -117,11 +120,14 @@ func (g *Graph) approachFromOutside(start node, goal grid.Vec, within float64) (
 			end := g.place(n)
 			gap := end.Dist(goal)
 			score := gap + end.Dist(origin)/2
-			if gap > reach || score >= least || !g.mayJoin(start, n) {
+			if gap > reach || score >= least || !g.mayConnect(start, n) {
 				continue
 			}
-			if end = g.advance(end, goal); end.Dist(goal) <= within {
-				best, least, found = destination{n, end}, score, true
+			end = g.advance(end, goal)
+			if end.Dist(goal) <= within {
+				best = destination{n, end}
+				least = score
+				found = true
 			}
 		}
 	}

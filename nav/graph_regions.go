@@ -37,7 +37,8 @@ func (f *flood) spread(open, filled *bitmap, visit func(n node)) bool {
 
 // labelRegions numbers the joined parts of open from 1.
 func labelRegions(open *bitmap, width, height int) []int32 {
-	labels, filled := make([]int32, width*height), newBitmap(width, height)
+	labels := make([]int32, width*height)
+	filled := newBitmap(width, height)
 	var f flood
 	var label int32
 	mark := func(n node) { labels[n.Y*width+n.X] = label }
@@ -56,9 +57,9 @@ func labelRegions(open *bitmap, width, height int) []int32 {
 	return labels
 }
 
-// regionLinks corrects the shared regions for one graph's changes. Openings
-// join regions at once. That closed nodes split one is found out by the first
-// search that fails, which leaves the nodes on its side as an enclosure.
+// regionLinks corrects the shared regions for one graph's changes. A node that
+// opens joins regions at once. A split is found only by the first search that
+// fails, which stores the nodes on its start's side as an enclosure.
 type regionLinks struct {
 	merged    map[int32]int32 // a region to one that it has become part of
 	enclosure *bitmap         // nil if none is known
@@ -100,8 +101,8 @@ func (g *Graph) linkOpened(n node) {
 	}
 }
 
-// mayJoin reports whether a path may join two open nodes. False is certain.
-func (g *Graph) mayJoin(a, b node) bool {
+// mayConnect reports whether a path may join two open nodes. False is always right.
+func (g *Graph) mayConnect(a, b node) bool {
 	if inside := g.links.enclosure; inside != nil && inside.has(a.X, a.Y) != inside.has(b.X, b.Y) {
 		return false
 	}

@@ -12,66 +12,72 @@ const (
 	lagVotes = 3
 )
 
-// lateness is how many ticks late commands take effect.
+// delayEstimate is by how many ticks commands take effect late.
 //
 // Acks give a lower bound, which is exact if every tick is observed and the
 // acks are the server's own. The body's movement shows the rest.
-type lateness struct {
+type delayEstimate struct {
 	byAcks  int64
 	trusted int64 // the last byAcks that an ack confirmed
 	lag     int64
 	votes   [maxLagTicks + 1]int8
-	earlier stretch // the one before the last
+	earlier interval // the one before the last
 }
 
-func (l *lateness) ticks() int64 { return l.byAcks + l.lag }
+func (d *delayEstimate) ticks() int64 { return d.byAcks + d.lag }
 
 // readAck changes the delay as little as it takes to agree with the last ack.
 func (t *Tracker) readAck() {
-	l, tick, ack, least := &t.late, t.last.Tick, t.last.Ack, int64(0)
+	d := &t.delay
+	tick := t.last.Tick
+	ack := t.last.Ack
+	least := int64(0)
 	for i := len(t.commands) - 1; i >= 0 && t.commands[i].tick > ack; i-- {
 		least = tick - t.commands[i].tick
 	}
 	longest := int64(min(max(maxDelay*t.motion.TickRate, 8), maxDelayTicks))
 	if least < 0 || least > longest || ack == 0 && t.hasMoved {
-		l.byAcks = l.trusted
+		d.byAcks = d.trusted
 		return
 	}
-	l.byAcks = max(min(l.byAcks, tick-1-ack), least)
+	d.byAcks = max(min(d.byAcks, tick-1-ack), least)
 	if ack > 0 && least < longest/2 {
-		l.trusted = l.byAcks
+		d.trusted = d.byAcks
 	}
 }
 
 func (t *Tracker) longestLag() int64 { return int64(min(maxLag*t.motion.TickRate, maxLagTicks)) }
 
-// weighLags counts which lags explain the last two stretches, and takes up one
+// updateLag counts which lags explain the last two intervals, and switches to one
 // that keeps doing so when the present one does not. The very first step that
 // the body makes is evidence enough. It reports whether the lag changed.
-func (t *Tracker) weighLags(latest stretch) (changed bool) {
-	l, earlier := &t.late, t.late.earlier
-	if l.earlier = latest; latest.made.Len() < t.stride/5 {
+func (t *Tracker) updateLag(latest interval) (changed bool) {
+	d, earlier := &t.delay, t.delay.earlier
+	d.earlier = latest
+	if latest.moved.Len() < t.stride/5 {
 		return false // a long lag would explain a wall
 	}
 	explains := func(lag int64) bool {
-		_, first := t.movesDue(earlier, lag)
-		_, second := t.movesDue(latest, lag)
-		return max(first.Dist(earlier.made), second.Dist(latest.made)) < t.stride/10
+		_, first := t.expectedMove(earlier, lag)
+		_, second := t.expectedMove(latest, lag)
+		return max(first.Dist(earlier.moved), second.Dist(latest.moved)) < t.stride/10
 	}
-	explained, firstStep := explains(l.lag), !t.hasMoved
-	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c sentCommand) bool { return c.Move.Dot(latest.made) > 0 })
-	if explained && l.votes == [len(l.votes)]int8{} || latest.hindered && !firstStep {
+	explained, firstStep := explains(d.lag), !t.hasMoved
+	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c sentCommand) bool { return c.Move.Dot(latest.moved) > 0 })
+	if explained && d.votes == [len(d.votes)]int8{} || latest.hindered && !firstStep {
 		return false
 	}
 	for lag := range t.longestLag() + 1 {
 		switch better := explains(lag); {
 		case better && !explained:
-			if l.votes[lag]++; firstStep || l.votes[lag] >= lagVotes {
-				l.lag, l.votes = lag, [len(l.votes)]int8{}
+			d.votes[lag]++
+			if firstStep || d.votes[lag] >= lagVotes {
+				d.lag = lag
+				d.votes = [len(d.votes)]int8{}
 				return true
 			}
 		case !better && explained:
-			l.votes[lag] = max(l.votes[lag]-1, 0)
+			d.votes[lag] = max(d.votes[lag]-1, 0)
 		}
 	}
 	return false

@@ -27,17 +27,17 @@ type store struct {
 }
 
 type entry struct {
-	id    protocol.ID
-	state entryState
-	site  site // of one that is dormant
+	id       protocol.ID
+	state    entryState
+	location location // of one that is dormant
 }
 
 type entryState uint8
 
 const (
-	awake   entryState = iota // active, or changed since the last sweep
-	dormant                   // kept until its site is seen empty
-	lasting                   // kept for good
+	awake     entryState = iota // active, or changed since the last sweep
+	dormant                     // kept until its location is seen empty
+	permanent                   // never forgotten
 )
 
 // search returns where the memory with that id is, or would be.
@@ -70,7 +70,8 @@ func (s *store) find(id protocol.ID) *Memory {
 func (s *store) wake(id protocol.ID) (m *Memory, known bool) {
 	i, known := s.search(id)
 	if !known {
-		s.all, s.entries = slices.Insert(s.all, i, s.blank()), slices.Insert(s.entries, i, entry{id: id})
+		s.all = slices.Insert(s.all, i, s.blank())
+		s.entries = slices.Insert(s.entries, i, entry{id: id})
 	}
 	s.entries[i].state = awake
 	return s.all[i], known
@@ -86,13 +87,15 @@ func (s *store) wakeAll() []*Memory {
 
 func (s *store) blank() (m *Memory) {
 	if last := len(s.spare) - 1; last >= 0 {
-		m, s.spare = s.spare[last], s.spare[:last]
+		m = s.spare[last]
+		s.spare = s.spare[:last]
 		return m
 	}
 	if len(s.unused) == 0 {
 		s.unused = make([]Memory, memoriesAtOnce)
 	}
-	m, s.unused = &s.unused[0], s.unused[1:]
+	m = &s.unused[0]
+	s.unused = s.unused[1:]
 	return m
 }
 
@@ -111,7 +114,8 @@ func (s *store) sweep(wanted func(*entry, *Memory) bool) {
 			s.active = append(s.active, m)
 		}
 		if kept != i {
-			s.all[kept], s.entries[kept] = m, *e
+			s.all[kept] = m
+			s.entries[kept] = *e
 		}
 		kept++
 	}
@@ -144,7 +148,7 @@ func (m *Memory) rank() int {
 	switch {
 	case m.Visible && (m.Hostile || m.Kind == protocol.KindHazard):
 		return 0
-	case m.Visible && m.Friendly && walks(&m.Entity):
+	case m.Visible && m.Friendly && isCreature(&m.Entity):
 		return 1
 	case m.Kind == protocol.KindProjectile && !m.Visible:
 		return 3

@@ -56,12 +56,14 @@ func (g *Graph) smooth(dst, points []grid.Vec, t tolls) []grid.Vec {
 func (g *Graph) longestShortcut(c cursor, points []grid.Vec, t tolls) cursor {
 	size := g.terrain.CellSize()
 	reached := c.forward(points, shortcutStride*size)
-	walked, toll := c.at.Dist(reached.at), g.toll(t, c.at, reached.at)
+	walked := c.at.Dist(reached.at)
+	toll := g.toll(t, c.at, reached.at)
 	for reached.next < len(points) && walked < maxShortcut*size {
 		further := reached.forward(points, shortcutStride*size)
-		walked, toll = walked+reached.at.Dist(further.at), toll+g.toll(t, reached.at, further.at)
+		walked += reached.at.Dist(further.at)
+		toll += g.toll(t, reached.at, further.at)
 		onSameLine := reached.next == c.next
-		if !onSameLine && !(g.roomy(c.at, further.at) && g.toll(t, c.at, further.at) <= toll+costTolerance) {
+		if !onSameLine && !(g.clearWithMargin(c.at, further.at) && g.toll(t, c.at, further.at) <= toll+costTolerance) {
 			break
 		}
 		reached = further
@@ -69,9 +71,9 @@ func (g *Graph) longestShortcut(c cursor, points []grid.Vec, t tolls) cursor {
 	return reached
 }
 
-// roomy reports whether the walk from a to b is clear with a little to spare
+// clearWithMargin reports whether the walk from a to b is clear with a little to spare
 // for late commands, but no more than a path from node to node has.
-func (g *Graph) roomy(a, b grid.Vec) bool {
+func (g *Graph) clearWithMargin(a, b grid.Vec) bool {
 	atNodes := float64(g.shared.side) * g.terrain.CellSize() / 2
 	return g.sweep(a, b, max(g.radius, min(1.2*g.radius, atNodes)))
 }

@@ -76,7 +76,8 @@ func crossings(offset, along, size float64) (sign int, first, stride float64) {
 // tollAlong returns the sum of the tolls on a walk from a point through others.
 func (g *Graph) tollAlong(t tolls, from grid.Vec, points []grid.Vec) (sum float64) {
 	for _, p := range points {
-		sum, from = sum+g.toll(t, from, p), p
+		sum += g.toll(t, from, p)
+		from = p
 	}
 	return sum
 }
@@ -84,7 +85,8 @@ func (g *Graph) tollAlong(t tolls, from grid.Vec, points []grid.Vec) (sum float6
 // lengthAlong returns the length of a walk from a point through others.
 func lengthAlong(from grid.Vec, points []grid.Vec) (sum float64) {
 	for _, p := range points {
-		sum, from = sum+from.Dist(p), p
+		sum += from.Dist(p)
+		from = p
 	}
 	return sum
 }

@@ -42,7 +42,8 @@ func (s *Search) expandBySteps(n node, r *record, limit int) {
 		if cost >= ahead.cost-costTolerance {
 			return
 		}
-		ahead.cost, ahead.link = cost, newLink(pack(n), arrival)|expanded
+		ahead.cost = cost
+		ahead.link = newLink(pack(n), arrival) | expanded
 		n, r = next, ahead
 	}
 }
@@ -58,14 +59,15 @@ func (s *Search) relax(n node, r *record, moves uint8) {
 		}
 		cost := r.cost + halfStepLengths[d&1]*(float64(r.weight)+float64(other.weight))
 		if cost < other.cost-costTolerance {
-			other.cost, other.link = cost, newLink(pack(n), d)
+			other.cost = cost
+			other.link = newLink(pack(n), d)
 			s.enqueue(next, cost)
 		}
 	}
 }
 
-// unmet is a page of safe nodes to which no way is known.
-var unmet = func() (p page) {
+// unvisitedPage is a page of safe nodes to which no way is known.
+var unvisitedPage = func() (p page) {
 	for i := range p {
 		p[i] = record{cost: math.Inf(1), weight: 1}
 	}
@@ -76,7 +78,7 @@ var unmet = func() (p page) {
 // and returns the record of n.
 func (s *Search) weighPage(n node) *record {
 	p := s.work.addPage(n)
-	*p = unmet
+	*p = unvisitedPage
 	left, top := n.X&^pageMask, n.Y&^pageMask
 	for row := range min(pageSide, s.graph.terrain.Height()-top) {
 		safe, index := uint8(0xff), s.graph.rows.byteOf(left, top+row)

@@ -64,7 +64,9 @@ func (b *bitmap) word(index int) uint64 { return binary.LittleEndian.Uint64(b.da
 // from the lowest bit.
 func (b *bitmap) around(place, line int) uint {
 	index, shift := b.locate(place-1, line)
-	above, here, below := b.word(index-b.stride)>>shift, b.word(index)>>shift, b.word(index+b.stride)>>shift
+	above := b.word(index-b.stride) >> shift
+	here := b.word(index) >> shift
+	below := b.word(index+b.stride) >> shift
 	return uint(above&7 | here&7<<3 | below&7<<6)
 }
 
@@ -75,7 +77,9 @@ func (b *bitmap) scanForward(from, line int) (distance int, open bool) {
 	const ahead = 1<<window - 2
 	for ; ; distance += window - 1 {
 		index, shift := b.locate(from+distance, line)
-		above, here, below := b.word(index-b.stride)>>shift, b.word(index)>>shift, b.word(index+b.stride)>>shift
+		above := b.word(index-b.stride) >> shift
+		here := b.word(index) >> shift
+		below := b.word(index+b.stride) >> shift
 		if stops := (^here | above&^(above<<1) | below&^(below<<1)) & ahead; stops != 0 {
 			first := bits.TrailingZeros64(stops)
 			return distance + first, here>>(first&63)&1 != 0
@@ -89,7 +93,9 @@ func (b *bitmap) scanBackward(from, line int) (distance int, open bool) {
 	for ; ; distance += window - 1 {
 		index, shift := b.locate(from-distance, line)
 		index, shift = index-7, 7-shift // the place becomes the top bit
-		above, here, below := b.word(index-b.stride)<<shift, b.word(index)<<shift, b.word(index+b.stride)<<shift
+		above := b.word(index-b.stride) << shift
+		here := b.word(index) << shift
+		below := b.word(index+b.stride) << shift
 		if stops := (^here | above&^(above>>1) | below&^(below>>1)) & ahead; stops != 0 {
 			first := bits.LeadingZeros64(stops)
 			return distance + first, here<<(first&63)>>63 != 0

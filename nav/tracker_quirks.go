@@ -23,8 +23,8 @@ func (b *belief) assume() { *b = max(*b, believed) }
 
 func (b *belief) holds() bool { return *b >= believed }
 
-// gait is what has been learned of the way a server carries out moves.
-type gait struct {
+// quirks is what has been learned of the way a server carries out moves.
+type quirks struct {
 	eightWay  belief // it rounds directions to a multiple of 45°
 	fullSpeed belief // it ignores a move's length
 	slides    belief // a blocked step goes on along an axis
@@ -34,69 +34,72 @@ type gait struct {
 
 // age weakens the beliefs every ten seconds. Moves made to suit a belief can
 // never refute it, so a wrong one would otherwise stay for ever.
-func (g *gait) age(now float64) {
-	if math.Abs(now-g.agedAt) >= 10 {
-		g.eightWay.note(false)
-		g.fullSpeed.note(false)
-		g.agedAt = now
+func (q *quirks) age(now float64) {
+	if math.Abs(now-q.agedAt) >= 10 {
+		q.eightWay.note(false)
+		q.fullSpeed.note(false)
+		q.agedAt = now
 	}
 }
 
 // apply returns the move as the server will carry it out.
-func (g *gait) apply(move grid.Vec) grid.Vec {
-	if g.eightWay.holds() {
+func (q *quirks) apply(move grid.Vec) grid.Vec {
+	if q.eightWay.holds() {
 		move = nearestOfEight(move).Scale(move.Len())
 	}
-	if g.fullSpeed.holds() {
+	if q.fullSpeed.holds() {
 		move = move.Unit()
 	}
 	return move
 }
 
 // learn compares a move with the one that was made, both as shares of full speed.
-func (g *gait) learn(asked, made grid.Vec) {
+func (q *quirks) learn(asked, moved grid.Vec) {
 	const same = 0.999 // the cosine of 2.5°
-	if !(asked.Len() > 0.01 && made.Len() > 0.01) {
+	if !(asked.Len() > 0.01 && moved.Len() > 0.01) {
 		return
 	}
-	wish, way, rounded := asked.Unit(), made.Unit(), nearestOfEight(asked)
-	if wish.Dot(way) < 0.9 {
-		return // another command's doing
+	wanted := asked.Unit()
+	actual := moved.Unit()
+	rounded := nearestOfEight(asked)
+	if wanted.Dot(actual) < 0.9 {
+		return // the effect of another command
 	}
-	if wish.Dot(rounded) < same {
+	if wanted.Dot(rounded) < same {
 		// A slide along a wall changes the direction too, but loses length.
-		slid := math.Abs(made.Len()-asked.Dot(way)) < math.Abs(made.Len()-asked.Len())
-		if way.Dot(wish) > same || !slid {
-			g.eightWay.note(way.Dot(rounded) > same && way.Dot(wish) < same)
+		slid := math.Abs(moved.Len()-asked.Dot(actual)) < math.Abs(moved.Len()-asked.Len())
+		if actual.Dot(wanted) > same || !slid {
+			q.eightWay.note(actual.Dot(rounded) > same && actual.Dot(wanted) < same)
 		}
 	}
 	if asked.Len() < 0.85 {
-		g.fullSpeed.note(made.Len() > 0.95)
+		q.fullSpeed.note(moved.Len() > 0.95)
 	}
 }
 
 // learnFromWall compares a step from p into a known wall with the way that the
 // body went.
-func (t *Tracker) learnFromWall(p, step, made grid.Vec) {
-	end, tolerance := p.Add(made), t.stride/20
-	slid, pushed := t.graph.slide(p, step), t.graph.pushOut(p.Add(step))
+func (t *Tracker) learnFromWall(p, step, moved grid.Vec) {
+	end, tolerance := p.Add(moved), t.stride/20
+	slid := t.graph.slide(p, step)
+	pushed := t.graph.pushOut(p.Add(step))
 	if slid.Dist(p) > tolerance {
-		t.gait.slides.note(made.Len() > tolerance)
+		t.quirks.slides.note(moved.Len() > tolerance)
 	}
 	if pushed.Dist(slid) > tolerance && pushed.Dist(p) > tolerance {
-		t.gait.pushesOut.note(end.Dist(pushed) < min(end.Dist(slid), end.Dist(p)))
+		t.quirks.pushesOut.note(end.Dist(pushed) < min(end.Dist(slid), end.Dist(p)))
 	}
 }
 
 // nearestOfEight returns the unit vector of the direction nearest to v's.
 func nearestOfEight(v grid.Vec) grid.Vec {
 	const tangent = math.Sqrt2 - 1 // of 22.5°
-	var way grid.Vec
+	var actual grid.Vec
 	if math.Abs(v.X) > tangent*math.Abs(v.Y) {
-		way.X = math.Copysign(1, v.X)
+		actual.X = math.Copysign(1, v.X)
 	}
 	if math.Abs(v.Y) > tangent*math.Abs(v.X) {
-		way.Y = math.Copysign(1, v.Y)
+		actual.Y = math.Copysign(1, v.Y)
 	}
-	return way.Unit()
+	return actual.Unit()
 }

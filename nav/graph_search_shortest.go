@@ -47,16 +47,20 @@ func (s *Search) jumpStraight(parent packed, n node, d direction, cost float64) 
 	switch d {
 	case east:
 		distance, open = g.rows.scanForward(n.X, n.Y)
-		toGoal, inLine = goal.X-n.X, goal.Y == n.Y
+		toGoal = goal.X - n.X
+		inLine = goal.Y == n.Y
 	case west:
 		distance, open = g.rows.scanBackward(n.X, n.Y)
-		toGoal, inLine = n.X-goal.X, goal.Y == n.Y
+		toGoal = n.X - goal.X
+		inLine = goal.Y == n.Y
 	case south:
 		distance, open = g.columns.scanForward(n.Y, n.X)
-		toGoal, inLine = goal.Y-n.Y, goal.X == n.X
+		toGoal = goal.Y - n.Y
+		inLine = goal.X == n.X
 	default:
 		distance, open = g.columns.scanBackward(n.Y, n.X)
-		toGoal, inLine = n.Y-goal.Y, goal.X == n.X
+		toGoal = n.Y - goal.Y
+		inLine = goal.X == n.X
 	}
 	if inLine && toGoal > 0 && toGoal < distance {
 		distance, open = toGoal, true
@@ -70,7 +74,9 @@ func (s *Search) jumpStraight(parent packed, n node, d direction, cost float64) 
 // jumpDiagonally walks from origin in direction d, whose first step is legal,
 // and jumps straight to either side from every node on the way.
 func (s *Search) jumpDiagonally(origin node, d direction, cost float64) {
-	parent, left, right := pack(origin), d.turned(-1), d.turned(1)
+	parent := pack(origin)
+	left := d.turned(-1)
+	right := d.turned(1)
 	n := d.from(origin, 1)
 	for walked := 1; ; walked++ {
 		cost += math.Sqrt2
@@ -79,7 +85,8 @@ func (s *Search) jumpDiagonally(origin node, d direction, cost float64) {
 			return
 		}
 		leftOpen, rightOpen := s.jumpStraight(parent, n, left, cost), s.jumpStraight(parent, n, right, cost)
-		if n = d.from(n, 1); !leftOpen || !rightOpen || !s.graph.rows.has(n.X, n.Y) {
+		n = d.from(n, 1)
+		if !leftOpen || !rightOpen || !s.graph.rows.has(n.X, n.Y) {
 			return
 		}
 	}

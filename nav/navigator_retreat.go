@@ -17,15 +17,16 @@ type retreat struct {
 	own, other Body
 	gap        float64 // between their centres when they touch
 	work       *scratch
-	reached    []node // nearest first; empty if the body is hemmed in
+	reached    []node // nearest first; empty if the body cannot move
 	exit       node   // where the other is taken to be going: as straight on and as far as it can
 }
 
 func (g *Graph) retreatFrom(other, own Body) retreat {
 	r := retreat{graph: g, own: own, other: other, gap: own.Radius + other.Radius - contactTolerance}
-	away, keep := own.Pos.Sub(other.Pos).Unit(), min(r.gap, own.Pos.Dist(other.Pos)-contactTolerance)
+	away := own.Pos.Sub(other.Pos).Unit()
+	keep := min(r.gap, own.Pos.Dist(other.Pos)-contactTolerance)
 	passable := func(from grid.Vec, n node) bool { return other.Pos.Dist(other.Pos.NearestOn(from, g.place(n))) >= keep }
-	first, ok := g.nearest(own.Pos, g.shared.side+1, func(n node) bool { return passable(own.Pos, n) && g.Clear(own.Pos, g.place(n)) })
+	first, ok := g.nearestNode(own.Pos, g.shared.side+1, func(n node) bool { return passable(own.Pos, n) && g.Clear(own.Pos, g.place(n)) })
 	if !ok {
 		return r
 	}
@@ -72,8 +73,8 @@ func (r *retreat) distanceTo(n node) float64 { return r.work.at(n).cost * r.grap
 
 func (r *retreat) parent(n node) node { return r.work.at(n).link.parent() }
 
-// refuge returns the nearest node at which the body is out of the other's way.
-func (r *retreat) refuge() (node, bool) {
+// passingPlace returns the nearest node at which the body is out of the other's way.
+func (r *retreat) passingPlace() (node, bool) {
 	g := r.graph
 	for _, n := range r.reached {
 		p, first := g.place(n), r.reached[0]
@@ -98,7 +99,7 @@ func (r *retreat) furthestWithin(metres float64) node {
 	return n
 }
 
-// appendPath appends the way from the body to n, if it is not hemmed in.
+// appendPath appends the way from the body to n, if it can move at all.
 func (r *retreat) appendPath(dst []grid.Vec, n node) []grid.Vec {
 	start := len(dst)
 	if len(r.reached) > 0 {
@@ -112,11 +113,11 @@ func (r *retreat) appendPath(dst []grid.Vec, n node) []grid.Vec {
 	return dst
 }
 
-// distanceToRefuge returns how far own must go to let other pass; infinity if it cannot.
-func (g *Graph) distanceToRefuge(own, other Body) float64 {
+// distanceToPassingPlace returns how far own must go to let other pass; infinity if it cannot.
+func (g *Graph) distanceToPassingPlace(own, other Body) float64 {
 	r := g.retreatFrom(other, own)
 	defer r.release()
-	if n, ok := r.refuge(); ok {
+	if n, ok := r.passingPlace(); ok {
 		return r.distanceTo(n)
 	}
 	return math.Inf(1)

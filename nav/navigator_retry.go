@@ -3,7 +3,7 @@ package nav
 import "github.com/squadmate/squadmate/grid"
 
 // Retries of a failed goal come after firstRetry seconds, doubling up to
-// lastRetry, and up to half as long again by chance.
+// lastRetry, plus a random jitter of up to half.
 const firstRetry, lastRetry = 1.0, 16.0
 
 // failure is the last goal that could not be reached.
@@ -20,20 +20,20 @@ type failure struct {
 
 func (n *Navigator) fail(status Status, reason Reason) {
 	now, wait := n.tracker.now(), firstRetry
-	if f := &n.failure; f.status != Moving && f.goal.Dist(n.goal.Pos) < n.nearby() {
+	if f := &n.failure; f.status != Moving && f.goal.Dist(n.goal.Pos) < n.sameSpotDistance() {
 		wait = min(2*f.wait, lastRetry)
 	}
 	n.failure = failure{
 		status: status, reason: reason, goal: n.goal.Pos, within: n.goal.Within, from: n.tracker.last.Pos,
-		at: now, wait: wait, retryAt: now + wait*(1+n.chance()/2), nodesOpened: n.plan.nodesOpened,
+		at: now, wait: wait, retryAt: now + wait*(1+n.randomShare()/2), nodesOpened: n.plan.nodesOpened,
 	}
 	n.Idle()
 	n.route.drop()
-	n.trouble.strikes = 0
+	n.progress.stalls = 0
 }
 
-// failed returns the last failure, if it still stands.
-func (n *Navigator) failed() (Step, bool) {
+// standingFailure returns the last failure, unless it is time to try again.
+func (n *Navigator) standingFailure() (Step, bool) {
 	f, now := &n.failure, n.tracker.now()
 	if f.status == Moving || now >= f.retryAt {
 		return Step{}, false
@@ -41,8 +41,8 @@ func (n *Navigator) failed() (Step, bool) {
 	// Another goal is tried at once, and the same one soon after anything changes.
 	shift := f.goal.Dist(n.goal.Pos)
 	changed := shift > n.graph.radius || n.goal.Within > f.within || f.nodesOpened != n.graph.nodesOpened ||
-		f.from.Dist(n.tracker.last.Pos) > n.nearby()
-	sameTrip := shift <= n.graph.radius || shift <= n.nearby() && f.status == GaveUp
+		f.from.Dist(n.tracker.last.Pos) > n.sameSpotDistance()
+	sameTrip := shift <= n.graph.radius || shift <= n.sameSpotDistance() && f.status == GaveUp
 	if !sameTrip || changed && now >= f.at+checkInterval {
 		f.retryAt = now
 		return Step{}, false

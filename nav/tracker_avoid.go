@@ -19,7 +19,7 @@ const (
 // runs into no wall and no body. It turns by less than a right angle, keeps
 // the length, and returns the zero vector if no such move exists.
 func (t *Tracker) Steer(wish grid.Vec) grid.Vec {
-	wish = t.gait.apply(legalMove(wish))
+	wish = t.quirks.apply(legalMove(wish))
 	from, length := t.Pos(), wish.Len()*t.reach()
 	if !(length > 0) {
 		return grid.Vec{}
@@ -41,7 +41,7 @@ func (t *Tracker) swerve(wish grid.Vec, favoured float64, most int, free func(wa
 		return wish, favoured, true
 	}
 	stride := 1
-	if t.gait.eightWay.holds() {
+	if t.quirks.eightWay.holds() {
 		stride = 3
 	}
 	for swerves := stride; swerves <= most; swerves += stride {
@@ -62,7 +62,7 @@ func (t *Tracker) firstHit(velocity grid.Vec, seconds, margin float64) (Body, bo
 		hits := func(offset, closing grid.Vec, seconds float64) bool {
 			return offset.Dot(closing) > 0 && offset.Dist(offset.NearestOn(grid.Vec{}, closing.Scale(seconds))) < contact
 		}
-		offset := t.whereNext(b).Sub(t.pos)
+		offset := t.predictBody(b).Sub(t.pos)
 		// The server may move this body before the other, so the first step must not count on its leaving.
 		if hits(offset, velocity, t.period()) || offset.Dot(velocity) > 0 && hits(offset, velocity.Sub(b.Vel), seconds) {
 			return b, true
@@ -73,9 +73,9 @@ func (t *Tracker) firstHit(velocity grid.Vec, seconds, margin float64) (Body, bo
 
 func (t *Tracker) moving(b Body) bool { return b.Vel.Len() > t.motion.Speed/10 }
 
-// whereNext returns where b will be when the next command takes effect. It
+// predictBody returns where b will be when the next command takes effect. It
 // passes neither through a wall nor through this body.
-func (t *Tracker) whereNext(b Body) grid.Vec {
+func (t *Tracker) predictBody(b Body) grid.Vec {
 	travel := b.Vel.Scale(t.Delay())
 	if travel == (grid.Vec{}) {
 		return b.Pos
@@ -144,6 +144,6 @@ func (t *Tracker) laneBeside(b Body, heading grid.Vec, side float64) bool {
 	if t.moving(b) && b.Vel.Dot(heading) < 0 { // one that comes this way may do its half
 		gap /= 2
 	}
-	abreast := t.whereNext(b).Add(heading.Right().Scale(side * gap))
+	abreast := t.predictBody(b).Add(heading.Right().Scale(side * gap))
 	return t.graph.sweep(abreast.Sub(heading.Scale(radius)), abreast.Add(heading.Scale(radius)), radius)
 }

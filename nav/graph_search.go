@@ -95,8 +95,12 @@ type Search struct {
 // Start begins a search, and drops any that was under way. A goal in another
 // region ends it at once.
 func (s *Search) Start(g *Graph, q Query) {
-	s.graph, s.query, s.tolls, s.nodes = g, q, tolls{q.Danger, q.Caution}, 0
-	s.path, s.metDanger = Path{Points: s.path.Points[:0]}, false
+	s.graph = g
+	s.query = q
+	s.tolls = tolls{q.Danger, q.Caution}
+	s.nodes = 0
+	s.path = Path{Points: s.path.Points[:0]}
+	s.metDanger = false
 	s.chooseEnds()
 }
 
@@ -135,8 +139,10 @@ func (s *Search) Stop() {
 }
 
 func (s *Search) end(outcome Outcome) {
-	if s.path.Outcome = outcome; outcome == NoPath {
-		s.path.Points, s.path.Cost = s.path.Points[:0], 0
+	s.path.Outcome = outcome
+	if outcome == NoPath {
+		s.path.Points = s.path.Points[:0]
+		s.path.Cost = 0
 	}
 	if s.work != nil {
 		scratchPool.Put(s.work)
@@ -146,8 +152,9 @@ func (s *Search) end(outcome Outcome) {
 
 func (s *Search) chooseEnds() {
 	var ok bool
-	if s.start, ok = s.graph.entry(s.query.From); ok {
-		s.goal, ok = s.graph.approach(s.start, s.query.To, s.query.Within)
+	s.start, ok = s.graph.startNode(s.query.From)
+	if ok {
+		s.goal, ok = s.graph.chooseDestination(s.start, s.query.To, s.query.Within)
 	}
 	if !ok {
 		s.end(NoPath)
@@ -156,14 +163,17 @@ func (s *Search) chooseEnds() {
 	if s.work == nil {
 		s.work = scratchPool.Get().(*scratch)
 	}
-	s.path.Outcome, s.changes = Partial, s.graph.changes()
+	s.path.Outcome = Partial
+	s.changes = s.graph.changes()
 	s.begin(jumping)
 }
 
 func (s *Search) begin(p phase) {
 	s.work.reset(s.graph.terrain)
-	s.phase, s.best = p, math.Inf(1)
-	s.closest, s.closestGap = s.start, octile(s.start, s.goal.node)
+	s.phase = p
+	s.best = math.Inf(1)
+	s.closest = s.start
+	s.closestGap = octile(s.start, s.goal.node)
 	s.work.floor = s.closestGap
 	weight := float32(1)
 	if p == stepping {
@@ -212,7 +222,8 @@ func (s *Search) expand(limit int) bool {
 func (s *Search) endPhase() {
 	g := s.graph
 	if math.IsInf(s.best, 1) {
-		s.phase, s.work.seeds = enclosing, append(s.work.seeds, pack(s.start))
+		s.phase = enclosing
+		s.work.seeds = append(s.work.seeds, pack(s.start))
 		s.work.filled = new(newBitmap(g.terrain.Width(), g.terrain.Height()))
 		return
 	}
@@ -253,9 +264,11 @@ func (s *Search) trace(last node, end grid.Vec) (toll float64) {
 		heading = arrival
 		across, down := abs(n.X-parent.X), abs(n.Y-parent.Y)
 		if across != down && min(across, down) > 0 { // a jump: first diagonal, then straight
-			corners, heading = append(corners, arrival.from(n, -abs(across-down))), nowhere
+			corners = append(corners, arrival.from(n, -abs(across-down)))
+			heading = nowhere
 		}
-		corners, n = append(corners, parent), parent
+		corners = append(corners, parent)
+		n = parent
 	}
 	s.work.nodes = corners
 
@@ -266,6 +279,7 @@ func (s *Search) trace(last node, end grid.Vec) (toll float64) {
 	}
 	points = slices.Compact(append(points, end))
 	toll = s.graph.tollAlong(s.tolls, points[0], points[1:])
-	s.path.Points, s.path.Cost = points, lengthAlong(points[0], points[1:])+toll
+	s.path.Points = points
+	s.path.Cost = lengthAlong(points[0], points[1:]) + toll
 	return toll
 }

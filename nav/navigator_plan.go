@@ -23,11 +23,11 @@ type plan struct {
 	reviewing bool // the result has to beat the route to replace it
 	spare     []grid.Vec
 
-	goal     grid.Vec
-	within   float64
-	eightWay bool
-	toll     float64 // the least that the rest of the route has cost since it was planned
-	wary     bool    // danger may have made the route longer
+	goal         grid.Vec
+	within       float64
+	eightWay     bool
+	toll         float64 // the least that the rest of the route has cost since it was planned
+	avoidsDanger bool    // danger may have made the route longer
 
 	wallsAdded, nodesOpened int // the graph's counts, as last taken in
 	checkAt, reviewAt       float64
@@ -38,8 +38,8 @@ func (p *plan) stopSearch() {
 	p.searching = false
 }
 
-// keepRoute plans when there is no good route, and spends the tick's budget.
-func (n *Navigator) keepRoute() {
+// updateRoute plans when there is no good route, and spends the tick's budget.
+func (n *Navigator) updateRoute() {
 	p, g := &n.plan, n.graph
 	if p.wallsAdded != g.wallsAdded {
 		p.wallsAdded = g.wallsAdded
@@ -47,7 +47,7 @@ func (n *Navigator) keepRoute() {
 			n.route.drop()
 		}
 	}
-	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.nearby(), goalDrift*n.tracker.pos.Dist(n.goal.Pos)) {
+	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.sameSpotDistance(), goalDrift*n.tracker.pos.Dist(n.goal.Pos)) {
 		p.stopSearch()
 	}
 	switch {
@@ -66,12 +66,12 @@ func (n *Navigator) keepRoute() {
 func (n *Navigator) outdated() bool {
 	p := &n.plan
 	drift, remaining := p.goal.Dist(n.goal.Pos), n.Remaining()
-	if !(drift <= max(n.nearby(), remaining/2)) {
+	if !(drift <= max(n.sameSpotDistance(), remaining/2)) {
 		n.route.drop() // not worth following while the search runs
 		return true
 	}
 	fallsShort := n.goal.Within < p.within && n.route.end().Dist(p.goal) > n.goal.Within
-	return drift > goalDrift*remaining || fallsShort || p.eightWay != n.tracker.gait.eightWay.holds()
+	return drift > goalDrift*remaining || fallsShort || p.eightWay != n.tracker.quirks.eightWay.holds()
 }
 
 // dueForReview reports whether a better route may have appeared.
@@ -84,17 +84,20 @@ func (n *Navigator) dueForReview() bool {
 	toll := n.graph.tollAlong(n.costs.tolls(), n.tracker.pos, n.route.ahead())
 	worse := toll > 1.2*p.toll+n.graph.radius/2
 	p.toll = min(p.toll, toll)
-	return worse || p.nodesOpened != n.graph.nodesOpened || now >= p.reviewAt && (p.wary || toll > 0)
+	return worse || p.nodesOpened != n.graph.nodesOpened || now >= p.reviewAt && (p.avoidsDanger || toll > 0)
 }
 
 func (n *Navigator) startSearch(review bool) {
-	p, from, to, t := &n.plan, n.tracker.pos, n.goal.Pos, n.costs.tolls()
+	p := &n.plan
+	from := n.tracker.pos
+	to := n.goal.Pos
+	t := n.costs.tolls()
 	p.reviewing, p.nodesOpened = review, n.graph.nodesOpened
-	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.gait.eightWay.holds() &&
-		n.graph.roomy(from, to) && n.graph.toll(t, from, to) == 0
+	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.quirks.eightWay.holds() &&
+		n.graph.clearWithMargin(from, to) && n.graph.toll(t, from, to) == 0
 	if direct {
-		n.consider(append(p.spare[:0], from, to), to, n.goal.Within)
-		p.wary = p.wary && review
+		n.adoptRoute(append(p.spare[:0], from, to), to, n.goal.Within)
+		p.avoidsDanger = p.avoidsDanger && review
 		return
 	}
 	p.search.Start(n.graph, Query{From: from, To: to, Within: n.goal.Within, Caution: t.caution, Danger: t.danger})
@@ -115,23 +118,25 @@ func (n *Navigator) runSearch() {
 		return
 	}
 	points := p.spare[:0]
-	if n.tracker.gait.eightWay.holds() { // the path's own directions are the ones to walk
+	if n.tracker.quirks.eightWay.holds() { // the path's own directions are the ones to walk
 		points = append(points, s.path.Points...)
 	} else {
 		points = n.graph.smooth(points, s.path.Points, n.costs.tolls())
 	}
-	adopted := n.consider(points, s.query.To, s.query.Within)
-	p.wary = s.metDanger || p.wary && !adopted
+	adopted := n.adoptRoute(points, s.query.To, s.query.Within)
+	p.avoidsDanger = s.metDanger || p.avoidsDanger && !adopted
 	p.reviewAt += float64(s.Nodes()) / reviewNodes
 	if before > 0 && !n.route.open(n.graph, n.tracker.pos) { // the map changed under the search
 		n.route.drop()
 	}
 }
 
-// consider makes points the route, unless a review finds them no clear gain.
-func (n *Navigator) consider(points []grid.Vec, goal grid.Vec, within float64) (adopted bool) {
+// adoptRoute makes points the route, unless a review finds them no clear gain.
+func (n *Navigator) adoptRoute(points []grid.Vec, goal grid.Vec, within float64) (adopted bool) {
 	p, t := &n.plan, n.tracker
-	p.spare, p.checkAt, p.reviewAt = points, t.now()+checkInterval, t.now()+reviewInterval
+	p.spare = points
+	p.checkAt = t.now() + checkInterval
+	p.reviewAt = t.now() + reviewInterval
 	toll := n.graph.tollAlong(n.costs.tolls(), points[0], points[1:])
 	if p.reviewing && n.route.exists() {
 		p.toll = n.graph.tollAlong(n.costs.tolls(), t.pos, n.route.ahead())
@@ -140,9 +145,11 @@ func (n *Navigator) consider(points []grid.Vec, goal grid.Vec, within float64) (
 		}
 	}
 	p.spare, p.toll = n.route.points, toll
-	p.goal, p.within, p.eightWay = goal, within, t.gait.eightWay.holds()
+	p.goal = goal
+	p.within = within
+	p.eightWay = t.quirks.eightWay.holds()
 	n.route.restart(points)
-	n.trouble.remaining = n.Remaining()
+	n.progress.remaining = n.Remaining()
 	if n.failure.status == Unreachable {
 		n.failure = failure{}
 	}

@@ -20,14 +20,14 @@ func (g *Graph) Clear(a, b grid.Vec) bool {
 	if g.sweep(a, b, g.radius) {
 		return true
 	}
-	room := g.room(a)
+	room := g.clearance(a)
 	return room < g.radius-contactTolerance && room >= minRadius && g.sweep(a, b, room)
 }
 
 func (g *Graph) fits(p grid.Vec) bool { return g.sweep(p, p, g.radius) }
 
-// room returns the distance from p to the nearest wall, at most the radius.
-func (g *Graph) room(p grid.Vec) float64 {
+// clearance returns the distance from p to the nearest wall, at most the radius.
+func (g *Graph) clearance(p grid.Vec) float64 {
 	_, room := g.nearestWall(p)
 	return room
 }
@@ -63,7 +63,9 @@ func (g *Graph) cellsAround(p grid.Vec, reach float64) (lo, hi grid.Cell) {
 func (g *Graph) sweep(a, b grid.Vec, radius float64) bool {
 	m := g.terrain
 	perMetre := 1 / m.CellSize()
-	a, b, radius = a.Scale(perMetre), b.Scale(perMetre), (radius-contactTolerance)*perMetre
+	a = a.Scale(perMetre)
+	b = b.Scale(perMetre)
+	radius = (radius - contactTolerance) * perMetre
 	if b.Y < a.Y {
 		a, b = b, a
 	}
@@ -138,5 +140,5 @@ func (g *Graph) noWallBetween(a, b grid.Vec) bool {
 // mayStep reports whether the map lets a server move the body one step. A body
 // that stands in a wall proves the map wrong, and may go anywhere.
 func (g *Graph) mayStep(from, to grid.Vec) bool {
-	return g.Clear(from, to) || g.room(from) < minRadius
+	return g.Clear(from, to) || g.clearance(from) < minRadius
 }

@@ -14,10 +14,16 @@ func (r *route) restart(points []grid.Vec) {
 	if len(points) == 1 {
 		points = append(points, points[0])
 	}
-	r.points, r.next, r.beyond = points, 1, lengthAlong(points[1], points[2:])
+	r.points = points
+	r.next = 1
+	r.beyond = lengthAlong(points[1], points[2:])
 }
 
-func (r *route) drop() { r.points, r.next, r.beyond = r.points[:0], 0, 0 }
+func (r *route) drop() {
+	r.points = r.points[:0]
+	r.next = 0
+	r.beyond = 0
+}
 
 func (r *route) exists() bool { return len(r.points) > 0 }
 
@@ -41,7 +47,8 @@ func (r *route) pointAfter(from grid.Vec, metres float64) grid.Vec {
 		if leg.Len() >= metres {
 			return from.Add(leg.Limit(metres))
 		}
-		from, metres = p, metres-leg.Len()
+		from = p
+		metres -= leg.Len()
 	}
 	return from
 }
@@ -56,7 +63,8 @@ func (r *route) passesWithin(from grid.Vec, metres float64, p grid.Vec, gap floa
 		if p.Dist(p.NearestOn(from, from.Add(to.Sub(from).Limit(metres)))) < gap {
 			return true
 		}
-		from, metres = to, metres-from.Dist(to)
+		metres -= from.Dist(to)
+		from = to
 	}
 	return false
 }
@@ -83,7 +91,9 @@ func (r *route) leadsOutOfWall(g *Graph, p grid.Vec) bool {
 func (r *route) catchUp(t *Tracker) {
 	p := t.pos
 	for !r.onLastLeg() {
-		previous, turn, following := r.points[r.next-1], r.points[r.next], r.points[r.next+1]
+		previous := r.points[r.next-1]
+		turn := r.points[r.next]
+		following := r.points[r.next+1]
 		onNext := p.NearestOn(turn, following)
 		if p.Dist(turn) > contactTolerance {
 			passed := p.Dist(turn) <= t.precision() || onNext != turn && p.Dist(onNext) <= p.Dist(p.NearestOn(previous, turn))
@@ -91,7 +101,8 @@ func (r *route) catchUp(t *Tracker) {
 				return
 			}
 		}
-		r.next, r.beyond = r.next+1, max(0, r.beyond-turn.Dist(following))
+		r.next++
+		r.beyond = max(0, r.beyond-turn.Dist(following))
 	}
 }
 
@@ -99,8 +110,10 @@ func (r *route) catchUp(t *Tracker) {
 // length of its step. It returns false if the body has lost the route.
 func (r *route) aim(t *Tracker, step float64) (grid.Vec, bool) {
 	r.catchUp(t)
-	g, p, turn := t.graph, t.pos, r.points[r.next]
-	if !t.gait.eightWay.holds() && p.Dist(turn) < step && !r.onLastLeg() {
+	g := t.graph
+	p := t.pos
+	turn := r.points[r.next]
+	if !t.quirks.eightWay.holds() && p.Dist(turn) < step && !r.onLastLeg() {
 		if round := r.pointAfter(p, step); g.Clear(p, round) {
 			return round, true
 		}
@@ -110,7 +123,7 @@ func (r *route) aim(t *Tracker, step float64) (grid.Vec, bool) {
 		return p, false
 	}
 	furthest := 8*g.radius + 2*step
-	if t.gait.fullSpeed.holds() {
+	if t.quirks.fullSpeed.holds() {
 		furthest = 3 * step
 	}
 	// Aiming only a little way ahead leads back to the line that was planned,

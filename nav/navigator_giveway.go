@@ -11,7 +11,7 @@ type detour struct {
 	active bool
 	reason Reason
 	route  route
-	until  float64 // when it ends, come what may
+	until  float64 // when it ends at the latest
 	wait   float64 // the seconds to stay at the end while no body in the way moves
 	waitAt float64 // when that wait began; 0 while walking
 }
@@ -19,11 +19,11 @@ type detour struct {
 // shouldGiveWay decides which of two bodies that block each other makes room:
 // the one that has clearly less far to go for it, or else the western one, so
 // that a crowd at a door agrees. Each works out the same answer from the two
-// positions, and they need neither words nor different seeds.
+// positions, and they need neither messages nor different seeds.
 func (n *Navigator) shouldGiveWay(other Body) bool {
 	own := Body{Pos: n.tracker.last.Pos, Radius: n.graph.radius}
-	mine, theirs := n.graph.distanceToRefuge(own, other), n.graph.distanceToRefuge(other, own)
-	if math.Abs(mine-theirs) > n.nearby() {
+	mine, theirs := n.graph.distanceToPassingPlace(own, other), n.graph.distanceToPassingPlace(other, own)
+	if math.Abs(mine-theirs) > n.sameSpotDistance() {
 		return mine < theirs
 	}
 	const slant = 0.618 // no corridor runs across this direction
@@ -35,8 +35,8 @@ func (n *Navigator) shouldGiveWay(other Body) bool {
 func (n *Navigator) giveWay(other Body) {
 	r := n.graph.retreatFrom(other, Body{Pos: n.tracker.pos, Radius: n.graph.radius})
 	defer r.release()
-	wait := (0.25+n.chance()/2)*patience + 2*n.tracker.Delay()
-	end, ok := r.refuge()
+	wait := (0.25+n.randomShare()/2)*patience + 2*n.tracker.Delay()
+	end, ok := r.passingPlace()
 	if !ok {
 		end = r.furthestWithin(n.backOffLength())
 	}
@@ -58,12 +58,17 @@ func (n *Navigator) backOff(obstacle Body) {
 	n.startDetour(r.appendPath(n.detour.route.points[:0], r.furthestWithin(n.backOffLength())), ReasonStuck, 0)
 }
 
-func (n *Navigator) backOffLength() float64 { return (3+2*n.chance())*n.graph.radius + n.stepLength() }
+func (n *Navigator) backOffLength() float64 {
+	return (3+2*n.randomShare())*n.graph.radius + n.stepLength()
+}
 
 func (n *Navigator) startDetour(points []grid.Vec, reason Reason, wait float64) {
 	d, t := &n.detour, n.tracker
 	d.route.restart(points)
-	d.active, d.reason, d.wait, d.waitAt = true, reason, wait, 0
+	d.active = true
+	d.reason = reason
+	d.wait = wait
+	d.waitAt = 0
 	d.until = t.now() + 1.5*d.route.remaining(t.pos)/max(t.motion.Speed*n.goal.Pace, minRadius) + stallAtBody
 	if reason == ReasonGivingWay {
 		d.until += 3*patience + 4*wait
@@ -72,11 +77,13 @@ func (n *Navigator) startDetour(points []grid.Vec, reason Reason, wait float64) 
 
 // followDetour returns the detour's next step, or false when it is over.
 func (n *Navigator) followDetour() (Step, bool) {
-	d, t, now := &n.detour, n.tracker, n.tracker.now()
+	d := &n.detour
+	t := n.tracker
+	now := n.tracker.now()
 	inWay, moving := n.traffic()
 	aim, onRoute := d.route.aim(t, n.stepLength())
 	step, _, _ := t.avoid(t.stepTowards(aim, n.stepLength()), aim.Dist(t.pos), &n.side)
-	if rest := d.route.remaining(t.pos); rest < contactTolerance || t.gait.fullSpeed.holds() && rest <= t.precision() {
+	if rest := d.route.remaining(t.pos); rest < contactTolerance || t.quirks.fullSpeed.holds() && rest <= t.precision() {
 		step = grid.Vec{}
 	}
 	if step != (grid.Vec{}) {
@@ -85,13 +92,13 @@ func (n *Navigator) followDetour() (Step, bool) {
 		d.waitAt = now
 	}
 	// A body that is out of sight, as it may be behind one's back, has not passed.
-	passed := d.reason == ReasonGivingWay && !inWay && n.trouble.seenAt == now
+	passed := d.reason == ReasonGivingWay && !inWay && n.progress.seenAt == now
 	if onRoute && !passed && now < d.until && (d.waitAt == 0 || now < d.waitAt+d.wait) {
-		return Step{Move: n.share(step), Reason: d.reason}, true
+		return Step{Move: n.toMove(step), Reason: d.reason}, true
 	}
 	d.active = false
 	n.route.drop()
-	n.trouble.restartWatch(now)
+	n.progress.restart(now)
 	return Step{}, false
 }
 
@@ -102,7 +109,7 @@ func (n *Navigator) traffic() (inWay, moving bool) {
 	walked := d.route.points[:d.route.next]
 	for _, b := range t.last.Bodies {
 		gap := 0.95 * (n.graph.radius + b.Radius)
-		on := n.route.passesWithin(walked[0], 2*n.nearby(), b.Pos, gap)
+		on := n.route.passesWithin(walked[0], 2*n.sameSpotDistance(), b.Pos, gap)
 		for i, from := range walked {
 			to := t.pos
 			if i+1 < len(walked) {
@@ -110,10 +117,11 @@ func (n *Navigator) traffic() (inWay, moving bool) {
 			}
 			on = on || b.Pos.Dist(b.Pos.NearestOn(from, to)) < gap
 		}
-		if d.waitAt > 0 && t.moving(b) && b.Vel.Dot(n.route.pointAfter(walked[0], n.nearby()).Sub(walked[0])) > 0 && b.Vel.Dot(b.Pos.Sub(t.pos)) > 0 {
+		if d.waitAt > 0 && t.moving(b) && b.Vel.Dot(n.route.pointAfter(walked[0], n.sameSpotDistance()).Sub(walked[0])) > 0 && b.Vel.Dot(b.Pos.Sub(t.pos)) > 0 {
 			continue // it leads the way
 		}
-		inWay, moving = inWay || on, moving || on && t.moving(b)
+		inWay = inWay || on
+		moving = moving || on && t.moving(b)
 	}
 	return inWay, moving
 }

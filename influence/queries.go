@@ -19,7 +19,7 @@ func noChoice() choice { return choice{cost: math.Inf(1)} }
 
 func (c choice) result() (grid.Vec, bool) { return c.pos, !math.IsInf(c.cost, 1) }
 
-// risk is what every question holds against a place: its danger, now and to
+// risk is what every question counts against a place: its danger, now and to
 // come, and that of the way there, less the support of friends.
 type risk struct{ danger, support float64 }
 
@@ -29,7 +29,7 @@ func (f *Field) riskAt(p place) risk {
 	return risk{float64(f.Danger(p.cell))/Unit + f.options.Anticipation*growth, f.options.Support * support}
 }
 
-// atLeast leaves out the way there, which is dear to work out.
+// atLeast leaves out the way there, which is costly to compute.
 func (r risk) atLeast() float64 { return r.danger - r.support }
 
 func (f *Field) withRoute(r risk, p place) float64 {
@@ -45,7 +45,9 @@ func (f *Field) Safest(q Query, threats ...grid.Vec) (grid.Vec, bool) {
 	threats = f.outOfWalls(room[:0], threats, q.From)
 	best := noChoice()
 	f.walk(q, func(p place) bool {
-		risk, walking, distance := f.riskAt(p), f.options.StepCost*p.walk, f.options.Distance*nearest(threats, p.pos)
+		risk := f.riskAt(p)
+		walking := f.options.StepCost * p.walk
+		distance := f.options.Distance * nearest(threats, p.pos)
 		if risk.atLeast()+walking-distance >= best.cost {
 			return true
 		}
@@ -91,9 +93,9 @@ type Attack struct {
 // be walked to.
 func (f *Field) Weakest(q Query, reach float64, targets ...grid.Vec) (Attack, bool) {
 	targets = targets[:min(len(targets), MaxThreats)]
-	var held [MaxThreats]float64
+	var control [MaxThreats]float64
 	for i, target := range targets {
-		held[i] = -float64(f.Control(f.terrain.CellAt(target))) / Unit
+		control[i] = -float64(f.Control(f.terrain.CellAt(target))) / Unit
 	}
 	best, chosen := noChoice(), 0
 	f.walk(q, func(p place) bool {
@@ -104,13 +106,15 @@ func (f *Field) Weakest(q Query, reach float64, targets ...grid.Vec) (Attack, bo
 				continue
 			}
 			if !assessed {
-				risk, assessed = f.riskAt(p), true
+				risk = f.riskAt(p)
+				assessed = true
 			}
-			if held[i]+risk.atLeast()+walking >= best.cost || !f.terrain.Sees(p.pos, target) {
+			if control[i]+risk.atLeast()+walking >= best.cost || !f.terrain.Sees(p.pos, target) {
 				continue
 			}
-			if cost := held[i] + f.withRoute(risk, p) + walking; cost < best.cost {
-				best, chosen = choice{p.pos, cost}, i
+			if cost := control[i] + f.withRoute(risk, p) + walking; cost < best.cost {
+				best = choice{p.pos, cost}
+				chosen = i
 			}
 		}
 		return true

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxGuesses bounds the guesses of one bot. The one due to lapse first makes way.
+	// maxGuesses bounds the guesses of one bot. When it is full, the one that expires first is dropped.
 	maxGuesses = 256
 
 	// maxDoublings is how often repeated bumps double a guess's life.
@@ -15,19 +15,19 @@ const (
 )
 
 // guess is an obstacle that the bot inferred and will forget: a bump, or a ray
-// that contradicts the server's map. Its record outlives it by a while, so that
-// a repeat is recognised.
+// that contradicts the server's map. Its record is kept for a while after it
+// expires, so that a repeat is recognised.
 type guess struct {
-	cell     grid.Cell
-	until    float64
-	bumps    int
-	beneath  grid.Terrain // what the cell returns to
-	standing bool
+	cell    grid.Cell
+	until   float64
+	bumps   int
+	beneath grid.Terrain // what the cell returns to
+	placed  bool
 }
 
-func (c *chart) guessing() bool { return c.standing > 0 }
+func (c *knownMap) hasGuesses() bool { return c.placed > 0 }
 
-func (c *chart) findGuess(cell grid.Cell) *guess {
+func (c *knownMap) findGuess(cell grid.Cell) *guess {
 	for i := range c.guesses {
 		if c.guesses[i].cell == cell {
 			return &c.guesses[i]
@@ -36,24 +36,25 @@ func (c *chart) findGuess(cell grid.Cell) *guess {
 	return nil
 }
 
-// standingGuess returns the guess that fills cell, or nil.
-func (c *chart) standingGuess(cell grid.Cell) *guess {
-	if c.guessing() && c.terrain.At(cell).StopsBodies() {
-		if g := c.findGuess(cell); g != nil && g.standing {
+// placedGuess returns the guess that fills cell, or nil.
+func (c *knownMap) placedGuess(cell grid.Cell) *guess {
+	if c.hasGuesses() && c.terrain.At(cell).StopsBodies() {
+		if g := c.findGuess(cell); g != nil && g.placed {
 			return g
 		}
 	}
 	return nil
 }
 
-func (c *chart) bump(cell grid.Cell) bool {
-	g, open := c.standingGuess(cell), !c.terrain.At(cell).StopsBodies()
+func (c *knownMap) bump(cell grid.Cell) bool {
+	g := c.placedGuess(cell)
+	open := !c.terrain.At(cell).StopsBodies()
 	if open {
 		fill, before := grid.Low, len(c.changed)
 		if c.learning || c.terrain.At(cell).StopsSight() {
 			fill = grid.Solid
 		}
-		g = c.raise(cell, fill)
+		g = c.placeGuess(cell, fill)
 		c.bumped = append(c.bumped, c.changed[before:]...)
 	}
 	if g != nil {
@@ -63,19 +64,22 @@ func (c *chart) bump(cell grid.Cell) bool {
 	return open
 }
 
-// raise puts a guess on an open cell.
-func (c *chart) raise(cell grid.Cell, fill grid.Terrain) *guess {
+// placeGuess puts a guess on an open cell.
+func (c *knownMap) placeGuess(cell grid.Cell, fill grid.Terrain) *guess {
 	g := c.findGuess(cell)
 	if g == nil {
 		g = c.blankGuess()
 	}
-	g.cell, g.beneath, g.standing, g.until = cell, c.terrain.At(cell), true, c.now+c.bumpSpan
-	c.standing++
+	g.cell = cell
+	g.beneath = c.terrain.At(cell)
+	g.placed = true
+	g.until = c.now + c.bumpSpan
+	c.placed++
 	c.set(cell, fill)
 	return g
 }
 
-func (c *chart) blankGuess() *guess {
+func (c *knownMap) blankGuess() *guess {
 	if len(c.guesses) < maxGuesses {
 		c.guesses = append(c.guesses, guess{})
 		return &c.guesses[len(c.guesses)-1]
@@ -86,38 +90,38 @@ func (c *chart) blankGuess() *guess {
 			first = &c.guesses[i]
 		}
 	}
-	c.lower(first)
+	c.liftGuess(first)
 	*first = guess{}
 	return first
 }
 
-// lower takes a guess off the map.
-func (c *chart) lower(g *guess) {
-	if g.standing {
-		g.standing = false
-		c.standing--
+// liftGuess takes a guess off the map.
+func (c *knownMap) liftGuess(g *guess) {
+	if g.placed {
+		g.placed = false
+		c.placed--
 		c.set(g.cell, g.beneath)
 	}
 }
 
-func (c *chart) dropGuess(cell grid.Cell) {
-	if g := c.standingGuess(cell); g != nil {
-		c.lower(g)
+func (c *knownMap) dropGuess(cell grid.Cell) {
+	if g := c.placedGuess(cell); g != nil {
+		c.liftGuess(g)
 	}
 }
 
 // retireGuess stops a guess from ever restoring its cell, whose truth is now known.
-func (c *chart) retireGuess(cell grid.Cell) {
-	if g := c.standingGuess(cell); g != nil {
-		g.standing = false
-		c.standing--
+func (c *knownMap) retireGuess(cell grid.Cell) {
+	if g := c.placedGuess(cell); g != nil {
+		g.placed = false
+		c.placed--
 	}
 }
 
-func (c *chart) expireGuesses() {
+func (c *knownMap) expireGuesses() {
 	for i := range c.guesses {
 		if g := &c.guesses[i]; c.now >= g.until {
-			c.lower(g)
+			c.liftGuess(g)
 		}
 	}
 	c.guesses = slices.DeleteFunc(c.guesses, func(g guess) bool { return c.now >= g.until+c.bumpSpan*(1<<maxDoublings) })
@@ -125,8 +129,8 @@ func (c *chart) expireGuesses() {
 
 // seesIntoGuess reports whether only a guess in the very cell of p hides it.
 // What the bot bumped into may have been the body that stands there.
-func (c *chart) seesIntoGuess(eye, p grid.Vec) bool {
-	g := c.standingGuess(c.terrain.CellAt(p))
+func (c *knownMap) seesIntoGuess(eye, p grid.Vec) bool {
+	g := c.placedGuess(c.terrain.CellAt(p))
 	if g == nil {
 		return false
 	}

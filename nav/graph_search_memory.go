@@ -26,10 +26,10 @@ func (s *scratch) reset(m *grid.Map) {
 	s.seeds = s.seeds[:0]
 }
 
-// record is what a search knows of a node. The zero record is a node not yet met.
+// record is what a search knows of a node. The zero record is a node not yet visited.
 type record struct {
 	cost   float64 // of the best way here, in cells
-	weight float32 // of a cell of walking here; 0 until the node is met
+	weight float32 // of a cell of walking here; 0 until the node is visited
 	link   link
 }
 
@@ -97,7 +97,8 @@ func (r *records) addPage(n node) *page {
 		r.pages = append(r.pages, new(page))
 	}
 	p, place := r.pages[len(r.used)], r.placeOf(n)
-	r.table[place], r.used = p, append(r.used, int32(place))
+	r.table[place] = p
+	r.used = append(r.used, int32(place))
 	return p
 }
 
@@ -120,7 +121,10 @@ type entry struct {
 }
 
 func (q *queue) reset() {
-	q.heads, q.entries, q.current, q.spare = q.heads[:0], q.entries[:0], 0, 0
+	q.heads = q.heads[:0]
+	q.entries = q.entries[:0]
+	q.current = 0
+	q.spare = 0
 }
 
 func (q *queue) push(n packed, estimate float64) {

@@ -8,40 +8,40 @@ import (
 )
 
 // raySlack is the share of a cell by which a server's rounding may misplace a
-// ray. A reading that so small an error could turn round teaches nothing.
+// ray. A reading that an error this small could reverse is ignored.
 const raySlack = 0.03
 
 // readRays learns from obstacle sensors at eye. A server's own map is trusted
-// over them: on it they only raise and clear guesses.
-func (c *chart) readRays(eye grid.Vec, rays []protocol.Ray) {
+// over them: on it they only place and clear guesses.
+func (c *knownMap) readRays(eye grid.Vec, rays []protocol.Ray) {
 	extent := float64(c.terrain.Width()+c.terrain.Height()) * c.terrain.CellSize()
 	for _, ray := range rays {
-		traced := c.learning || c.guessing()
+		traced := c.learning || c.hasGuesses()
 		if !traced && ray.Hit == 0 || !(ray.Distance >= 0) {
 			continue
 		}
 		heading := grid.Heading(ray.Angle)
 		end := eye.Add(heading.Scale(min(ray.Distance, extent)))
 		if traced {
-			c.trace(eye, end)
+			c.clearAlong(eye, end)
 		}
-		if cell, ok := c.struckCell(end, heading); ok && ray.Hit.StopsBodies() {
-			c.strike(cell, ray.Hit)
+		if cell, ok := c.hitCell(end, heading); ok && ray.Hit.StopsBodies() {
+			c.recordHit(cell, ray.Hit)
 		}
 	}
 }
 
-// trace records that nothing stops bodies from eye to end.
-func (c *chart) trace(eye, end grid.Vec) {
+// clearAlong records that nothing stops bodies from eye to end.
+func (c *knownMap) clearAlong(eye, end grid.Vec) {
 	for cell := range c.terrain.Line(eye, end) {
 		blocked := c.terrain.At(cell).StopsBodies()
-		if !blocked && (!c.learning || c.known.has(cell)) || !c.crossesWell(eye, end, cell) {
+		if !blocked && (!c.learning || c.known.has(cell)) || !c.crossesInterior(eye, end, cell) {
 			continue
 		}
-		switch g := c.standingGuess(cell); {
+		switch g := c.placedGuess(cell); {
 		case g != nil && g.bumps > 1:
 		case g != nil:
-			c.lower(g)
+			c.liftGuess(g)
 		case blocked && c.learning:
 			c.set(cell, grid.Empty)
 		}
@@ -49,9 +49,10 @@ func (c *chart) trace(eye, end grid.Vec) {
 	}
 }
 
-// crossesWell reports whether the segment does more than graze the cell.
-func (c *chart) crossesWell(a, b grid.Vec, cell grid.Cell) bool {
-	centre, half := c.terrain.Centre(cell), (0.5-raySlack)*c.terrain.CellSize()
+// crossesInterior reports whether the segment does more than graze the cell.
+func (c *knownMap) crossesInterior(a, b grid.Vec, cell grid.Cell) bool {
+	centre := c.terrain.Centre(cell)
+	half := (0.5 - raySlack) * c.terrain.CellSize()
 	enter, leave := 0.0, 1.0
 	for _, axis := range [2][2]float64{{a.X - centre.X, b.X - a.X}, {a.Y - centre.Y, b.Y - a.Y}} {
 		start, run := axis[0], axis[1]
@@ -67,9 +68,9 @@ func (c *chart) crossesWell(a, b grid.Vec, cell grid.Cell) bool {
 	return enter < leave
 }
 
-// struckCell returns the cell that a ray enters where it ends. It fails near a
+// hitCell returns the cell that a ray enters where it ends. It fails near a
 // corner, where any of three cells may be meant.
-func (c *chart) struckCell(end, heading grid.Vec) (grid.Cell, bool) {
+func (c *knownMap) hitCell(end, heading grid.Vec) (grid.Cell, bool) {
 	size := c.terrain.CellSize()
 	onBorder := func(x float64) bool { return math.Abs(x/size-math.Round(x/size)) <= raySlack }
 	switch onX, onY := onBorder(end.X), onBorder(end.Y); {
@@ -84,14 +85,14 @@ func (c *chart) struckCell(end, heading grid.Vec) (grid.Cell, bool) {
 	return cell, c.terrain.Contains(cell)
 }
 
-func (c *chart) strike(cell grid.Cell, fill grid.Terrain) {
-	switch g := c.standingGuess(cell); {
+func (c *knownMap) recordHit(cell grid.Cell, fill grid.Terrain) {
+	switch g := c.placedGuess(cell); {
 	case c.learning:
-		c.establish(cell, fill)
+		c.setCertain(cell, fill)
 	case g != nil:
 		g.until = max(g.until, c.now+c.bumpSpan)
 		c.set(cell, fill)
 	case !c.terrain.At(cell).StopsBodies():
-		c.raise(cell, fill)
+		c.placeGuess(cell, fill)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// chart is the map as one bot knows it.
-type chart struct {
+// knownMap is the map as one bot knows it.
+type knownMap struct {
 	terrain  *grid.Map
 	learning bool
 	known    cellSet // used only while learning
@@ -18,38 +18,39 @@ type chart struct {
 	bumped  []grid.Cell // since the last update
 
 	guesses  []guess
-	standing int // guesses that are on the map now
+	placed   int // guesses that are on the map now
 	bumpSpan float64
 }
 
-func newChart(world *protocol.WorldMap, bumpSpan float64) (chart, error) {
+func newKnownMap(world *protocol.WorldMap, bumpSpan float64) (knownMap, error) {
 	if world.Terrain != nil {
-		return chart{terrain: world.Terrain.Fork(), bumpSpan: bumpSpan}, nil
+		return knownMap{terrain: world.Terrain.Fork(), bumpSpan: bumpSpan}, nil
 	}
 	blank, err := grid.New(world.Width, world.Height, cmp.Or(world.Cell, 1))
 	if err != nil {
-		return chart{}, err
+		return knownMap{}, err
 	}
-	return chart{
+	return knownMap{
 		terrain: grid.Intern(blank).Fork(), bumpSpan: bumpSpan,
 		learning: true, known: newCellSet(world.Width, world.Height),
 	}, nil
 }
 
-func (c *chart) beginTick(now float64) {
+func (c *knownMap) beginTick(now float64) {
 	c.now = now
-	c.changed, c.bumped = append(c.changed[:0], c.bumped...), c.bumped[:0]
+	c.changed = append(c.changed[:0], c.bumped...)
+	c.bumped = c.bumped[:0]
 	c.expireGuesses()
 }
 
-func (c *chart) set(cell grid.Cell, t grid.Terrain) {
+func (c *knownMap) set(cell grid.Cell, t grid.Terrain) {
 	if c.terrain.Set(cell, t) {
 		c.changed = append(c.changed, cell)
 	}
 }
 
-// establish records what certainly fills a cell.
-func (c *chart) establish(cell grid.Cell, t grid.Terrain) {
+// setCertain records what certainly fills a cell.
+func (c *knownMap) setCertain(cell grid.Cell, t grid.Terrain) {
 	if c.terrain.Contains(cell) {
 		c.retireGuess(cell)
 		c.set(cell, t)
@@ -57,16 +58,16 @@ func (c *chart) establish(cell grid.Cell, t grid.Terrain) {
 	}
 }
 
-func (c *chart) apply(changes []protocol.CellChange) {
+func (c *knownMap) apply(changes []protocol.CellChange) {
 	for _, change := range changes {
 		if change.Terrain.Valid() {
-			c.establish(change.Cell, change.Terrain)
+			c.setCertain(change.Cell, change.Terrain)
 		}
 	}
 }
 
 // occupy records that the bot stands at pos, which is therefore open.
-func (c *chart) occupy(pos grid.Vec) {
+func (c *knownMap) occupy(pos grid.Vec) {
 	cell := c.terrain.CellAt(pos)
 	if !c.terrain.Contains(cell) {
 		return
@@ -78,17 +79,17 @@ func (c *chart) occupy(pos grid.Vec) {
 	c.markKnown(cell)
 }
 
-func (c *chart) markKnown(cell grid.Cell) {
+func (c *knownMap) markKnown(cell grid.Cell) {
 	if c.learning {
 		c.known.add(cell)
 	}
 }
 
-func (c *chart) isKnown(cell grid.Cell) bool {
+func (c *knownMap) isKnown(cell grid.Cell) bool {
 	return !c.learning || c.terrain.At(cell).StopsBodies() || c.known.has(cell)
 }
 
-func (c *chart) knowsLine(a, b grid.Vec) bool {
+func (c *knownMap) knowsLine(a, b grid.Vec) bool {
 	if c.learning {
 		for cell := range c.terrain.Line(a, b) {
 			if !c.isKnown(cell) {

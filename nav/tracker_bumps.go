@@ -10,8 +10,8 @@ const (
 	// bumpTime is how long moves must fail, in seconds and over two
 	// observations at least, before a wall is blamed rather than the network.
 	bumpTime = 0.14
-	// setbackTime is how soon, in seconds, a second undone move makes a bump.
-	setbackTime = 2.0
+	// rollbackTime is how soon, in seconds, a second undone move makes a bump.
+	rollbackTime = 2.0
 )
 
 // bumpDetector gathers the evidence for a wall that the map does not show.
@@ -23,40 +23,43 @@ type bumpDetector struct {
 	failures int
 	failedAt float64 // when the first of them began
 
-	setbackAt float64 // when the server last put the body back; 0 for never
-	setbackTo grid.Vec
+	rollbackAt float64 // when the server last put the body back; 0 for never
+	rollbackTo grid.Vec
 }
 
 // checkMovement compares the moves that were due since the observation before
 // with what the body did.
 func (t *Tracker) checkMovement(before Observation) {
-	d, made, ticks := &t.bumps, t.last.Pos.Sub(before.Pos), float64(t.last.Tick-before.Tick)
-	if teleported := made.Len() > t.motion.Speed+ticks*t.stride; teleported || before.Immobile || t.last.Immobile {
+	d := &t.bumps
+	moved := t.last.Pos.Sub(before.Pos)
+	ticks := float64(t.last.Tick - before.Tick)
+	if teleported := moved.Len() > t.motion.Speed+ticks*t.stride; teleported || before.Immobile || t.last.Immobile {
 		d.failures = 0
 		return
 	}
-	latest := stretch{from: before.Tick, to: t.last.Tick, made: made, byAcks: t.late.byAcks}
-	asked, due := t.movesDue(latest, t.late.lag)
-	atBody, atWall := t.nearBody(before.Pos, due), !t.graph.mayStep(before.Pos, before.Pos.Add(due))
+	latest := interval{from: before.Tick, to: t.last.Tick, moved: moved, byAcks: t.delay.byAcks}
+	asked, expected := t.expectedMove(latest, t.delay.lag)
+	atBody := t.nearBody(before.Pos, expected)
+	atWall := !t.graph.mayStep(before.Pos, before.Pos.Add(expected))
 	latest.hindered = atBody || atWall
-	if t.weighLags(latest) {
+	if t.updateLag(latest) {
 		d.failures = 0
 		return
 	}
-	t.gait.learn(asked.Scale(1/ticks), made.Scale(1/ticks/t.stride))
+	t.quirks.learn(asked.Scale(1/ticks), moved.Scale(1/ticks/t.stride))
 	switch {
-	case due.Len() <= t.stride/50 || atBody:
+	case expected.Len() <= t.stride/50 || atBody:
 		d.failures = 0
 	case atWall:
 		d.failures = 0
-		t.learnFromWall(before.Pos, due, made)
-	case made.Dist(due) > due.Len()/10 && !t.graph.mayStep(before.Pos, before.Pos.Add(nearestOfEight(due).Scale(due.Len()))):
-		t.gait.eightWay.note(true) // rounding the direction would have led into a wall
-		t.noteShortfall(due, made, float64(before.Tick)/t.motion.TickRate)
-	case made.Dot(due.Unit()) < -1.5*ticks*t.stride:
-		t.noteSetback(before.Pos, due)
+		t.learnFromWall(before.Pos, expected, moved)
+	case moved.Dist(expected) > expected.Len()/10 && !t.graph.mayStep(before.Pos, before.Pos.Add(nearestOfEight(expected).Scale(expected.Len()))):
+		t.quirks.eightWay.note(true) // rounding the direction would have led into a wall
+		t.noteShortfall(expected, moved, float64(before.Tick)/t.motion.TickRate)
+	case moved.Dot(expected.Unit()) < -1.5*ticks*t.stride:
+		t.noteRollback(before.Pos, expected)
 	default:
-		t.noteShortfall(due, made, float64(before.Tick)/t.motion.TickRate)
+		t.noteShortfall(expected, moved, float64(before.Tick)/t.motion.TickRate)
 	}
 }
 
@@ -73,18 +76,19 @@ func (t *Tracker) nearBody(p, step grid.Vec) bool {
 
 // noteShortfall looks for a direction in which the body was pushed but did not
 // move. That covers a dead stop and a slide, and leaves out a slowed body.
-func (t *Tracker) noteShortfall(due, made grid.Vec, since float64) {
-	d, lost := &t.bumps, due.Sub(made)
+func (t *Tracker) noteShortfall(expected, moved grid.Vec, since float64) {
+	d, lost := &t.bumps, expected.Sub(moved)
 	push := lost.Unit()
-	rounded := made.Len() > 0.999*due.Len() && made.Unit().Dot(nearestOfEight(due)) > 0.999 // to eight directions
-	if rounded || lost.Len() < 0.1*due.Len() || math.Abs(made.Dot(push)) > 0.1*lost.Len() {
+	rounded := moved.Len() > 0.999*expected.Len() && moved.Unit().Dot(nearestOfEight(expected)) > 0.999 // to eight directions
+	if rounded || lost.Len() < 0.1*expected.Len() || math.Abs(moved.Dot(push)) > 0.1*lost.Len() {
 		d.failures = 0
 		return
 	}
 	if d.failures == 0 || push.Dot(d.push) < 0.5 {
 		d.failures, d.failedAt = 0, since
 	}
-	d.push, d.failures = push, d.failures+1
+	d.push = push
+	d.failures++
 	long := bumpTime
 	if !t.hasMoved {
 		long += maxLag
@@ -95,14 +99,16 @@ func (t *Tracker) noteShortfall(due, made grid.Vec, since float64) {
 	}
 }
 
-// noteSetback handles a server that lets the body go and then puts it back.
-func (t *Tracker) noteSetback(from, due grid.Vec) {
+// noteRollback handles a server that lets the body go and then puts it back.
+func (t *Tracker) noteRollback(from, expected grid.Vec) {
 	d := &t.bumps
-	again := d.setbackAt > 0 && t.now()-d.setbackAt < setbackTime && t.last.Pos.Dist(d.setbackTo) < t.graph.radius+2*t.stride
-	d.failures, d.setbackAt, d.setbackTo = 0, t.now(), t.last.Pos
+	again := d.rollbackAt > 0 && t.now()-d.rollbackAt < rollbackTime && t.last.Pos.Dist(d.rollbackTo) < t.graph.radius+2*t.stride
+	d.failures = 0
+	d.rollbackAt = t.now()
+	d.rollbackTo = t.last.Pos
 	if again {
-		d.setbackAt = 0
-		d.cell, d.found = t.graph.cellAhead(t.last.Pos, due.Unit(), min(from.Dist(t.last.Pos), t.graph.terrain.CellSize()))
+		d.rollbackAt = 0
+		d.cell, d.found = t.graph.cellAhead(t.last.Pos, expected.Unit(), min(from.Dist(t.last.Pos), t.graph.terrain.CellSize()))
 	}
 }
 
