@@ -7,7 +7,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// act tries, once, the newest act that p sent since the last step.
+// act makes one attempt at the newest act that p sent since the last step.
 func (g *Game) act(p *player) {
 	act := p.input.act
 	if act.Do == "" {
@@ -20,13 +20,13 @@ func (g *Game) act(p *player) {
 		p.satAt = g.tick
 	case act.Do == protocol.DoDeliver:
 		g.deliver(p, act.Target)
-	case g.tick >= p.readyAt && g.work(p, act):
+	case g.tick >= p.readyAt && g.actWithCooldown(p, act):
 		p.readyAt = g.tick + cooldownTicks
 	}
 }
 
-// work tries one of the verbs that need a cooldown, and reports whether it took effect.
-func (g *Game) work(p *player, act protocol.Act) bool {
+// actWithCooldown tries a verb that starts the cooldown, and reports whether it took effect.
+func (g *Game) actWithCooldown(p *player, act protocol.Act) bool {
 	switch act.Do {
 	case protocol.DoAttack:
 		return g.attack(p)
@@ -60,20 +60,20 @@ func (g *Game) heal(p *player, id protocol.ID) bool {
 		return false
 	}
 	p.medkits--
-	g.restore(target, medkitHealth, p.ID)
+	g.addHealth(target, medkitHealth, p.ID)
 	return true
 }
 
 func (p *player) wounded() bool { return p.Alive() && p.HP.Value < fullHealth }
 
-func (g *Game) restore(p *player, health float64, by protocol.ID) {
+func (g *Game) addHealth(p *player, health float64, by protocol.ID) {
 	health = min(health, fullHealth-p.HP.Value)
 	p.HP.Value += health
-	g.show(protocol.Event{Type: eventHealed, Pos: protocol.Some(p.Pos), ID: p.ID, From: by, Damage: health})
+	g.emitVisual(protocol.Event{Type: eventHealed, Pos: protocol.Some(p.Pos), ID: p.ID, From: by, Damage: health})
 }
 
 func (g *Game) gather(p *player, id protocol.ID) bool {
-	resource := g.reachable(p, id, protocol.KindResource)
+	resource := g.fixtureInReach(p, id, protocol.KindResource)
 	if resource == nil || resource.Amount.Value < 1 || p.load() >= fullLoad {
 		return false
 	}
@@ -85,14 +85,14 @@ func (g *Game) gather(p *player, id protocol.ID) bool {
 }
 
 func (g *Game) deliver(p *player, id protocol.ID) {
-	if depot := g.reachable(p, id, protocol.KindDepot); depot != nil {
+	if depot := g.fixtureInReach(p, id, protocol.KindDepot); depot != nil {
 		depot.Amount.Value += p.load()
 		p.cargo = p.cargo[:0]
 	}
 }
 
 func (g *Game) build(p *player, id protocol.ID) bool {
-	site := g.reachable(p, id, protocol.KindSite)
+	site := g.fixtureInReach(p, id, protocol.KindSite)
 	if site == nil || site.Amount.Value == 0 {
 		return false
 	}
@@ -100,8 +100,8 @@ func (g *Game) build(p *player, id protocol.ID) bool {
 	return true
 }
 
-// reachable returns the fixture with that id if it is of that kind and in reach of p.
-func (g *Game) reachable(p *player, id protocol.ID, kind protocol.Kind) *fixture {
+// fixtureInReach returns the fixture with that id if it is of that kind and in reach of p.
+func (g *Game) fixtureInReach(p *player, id protocol.ID, kind protocol.Kind) *fixture {
 	if id < 1 || id > protocol.ID(len(g.fixtures)) {
 		return nil
 	}
@@ -122,18 +122,21 @@ func (g *Game) collect(p *player) {
 	}
 	for _, i := range g.level.pickups {
 		f := &g.fixtures[i]
-		if f.taken || !within(p.Pos, f.Pos, pickupRange) || !g.terrain.ClearShot(p.Pos, f.Pos) || !g.take(p, f) {
+		touching := !f.taken && within(p.Pos, f.Pos, pickupRange) && g.terrain.ClearShot(p.Pos, f.Pos)
+		if !touching || !g.applyPickup(p, f) {
 			continue
 		}
-		f.taken, f.dueAt = true, g.tick+pickupReturnTicks
+		f.taken = true
+		f.dueAt = g.tick + pickupReturnTicks
 		if f.Item == protocol.ItemPower {
 			f.dueAt = g.tick + powerReturnTicks
 		}
-		g.show(protocol.Event{Type: eventTook, Pos: protocol.Some(f.Pos), ID: p.ID, What: f.Item})
+		g.emitVisual(protocol.Event{Type: eventTook, Pos: protocol.Some(f.Pos), ID: p.ID, What: f.Item})
 	}
 }
 
-func (g *Game) take(p *player, pickup *fixture) bool {
+// applyPickup reports whether p had a use for the pickup.
+func (g *Game) applyPickup(p *player, pickup *fixture) bool {
 	amount := pickup.Amount.Or(1)
 	switch {
 	case pickup.Item == protocol.ItemAmmo && p.ammo < p.kit.MaxAmmo:
@@ -141,7 +144,7 @@ func (g *Game) take(p *player, pickup *fixture) bool {
 	case pickup.Item == protocol.ItemMedkit && p.medkits < p.kit.MaxMedkits:
 		p.medkits = min(p.kit.MaxMedkits, p.medkits+int(amount))
 	case pickup.Item == protocol.ItemHealth && p.wounded():
-		g.restore(p, amount, pickup.ID)
+		g.addHealth(p, amount, pickup.ID)
 	case pickup.Item == protocol.ItemPower:
 		p.poweredUntil = g.tick + powerTicks
 	default:

@@ -7,22 +7,24 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// fixture is the state of one of the level's things. Its id is its index plus one.
+// fixture is an entity that stays in place, such as a pickup or a turret. Its id is its index plus one.
 type fixture struct {
 	protocol.Entity
-	taken bool  // a pickup that has yet to return
-	dueAt int64 // the tick in which it returns, regrows, is repaired or may fire
+	taken bool  // a pickup that has not respawned yet
+	dueAt int64 // the tick in which it respawns, regrows, is repaired or may fire
 }
 
 func (g *Game) runFixtures() {
-	playing, pulse := g.round.Phase == protocol.PhasePlay, g.tick%pulseTicks == 0
+	playing := g.round.Phase == protocol.PhasePlay
+	pulse := g.tick%pulseTicks == 0
 	for i := range g.fixtures {
 		switch f := &g.fixtures[i]; f.Kind {
 		case protocol.KindPickup:
 			f.taken = f.taken && g.tick < f.dueAt
 		case protocol.KindResource:
-			if full := g.level.things[i].Amount.Value; g.tick >= f.dueAt && f.Amount.Value < full {
-				f.Amount.Value, f.dueAt = min(full, f.Amount.Value+1), g.tick+regrowTicks
+			if full := g.level.fixtures[i].Amount.Value; g.tick >= f.dueAt && f.Amount.Value < full {
+				f.Amount.Value = min(full, f.Amount.Value+1)
+				f.dueAt = g.tick + regrowTicks
 			}
 		case protocol.KindTurret:
 			if playing {
@@ -30,29 +32,29 @@ func (g *Game) runFixtures() {
 			}
 		case protocol.KindHazard:
 			if playing && pulse {
-				g.burn(f)
+				g.runHazard(f)
 			}
 		case protocol.KindSite:
 			if pulse && f.Amount.Value == 0 {
-				g.shelter(f)
+				g.runSite(f)
 			}
 		}
 	}
 }
 
-func (g *Game) burn(hazard *fixture) {
-	for _, p := range g.turns {
+func (g *Game) runHazard(hazard *fixture) {
+	for _, p := range g.turnOrder {
 		if p.Alive() && within(p.Pos, hazard.Pos, hazard.Radius) {
 			g.hurt(p, hazardDamage, hazard.Pos.Sub(p.Pos).Angle(), hazard.ID)
 		}
 	}
 }
 
-// shelter heals the players of a finished site's team who stand by it.
-func (g *Game) shelter(site *fixture) {
-	for _, p := range g.turns {
+// runSite heals the players of a finished site's team who stand by it.
+func (g *Game) runSite(site *fixture) {
+	for _, p := range g.turnOrder {
 		if p.wounded() && (site.Team == "" || site.Team == p.Team) && within(p.Pos, site.Pos, siteRange) {
-			g.restore(p, siteHealth, site.ID)
+			g.addHealth(p, siteHealth, site.ID)
 		}
 	}
 }
@@ -68,8 +70,8 @@ func (g *Game) runTurret(turret *fixture) {
 	if target == nil {
 		return
 	}
-	flight := turret.Pos.Dist(target.Pos) / shotSpeed
-	aim := target.Pos.Add(target.Vel.Value.Scale(flight)).Sub(turret.Pos).Angle()
+	flightSeconds := turret.Pos.Dist(target.Pos) / shotSpeed
+	aim := target.Pos.Add(target.Vel.Value.Scale(flightSeconds)).Sub(turret.Pos).Angle()
 	turret.Facing.Value = grid.TurnTowards(turret.Facing.Value, aim, turretTurnRate/TickRate)
 	if g.tick >= turret.dueAt && math.Abs(grid.Turn(turret.Facing.Value, aim)) < shotSpread {
 		turret.dueAt = g.tick + turretReloadTicks
@@ -79,9 +81,10 @@ func (g *Game) runTurret(turret *fixture) {
 
 func (g *Game) turretTarget(turret *fixture) (nearest *player) {
 	distance := turret.Range
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		if within(p.Pos, turret.Pos, distance) && p.Alive() && p.Team != turret.Team && g.terrain.Sees(turret.Pos, p.Pos) {
-			nearest, distance = p, p.Pos.Dist(turret.Pos)
+			nearest = p
+			distance = p.Pos.Dist(turret.Pos)
 		}
 	}
 	return nearest
@@ -91,6 +94,6 @@ func (g *Game) damageTurret(turret *fixture, damage float64, by protocol.ID) {
 	turret.HP.Value = max(0, turret.HP.Value-damage)
 	if !turret.Alive() {
 		turret.dueAt = g.tick + turretRepairTicks
-		g.tell(news{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: turret.ID, By: by}})
+		g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: turret.ID, By: by}})
 	}
 }

@@ -12,15 +12,15 @@ import (
 type Options struct {
 	Seed         uint64
 	Room         string  // for welcomes
-	Seats        int     // for rosters; the game itself turns nobody away
+	Seats        int     // for rosters; the game itself does not limit its players
 	HideMap      bool    // bots get rays in place of the map
 	KillLimit    int     // the score that ends a round; 15 if 0
 	RoundSeconds float64 // 120 if 0
 }
 
 // Game is one room's world. Between two calls of [Game.Step], players join,
-// leave and send commands; after each, [Game.Perceive] tells them what came of
-// it. It is not safe for concurrent use.
+// leave and send commands; after each, [Game.Perceive] tells them the result.
+// It is not safe for concurrent use.
 type Game struct {
 	level   *Level
 	terrain *grid.Map
@@ -29,18 +29,18 @@ type Game struct {
 	tick    int64
 	lastID  protocol.ID
 
-	players  []*player // in order of joining
-	turns    []*player // the same, shuffled every tick so that nobody is always first
-	fixtures []fixture
-	shots    []shot
+	players   []*player // in order of joining
+	turnOrder []*player // the same, shuffled every tick so that nobody is always first
+	fixtures  []fixture
+	shots     []shot
 
-	round      Round
-	phaseEnds  int64 // tick
-	scoresOwed bool
+	round         Round
+	phaseEnds     int64 // tick
+	scoresChanged bool
 
 	roster  *protocol.Roster // nil after a change
-	news    []news           // of the last step
-	pending []news           // for the next
+	events  []addressedEvent // of the last step
+	pending []addressedEvent // for the next step
 }
 
 // New returns a game with no players, at the start of its first round.
@@ -50,8 +50,8 @@ func New(level *Level, options Options) *Game {
 	g := &Game{
 		level: level, terrain: level.terrain, options: options,
 		random:   rand.New(rand.NewPCG(options.Seed, 0)),
-		fixtures: make([]fixture, len(level.things)),
-		lastID:   protocol.ID(len(level.things)),
+		fixtures: make([]fixture, len(level.fixtures)),
+		lastID:   protocol.ID(len(level.fixtures)),
 	}
 	g.startRound()
 	return g
@@ -63,29 +63,29 @@ func (g *Game) Tick() int64 { return g.tick }
 // Step plays one tick.
 func (g *Game) Step() {
 	g.tick++
-	g.news, g.pending = g.pending, g.news[:0]
-	g.random.Shuffle(len(g.turns), func(i, j int) { g.turns[i], g.turns[j] = g.turns[j], g.turns[i] })
+	g.events, g.pending = g.pending, g.events[:0]
+	g.random.Shuffle(len(g.turnOrder), func(i, j int) { g.turnOrder[i], g.turnOrder[j] = g.turnOrder[j], g.turnOrder[i] })
 
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		g.move(p)
 	}
-	g.flyShots()
+	g.moveShots()
 	g.runFixtures()
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		g.act(p)
 		g.collect(p)
 	}
 	g.runRound()
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		if !p.Alive() && g.tick >= p.respawnAt {
 			g.spawn(p)
 		}
-		p.showEffects(g.tick)
+		p.updateEffects(g.tick)
 	}
 	g.publishScores()
 }
 
-// Welcome returns the welcome of a player, or of a spectator if id is nobody's.
+// Welcome returns the welcome of a player, or of a spectator if no player has that id.
 func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
 	welcome := &protocol.Welcome{
 		Version: protocol.Version, Room: g.options.Room, TickRate: TickRate, Rules: Rules(),
@@ -95,8 +95,9 @@ func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
 		},
 	}
 	if p := g.player(id); p != nil {
-		welcome.ID, welcome.Team = p.ID, p.Team
-		if g.feelsItsWay(p) {
+		welcome.ID = p.ID
+		welcome.Team = p.Team
+		if g.getsRays(p) {
 			welcome.Map.Terrain = nil
 		}
 	}

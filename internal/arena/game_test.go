@@ -151,7 +151,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	fight := func() {
 		for range 500 {
 			for _, p := range b.players {
-				p.HP.Value, p.ammo = fullHealth, 10 // a death is news, which may allocate
+				p.HP.Value, p.ammo = fullHealth, 10 // a death is an event, which may allocate
 			}
 			b.step()
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxObjects is the most spawns and things that a map may define.
+// maxObjects is the most spawns and fixtures that a map may define.
 const maxObjects = 1024
 
 // Maps names the maps that ship, for [LoadLevel].
@@ -21,8 +21,8 @@ var Maps = []string{"crossing", "foundry", "grove"}
 type Level struct {
 	terrain          *grid.Map
 	spawns           [2][]grid.Vec
-	things           []protocol.Entity // the id of each is its index plus one
-	pickups, turrets []int             // indices into things
+	fixtures         []protocol.Entity // the id of each is its index plus one
+	pickups, turrets []int             // indices into fixtures
 }
 
 // LoadLevel reads one of [Maps], or a map file, and makes a level of it.
@@ -41,7 +41,7 @@ func NewLevel(m *mapfile.Map, seed uint64) (*Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := level.furnish(seed); err != nil {
+	if err := level.placeMissing(seed); err != nil {
 		return nil, fmt.Errorf("%s: %w", m.Name, err)
 	}
 	level.index()
@@ -54,34 +54,35 @@ func readLevel(m *mapfile.Map) (*Level, error) {
 	var teamless []grid.Vec
 	count := 0
 	for _, object := range m.Objects {
-		thing, err := entityOf(m.Terrain, object)
+		entity, err := entityOf(m.Terrain, object)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", object.Source, object.Name, err)
 		}
-		if thing.Kind == "" {
+		if entity.Kind == "" {
 			continue
 		}
-		if count++; count > maxObjects {
+		count++
+		if count > maxObjects {
 			return nil, fmt.Errorf("%s: the limit is %d spawns, pickups and other things", object.Source, maxObjects)
 		}
-		switch side := slices.Index(Teams[:], thing.Team); {
-		case thing.Kind != kindSpawn:
-			level.things = append(level.things, thing)
+		switch side := slices.Index(Teams[:], entity.Team); {
+		case entity.Kind != kindSpawn:
+			level.fixtures = append(level.fixtures, entity)
 		case side >= 0:
-			level.spawns[side] = append(level.spawns[side], thing.Pos)
+			level.spawns[side] = append(level.spawns[side], entity.Pos)
 		default:
-			teamless = append(teamless, thing.Pos)
+			teamless = append(teamless, entity.Pos)
 		}
 	}
-	level.shareOut(teamless)
+	level.assignSpawns(teamless)
 	return level, nil
 }
 
-// index gives the things their ids, once all are there.
+// index gives the fixtures their ids, once all are placed.
 func (l *Level) index() {
-	for i := range l.things {
-		l.things[i].ID = protocol.ID(i + 1)
-		switch l.things[i].Kind {
+	for i := range l.fixtures {
+		l.fixtures[i].ID = protocol.ID(i + 1)
+		switch l.fixtures[i].Kind {
 		case protocol.KindPickup:
 			l.pickups = append(l.pickups, i)
 		case protocol.KindTurret:
@@ -90,9 +91,9 @@ func (l *Level) index() {
 	}
 }
 
-// shareOut gives spawns of no team to the one team that has none, or else
+// assignSpawns gives spawns of no team to the one team that has none, or else
 // half to each, split across the direction in which they are most spread.
-func (l *Level) shareOut(spawns []grid.Vec) {
+func (l *Level) assignSpawns(spawns []grid.Vec) {
 	if len(spawns) == 0 {
 		return
 	}
@@ -109,5 +110,6 @@ func (l *Level) shareOut(spawns []grid.Vec) {
 	axis := end.Sub(furthest(end))
 	slices.SortStableFunc(spawns, func(a, b grid.Vec) int { return cmp.Compare(a.Dot(axis), b.Dot(axis)) })
 	half := (len(spawns) + 1) / 2
-	l.spawns[0], l.spawns[1] = append(l.spawns[0], spawns[:half]...), append(l.spawns[1], spawns[half:]...)
+	l.spawns[0] = append(l.spawns[0], spawns[:half]...)
+	l.spawns[1] = append(l.spawns[1], spawns[half:]...)
 }

@@ -28,7 +28,7 @@ func TestTheMapsThatShipAreCompleteAndSymmetric(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want(t, "objects, with none added", len(level.things)+len(level.spawns[0])+len(level.spawns[1]), len(m.Objects))
+			want(t, "objects, with none added", len(level.fixtures)+len(level.spawns[0])+len(level.spawns[1]), len(m.Objects))
 			want(t, "has one region", strings.Contains(m.Summary(), "regions: 1;"), true)
 
 			cells := []byte(strings.Join(m.Terrain.Rows(), ""))
@@ -47,17 +47,17 @@ func TestTheMapsThatShipAreCompleteAndSymmetric(t *testing.T) {
 func checkTwins(t *testing.T, level *Level) {
 	corner := at(float64(level.terrain.Width()), float64(level.terrain.Height()))
 	opposite := map[string]string{Blue: Red, Red: Blue}
-	for _, thing := range level.things {
-		if !slices.ContainsFunc(level.things, func(twin protocol.Entity) bool {
-			twin.ID, twin.Pos, twin.Team = thing.ID, corner.Sub(twin.Pos), opposite[twin.Team]
-			if math.Abs(grid.Turn(twin.Facing.Value+math.Pi, thing.Facing.Value)) < 1e-9 {
-				twin.Facing = thing.Facing
+	for _, entity := range level.fixtures {
+		if !slices.ContainsFunc(level.fixtures, func(twin protocol.Entity) bool {
+			twin.ID, twin.Pos, twin.Team = entity.ID, corner.Sub(twin.Pos), opposite[twin.Team]
+			if math.Abs(grid.Turn(twin.Facing.Value+math.Pi, entity.Facing.Value)) < 1e-9 {
+				twin.Facing = entity.Facing
 			} else if twin.Facing.Present {
 				return false
 			}
-			return reflect.DeepEqual(twin, thing)
+			return reflect.DeepEqual(twin, entity)
 		}) {
-			t.Errorf("the %s at %v has no twin", thing.Kind, thing.Pos)
+			t.Errorf("the %s at %v has no twin", entity.Kind, entity.Pos)
 		}
 	}
 	for _, spawn := range level.spawns[0] {
@@ -67,10 +67,10 @@ func checkTwins(t *testing.T, level *Level) {
 
 func checkSpawnsAreSafe(t *testing.T, level *Level) {
 	for _, spawn := range level.spawns[0] {
-		for _, thing := range level.things {
-			hostile := thing.Kind == protocol.KindHazard || thing.HostileTo(Blue)
-			if hostile && spawn.Dist(thing.Pos) < max(thing.Range, thing.Radius)+2 {
-				t.Errorf("the spawn at %v is by a %s", spawn, thing.Kind)
+		for _, entity := range level.fixtures {
+			hostile := entity.Kind == protocol.KindHazard || entity.HostileTo(Blue)
+			if hostile && spawn.Dist(entity.Pos) < max(entity.Range, entity.Radius)+2 {
+				t.Errorf("the spawn at %v is by a %s", spawn, entity.Kind)
 			}
 		}
 	}
@@ -93,18 +93,18 @@ func cave(t *testing.T, side int, cellSize float64, seed uint64) *mapfile.Map {
 	return &mapfile.Map{Name: "cave", Terrain: terrain}
 }
 
-func TestABareMapIsFurnishedFairly(t *testing.T) {
+func TestABareMapGetsItsObjectsFairly(t *testing.T) {
 	for _, c := range []struct {
 		side int
 		cell float64
 	}{{30, 1}, {160, 1}, {80, 0.5}, {30, 2}} {
 		for seed := range uint64(3) {
-			t.Run(fmt.Sprint(c, seed), func(t *testing.T) { checkFurnishing(t, cave(t, c.side, c.cell, seed), seed) })
+			t.Run(fmt.Sprint(c, seed), func(t *testing.T) { checkPlacement(t, cave(t, c.side, c.cell, seed), seed) })
 		}
 	}
 }
 
-func TestOtherPeoplesMapsAreFurnishedFairly(t *testing.T) {
+func TestOtherPeoplesMapsGetTheirObjectsFairly(t *testing.T) {
 	for _, path := range []string{"movingai/dao/den312d.map", "tiled/smallville/tilemap.json", "tiled/grid-engine/cloud_city_large.json"} {
 		t.Run(path, func(t *testing.T) {
 			m, err := mapfile.Load(sharedtest.Path(t, "data", path))
@@ -112,40 +112,40 @@ func TestOtherPeoplesMapsAreFurnishedFairly(t *testing.T) {
 				t.Fatal(err)
 			}
 			for seed := range uint64(5) {
-				checkFurnishing(t, m, seed)
+				checkPlacement(t, m, seed)
 			}
 		})
 	}
 }
 
-func checkFurnishing(t *testing.T, m *mapfile.Map, seed uint64) {
+func checkPlacement(t *testing.T, m *mapfile.Map, seed uint64) {
 	level, err := NewLevel(m, seed)
 	if err != nil {
 		t.Fatal(err)
 	}
 	again, _ := NewLevel(m, seed)
 	other, _ := NewLevel(m, seed+100)
-	want(t, "the same seed agrees", reflect.DeepEqual(level.things, again.things), true)
-	want(t, "another seed agrees", reflect.DeepEqual(level.things, other.things), false)
+	want(t, "the same seed agrees", reflect.DeepEqual(level.fixtures, again.fixtures), true)
+	want(t, "another seed agrees", reflect.DeepEqual(level.fixtures, other.fixtures), false)
 
-	ground := newGround(m.Terrain)
-	var walks [2]walk
+	walkable := newWalkable(m.Terrain)
+	var distances [2]distanceMap
 	for side := range Teams {
-		walks[side] = ground.walkFrom(ground.nearest(level.spawns[side][0]), math.Inf(1))
-		want(t, "cells that the base reaches", len(walks[side].cells), len(ground.largestRegion()))
+		distances[side] = walkable.distancesFrom(walkable.nearest(level.spawns[side][0]), math.Inf(1))
+		want(t, "cells that the base reaches", len(distances[side].cells), len(walkable.largestRegion()))
 		if len(level.spawns[side]) < 4 {
 			t.Errorf("only %d spawns", len(level.spawns[side]))
 		}
 	}
-	if apart := walks[0].metres(walks[1].cells[0]); apart < 20 || apart > baseDistance {
+	if apart := distances[0].metres(distances[1].cells[0]); apart < 20 || apart > baseDistance {
 		t.Errorf("the bases are %.1f m apart", apart)
 	}
-	for _, wanted := range furnishings {
+	for _, wanted := range placements {
 		nearest := [2]float64{math.Inf(1), math.Inf(1)}
-		for _, thing := range level.things {
+		for _, entity := range level.fixtures {
 			for side := range Teams {
-				if thing.Kind == wanted.kind && thing.Item == wanted.item && m.Terrain.Fits(thing.Pos, bodyRadius) {
-					nearest[side] = min(nearest[side], walks[side].metres(ground.nearest(thing.Pos)))
+				if entity.Kind == wanted.kind && entity.Item == wanted.item && m.Terrain.Fits(entity.Pos, bodyRadius) {
+					nearest[side] = min(nearest[side], distances[side].metres(walkable.nearest(entity.Pos)))
 				}
 			}
 		}
@@ -155,7 +155,7 @@ func checkFurnishing(t *testing.T, m *mapfile.Map, seed uint64) {
 	}
 }
 
-func TestTheFieldIsWhereTheCoverIs(t *testing.T) {
+func TestThePlayAreaIsWhereTheCoverIs(t *testing.T) {
 	m := cave(t, 140, 1, 1)
 	for y := range 140 {
 		for x := range 70 {
@@ -174,20 +174,20 @@ func TestTheFieldIsWhereTheCoverIs(t *testing.T) {
 }
 
 func TestWalkingDistancesAgreeWithRelaxation(t *testing.T) {
-	ground := newGround(cave(t, 24, 1, 7).Terrain)
-	start := ground.nearest(at(12, 12))
-	slow := make([]int32, len(ground.open))
+	walkable := newWalkable(cave(t, 24, 1, 7).Terrain)
+	start := walkable.nearest(at(12, 12))
+	slow := make([]int32, len(walkable.open))
 	slow[start] = 1
 	for range 100 {
 		for cell, cost := range slow {
-			ground.steps(cell, func(next int, step int32) {
+			walkable.eachNeighbour(cell, func(next int, step int32) {
 				if cost > 0 && (slow[next] == 0 || cost+step < slow[next]) {
 					slow[next] = cost + step
 				}
 			})
 		}
 	}
-	want(t, "agree", slices.Equal(ground.walkFrom(start, math.Inf(1)).costs, slow), true)
+	want(t, "agree", slices.Equal(walkable.distancesFrom(start, math.Inf(1)).costs, slow), true)
 }
 
 func TestAMapKeepsItsOwnObjects(t *testing.T) {
@@ -200,8 +200,8 @@ func TestAMapKeepsItsOwnObjects(t *testing.T) {
 	wantNear(t, "one team's own spawns are together", level.spawns[0][0].Dist(level.spawns[0][1]), 2)
 	wantNear(t, "and so are the other's", level.spawns[1][0].Dist(level.spawns[1][1]), 2)
 	counts := map[string]int{}
-	for _, thing := range level.things {
-		counts[thing.Item]++
+	for _, entity := range level.fixtures {
+		counts[entity.Item]++
 	}
 	want(t, "ammunition", counts[protocol.ItemAmmo], 1)
 	want(t, "medkits", counts[protocol.ItemMedkit], 2)
@@ -225,7 +225,7 @@ func TestAnObjectInAWallIsMovedOut(t *testing.T) {
 	m := parse(t, "#....")
 	m.Objects = []mapfile.Object{{Name: "pickup", Properties: map[string]string{"item": " Medkit"}, Pos: at(0.9, 0.5)}, {Name: "x-lamp", Pos: at(99, 99)}}
 	level, err := readLevel(m)
-	if err != nil || len(level.things) != 1 || level.things[0].Pos != at(1.5, 0.5) || level.things[0].Item != protocol.ItemMedkit {
+	if err != nil || len(level.fixtures) != 1 || level.fixtures[0].Pos != at(1.5, 0.5) || level.fixtures[0].Item != protocol.ItemMedkit {
 		t.Errorf("got %+v, %v", level, err)
 	}
 }

@@ -9,14 +9,15 @@ import (
 
 const (
 	slidePasses = 3    // enough for a corner and a body
-	slack       = 1e-9 // metres of rounding
+	epsilon     = 1e-9 // metres of rounding
 )
 
 // move turns and moves a body as its commands ask.
 func (g *Game) move(p *player) {
 	in := &p.input
-	in.ack, in.messages = in.newest, 0
-	p.before = p.Pos
+	in.ack = in.newest
+	in.messages = 0
+	p.lastPos = p.Pos
 	if p.Alive() && g.tick <= in.heldUntil {
 		if in.face.Present {
 			p.Facing.Value = grid.TurnTowards(p.Facing.Value, in.face.Value, turnRate/TickRate)
@@ -25,20 +26,22 @@ func (g *Game) move(p *player) {
 			p.Pos = g.slide(p, in.move.Scale(float64(bodySpeed)/TickRate))
 		}
 	}
-	p.Vel = protocol.Some(p.Pos.Sub(p.before).Scale(TickRate))
+	p.Vel = protocol.Some(p.Pos.Sub(p.lastPos).Scale(TickRate))
 }
 
-// slide returns where a step takes p: as far along any obstacle as the step reaches.
+// slide returns where a step takes p: against an obstacle, it slides along it.
 func (g *Game) slide(p *player, step grid.Vec) grid.Vec {
 	// Being pushed round a corner can lengthen a step, so shorter ones are tried too.
 	for _, share := range [...]float64{1, 0.8, 0.5} {
-		if to := g.pushOut(p, p.Pos.Add(step.Scale(share))); g.mayStand(p, to) && within(p.Pos, to, step.Len()+slack) {
+		to := g.pushOut(p, p.Pos.Add(step.Scale(share)))
+		if g.mayStand(p, to) && within(p.Pos, to, step.Len()+epsilon) {
 			return to
 		}
 	}
-	// Wedged between two things: one axis may still be free.
+	// Wedged between two obstacles: one axis may still be free.
 	wanted := p.Pos.Add(step)
-	first, second := grid.Vec{X: wanted.X, Y: p.Pos.Y}, grid.Vec{X: p.Pos.X, Y: wanted.Y}
+	first := grid.Vec{X: wanted.X, Y: p.Pos.Y}
+	second := grid.Vec{X: p.Pos.X, Y: wanted.Y}
 	if math.Abs(step.Y) > math.Abs(step.X) {
 		first, second = second, first
 	}
@@ -66,12 +69,14 @@ func (g *Game) pushOut(p *player, centre grid.Vec) grid.Vec {
 func (g *Game) pushFromWall(centre grid.Vec) grid.Vec {
 	extent := grid.Vec{X: bodyRadius, Y: bodyRadius}
 	lo, hi := g.terrain.CellAt(centre.Sub(extent)), g.terrain.CellAt(centre.Add(extent))
-	nearest, distance := centre, bodyRadius-slack
+	nearest := centre
+	distance := bodyRadius - epsilon
 	for y := lo.Y; y <= hi.Y; y++ {
 		for x := lo.X; x <= hi.X; x++ {
 			if c := (grid.Cell{X: x, Y: y}); g.terrain.At(c).StopsBodies() {
 				if point := g.terrain.NearestIn(c, centre); point.Dist(centre) < distance {
-					nearest, distance = point, point.Dist(centre)
+					nearest = point
+					distance = point.Dist(centre)
 				}
 			}
 		}
@@ -100,6 +105,6 @@ func (g *Game) mayStand(p *player, centre grid.Vec) bool {
 // collides reports whether other keeps p from moving to centre. Bodies that a
 // crowded spawn left overlapping may always move apart.
 func collides(p *player, centre grid.Vec, other *player) bool {
-	return within(centre, other.Pos, 2*bodyRadius-slack) && other != p && other.Alive() &&
+	return within(centre, other.Pos, 2*bodyRadius-epsilon) && other != p && other.Alive() &&
 		centre.Dist(other.Pos) < p.Pos.Dist(other.Pos)
 }

@@ -24,76 +24,80 @@ const (
 
 var items = []string{protocol.ItemAmmo, protocol.ItemHealth, protocol.ItemMedkit, protocol.ItemPower}
 
-// newThing returns an entity with the defaults of its kind; it has no kind if
-// the arena has no such thing.
-func newThing(kind protocol.Kind, item string) protocol.Entity {
-	thing := protocol.Entity{Kind: kind}
+// newEntity returns an entity with the defaults of its kind; it has no kind if
+// the arena does not know that one.
+func newEntity(kind protocol.Kind, item string) protocol.Entity {
+	entity := protocol.Entity{Kind: kind}
 	switch kind {
 	case protocol.KindPickup:
-		thing.Item = cmp.Or(item, protocol.ItemHealth)
-		switch thing.Amount = protocol.Some(1.0); thing.Item {
+		entity.Item = cmp.Or(item, protocol.ItemHealth)
+		entity.Amount = protocol.Some(1.0)
+		switch entity.Item {
 		case protocol.ItemAmmo:
-			thing.Amount.Value = pickupAmmo
+			entity.Amount.Value = pickupAmmo
 		case protocol.ItemHealth:
-			thing.Amount.Value = pickupHealth
+			entity.Amount.Value = pickupHealth
 		}
 	case protocol.KindTurret:
-		thing.Range, thing.Radius, thing.Facing = turretRange, turretRadius, protocol.Some(0.0)
+		entity.Range = turretRange
+		entity.Radius = turretRadius
+		entity.Facing = protocol.Some(0.0)
 	case protocol.KindHazard:
-		thing.Radius = hazardRadius
+		entity.Radius = hazardRadius
 	case protocol.KindResource:
-		thing.Item, thing.Amount = cmp.Or(item, "wood"), protocol.Some[float64](resourceAmount)
+		entity.Item = cmp.Or(item, "wood")
+		entity.Amount = protocol.Some[float64](resourceAmount)
 	case protocol.KindDepot:
-		thing.Amount = protocol.Some(0.0)
+		entity.Amount = protocol.Some(0.0)
 	case protocol.KindSite:
-		thing.Amount = protocol.Some[float64](siteWork)
+		entity.Amount = protocol.Some[float64](siteWork)
 	case protocol.KindCampfire, protocol.KindWaypoint, kindSpawn:
 	default:
 		return protocol.Entity{}
 	}
-	return thing
+	return entity
 }
 
-// entityOf reads a map's object. One that means nothing here has no kind.
+// entityOf reads a map's object. The entity has no kind if the arena does not use such objects.
 func entityOf(terrain *grid.Map, object mapfile.Object) (protocol.Entity, error) {
-	word := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
-	thing := newThing(protocol.Kind(object.Name), word(object.Properties["item"]))
-	if thing.Kind == "" {
-		return thing, nil
+	normalise := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+	entity := newEntity(protocol.Kind(object.Name), normalise(object.Properties["item"]))
+	if entity.Kind == "" {
+		return entity, nil
 	}
-	thing.Team = word(object.Properties["team"])
+	entity.Team = normalise(object.Properties["team"])
 	switch {
-	case thing.Team != "" && !slices.Contains(Teams[:], thing.Team):
-		return thing, fmt.Errorf("its team is %q; use blue, red or none", thing.Team)
-	case thing.Kind == protocol.KindPickup && !slices.Contains(items, thing.Item):
-		return thing, fmt.Errorf("its item is %q; use one of %s", thing.Item, strings.Join(items, ", "))
-	case thing.Kind == protocol.KindResource && (slices.Contains(items, thing.Item) || len(thing.Item) > maxItemBytes):
-		return thing, fmt.Errorf("its item must be a material such as wood, named in at most %d bytes", maxItemBytes)
+	case entity.Team != "" && !slices.Contains(Teams[:], entity.Team):
+		return entity, fmt.Errorf("its team is %q; use blue, red or none", entity.Team)
+	case entity.Kind == protocol.KindPickup && !slices.Contains(items, entity.Item):
+		return entity, fmt.Errorf("its item is %q; use one of %s", entity.Item, strings.Join(items, ", "))
+	case entity.Kind == protocol.KindResource && (slices.Contains(items, entity.Item) || len(entity.Item) > maxItemBytes):
+		return entity, fmt.Errorf("its item must be a material such as wood, named in at most %d bytes", maxItemBytes)
 	}
-	if err := readNumbers(&thing, object.Properties); err != nil {
-		return thing, err
+	if err := readNumbers(&entity, object.Properties); err != nil {
+		return entity, err
 	}
 	var err error
-	thing.Pos, err = settle(terrain, thing.Kind, object.Pos)
-	if thing.Facing.Present { // towards the middle, which favours neither side
+	entity.Pos, err = nudge(terrain, entity.Kind, object.Pos)
+	if entity.Facing.Present { // towards the middle, which favours neither side
 		size := grid.Vec{X: float64(terrain.Width()), Y: float64(terrain.Height())}
-		thing.Facing.Value = size.Scale(terrain.CellSize() / 2).Sub(thing.Pos).Angle()
+		entity.Facing.Value = size.Scale(terrain.CellSize() / 2).Sub(entity.Pos).Angle()
 	}
-	return thing, err
+	return entity, err
 }
 
-// readNumbers sets those properties that thing's kind has.
-func readNumbers(thing *protocol.Entity, properties map[string]string) error {
-	turret := thing.Kind == protocol.KindTurret
+// readNumbers sets those properties that the entity's kind has.
+func readNumbers(entity *protocol.Entity, properties map[string]string) error {
+	turret := entity.Kind == protocol.KindTurret
 	for _, number := range []struct {
 		name    string
 		applies bool
 		into    *float64
 	}{
-		{"amount", thing.Amount.Present && thing.Kind != protocol.KindDepot, &thing.Amount.Value},
-		{"radius", thing.Kind == protocol.KindHazard, &thing.Radius},
-		{"range", turret, &thing.Range},
-		{"hp", turret, &thing.MaxHP},
+		{"amount", entity.Amount.Present && entity.Kind != protocol.KindDepot, &entity.Amount.Value},
+		{"radius", entity.Kind == protocol.KindHazard, &entity.Radius},
+		{"range", turret, &entity.Range},
+		{"hp", turret, &entity.MaxHP},
 	} {
 		text, given := properties[number.name]
 		if !given || !number.applies {
@@ -105,15 +109,15 @@ func readNumbers(thing *protocol.Entity, properties map[string]string) error {
 		}
 		*number.into = value
 	}
-	if thing.MaxHP > 0 {
-		thing.HP = protocol.Some(thing.MaxHP)
+	if entity.MaxHP > 0 {
+		entity.HP = protocol.Some(entity.MaxHP)
 	}
 	return nil
 }
 
-// settle returns pos, or the nearest place to it that suits that kind of thing.
+// nudge returns pos, or the nearest place to it that suits that kind of entity.
 // Editors make it easy to leave a point on the edge of a wall.
-func settle(terrain *grid.Map, kind protocol.Kind, pos grid.Vec) (grid.Vec, error) {
+func nudge(terrain *grid.Map, kind protocol.Kind, pos grid.Vec) (grid.Vec, error) {
 	suits := func(p grid.Vec) bool {
 		if kind == protocol.KindTurret || kind == protocol.KindHazard || kind == protocol.KindResource {
 			return terrain.At(terrain.CellAt(p)) != grid.Solid
@@ -130,7 +134,8 @@ func settle(terrain *grid.Map, kind protocol.Kind, pos grid.Vec) (grid.Vec, erro
 	for y := max(lo.Y, 0); y <= min(hi.Y, terrain.Height()-1); y++ {
 		for x := max(lo.X, 0); x <= min(hi.X, terrain.Width()-1); x++ {
 			if centre := terrain.Centre(grid.Cell{X: x, Y: y}); centre.Dist(pos) <= distance && suits(centre) {
-				best, distance = protocol.Some(centre), centre.Dist(pos)
+				best = protocol.Some(centre)
+				distance = centre.Dist(pos)
 			}
 		}
 	}

@@ -15,49 +15,53 @@ const coneMargin = 0.05
 var coneCosine = math.Cos(fieldOfView/2 + coneMargin)
 
 // Perceive overwrites out with what a player is told of the last step, reusing
-// its memory. If id is nobody's, that is what a spectator is told.
+// its memory. If no player has that id, it is what a spectator is told.
 func (g *Game) Perceive(id protocol.ID, out *protocol.Perception) {
-	out.Tick, out.Phase = g.tick, g.round.Phase
-	out.Seen, out.Rays, out.Events = out.Seen[:0], out.Rays[:0], out.Events[:0]
+	out.Tick = g.tick
+	out.Phase = g.round.Phase
+	out.Seen = out.Seen[:0]
+	out.Rays = out.Rays[:0]
+	out.Events = out.Events[:0]
 	p := g.player(id)
 	if p == nil {
 		g.spectate(out)
 		return
 	}
 	out.Ack = p.input.ack
-	g.describe(p, &out.Self)
-	g.look(p, out)
-	if g.feelsItsWay(p) {
+	g.describeSelf(p, &out.Self)
+	g.listSeen(p, out)
+	if g.getsRays(p) {
 		g.castRays(p, out)
 	}
-	for i := range g.news {
-		if n := &g.news[i]; g.reaches(n, p) {
-			out.Events = append(out.Events, n.event)
+	for i := range g.events {
+		if e := &g.events[i]; g.receives(p, e) {
+			out.Events = append(out.Events, e.event)
 		}
 	}
 }
 
 func (g *Game) spectate(out *protocol.Perception) {
-	out.Ack, out.Self = 0, protocol.Self{}
+	out.Ack = 0
+	out.Self = protocol.Self{}
 	for _, p := range g.players {
-		see(out, &p.Entity)
+		appendSeen(out, &p.Entity)
 	}
 	for i := range g.fixtures {
 		if f := &g.fixtures[i]; !f.taken {
-			see(out, &f.Entity)
+			appendSeen(out, &f.Entity)
 		}
 	}
 	for i := range g.shots {
-		see(out, &g.shots[i].Entity)
+		appendSeen(out, &g.shots[i].Entity)
 	}
-	for i := range g.news {
-		if n := &g.news[i]; n.audience != onePlayer {
-			out.Events = append(out.Events, n.event)
+	for i := range g.events {
+		if e := &g.events[i]; e.audience != onePlayer {
+			out.Events = append(out.Events, e.event)
 		}
 	}
 }
 
-func (g *Game) describe(p *player, self *protocol.Self) {
+func (g *Game) describeSelf(p *player, self *protocol.Self) {
 	self.CopyFrom(&p.Entity)
 	self.Cooldown = seconds(max(0, p.readyAt-g.tick-1)) // 0 when the answer to this tick may act
 	self.Items = append(self.Items[:0],
@@ -68,34 +72,34 @@ func (g *Game) describe(p *player, self *protocol.Self) {
 	}
 }
 
-// look lists p's team-mates and whatever else it can see.
-func (g *Game) look(p *player, out *protocol.Perception) {
+// listSeen lists p's team-mates and whatever else it can see.
+func (g *Game) listSeen(p *player, out *protocol.Perception) {
 	v := view{terrain: g.terrain, eye: p.Pos, ahead: grid.Heading(p.Facing.Value), allRound: p.role == protocol.RoleHuman}
 	for _, other := range g.players {
-		if other != p && (other.side == p.side || other.Alive() && v.shows(other.Pos)) {
-			see(out, &other.Entity)
+		if other != p && (other.side == p.side || other.Alive() && v.contains(other.Pos)) {
+			appendSeen(out, &other.Entity)
 		}
 	}
 	for i := range g.fixtures {
-		if f := &g.fixtures[i]; !f.taken && v.shows(f.Pos) {
-			see(out, &f.Entity)
+		if f := &g.fixtures[i]; !f.taken && v.contains(f.Pos) {
+			appendSeen(out, &f.Entity)
 		}
 	}
 	for i := range g.shots {
-		if s := &g.shots[i]; v.shows(s.Pos) {
-			see(out, &s.Entity)
+		if s := &g.shots[i]; v.contains(s.Pos) {
+			appendSeen(out, &s.Entity)
 		}
 	}
 }
 
-// view is what one player can see. A person looks down on the game, and so all round.
+// view is what one player can see. A person sees the game from above, and so in every direction.
 type view struct {
 	terrain    *grid.Map
 	eye, ahead grid.Vec
 	allRound   bool
 }
 
-func (v *view) shows(pos grid.Vec) bool {
+func (v *view) contains(pos grid.Vec) bool {
 	gap := pos.Sub(v.eye)
 	squared := gap.Dot(gap)
 	if squared > sightRange*sightRange {
@@ -109,14 +113,14 @@ func (v *view) shows(pos grid.Vec) bool {
 	return v.terrain.Sees(v.eye, pos)
 }
 
-func see(out *protocol.Perception, e *protocol.Entity) {
+func appendSeen(out *protocol.Perception, e *protocol.Entity) {
 	n := len(out.Seen)
 	out.Seen = slices.Grow(out.Seen, 1)[:n+1]
 	out.Seen[n].CopyFrom(e)
 }
 
-// feelsItsWay reports whether p gets rays in place of the map.
-func (g *Game) feelsItsWay(p *player) bool { return g.options.HideMap && p.role == protocol.RoleBot }
+// getsRays reports whether p gets rays in place of the map.
+func (g *Game) getsRays(p *player) bool { return g.options.HideMap && p.role == protocol.RoleBot }
 
 func (g *Game) castRays(p *player, out *protocol.Perception) {
 	for i := range rayCount {

@@ -10,7 +10,7 @@ import (
 // effectSit marks a body that sat in this tick.
 const effectSit = "sit"
 
-// Entrant is someone who joins a game.
+// Entrant describes a player who joins a game.
 type Entrant struct {
 	Name string
 	Kind protocol.Role // a bot unless it is RoleHuman
@@ -34,7 +34,7 @@ type player struct {
 	stats   Stats
 	input   input
 
-	before        grid.Vec // where the last step found it
+	lastPos       grid.Vec // before the last step
 	ammo, medkits int
 	cargo         protocol.Quantities
 
@@ -55,8 +55,10 @@ func (g *Game) Join(entrant Entrant) protocol.ID {
 		MaxHP: fullHealth, Radius: bodyRadius,
 	}
 	g.spawn(p)
-	g.players, g.turns = append(g.players, p), append(g.turns, p)
-	g.roster, g.scoresOwed = nil, true
+	g.players = append(g.players, p)
+	g.turnOrder = append(g.turnOrder, p)
+	g.roster = nil
+	g.scoresChanged = true
 	return p.ID
 }
 
@@ -77,25 +79,26 @@ func (g *Game) sideFor(team string) int {
 	return g.random.IntN(len(Teams))
 }
 
-// Leave removes a player. Like every method, it ignores an id that is nobody's.
+// Leave removes a player. Like every method, it ignores an unknown id.
 func (g *Game) Leave(id protocol.ID) {
 	leaves := func(p *player) bool { return p.ID == id }
-	g.players, g.turns = slices.DeleteFunc(g.players, leaves), slices.DeleteFunc(g.turns, leaves)
+	g.players, g.turnOrder = slices.DeleteFunc(g.players, leaves), slices.DeleteFunc(g.turnOrder, leaves)
 	for _, p := range g.players {
 		if p.partner == id {
 			p.partner = 0
 		}
 	}
-	g.roster, g.scoresOwed = nil, true
+	g.roster = nil
+	g.scoresChanged = true
 }
 
-// Reconnect readies a player's body for a new connection: it stops, its ack
-// starts over, and the next step repeats the scores. For a new spectator id is 0.
+// Reconnect prepares a player for a new connection: its body stops, its ack is
+// reset, and the next step sends the scores again. For a new spectator id is 0.
 func (g *Game) Reconnect(id protocol.ID) {
 	if p := g.player(id); p != nil {
 		p.input = input{}
 	}
-	g.scoresOwed = true
+	g.scoresChanged = true
 }
 
 // Roster returns the list of players. It is the same pointer until the list changes.
@@ -126,7 +129,7 @@ func (g *Game) player(id protocol.ID) *player {
 	return nil
 }
 
-func (p *player) showEffects(tick int64) {
+func (p *player) updateEffects(tick int64) {
 	p.Effects = p.Effects[:0]
 	if tick < p.poweredUntil {
 		p.Effects = append(p.Effects, protocol.Quantity{Name: protocol.ItemPower, Value: seconds(p.poweredUntil - tick)})
@@ -136,6 +139,7 @@ func (p *player) showEffects(tick int64) {
 	}
 }
 
+// load returns how many units of material p carries.
 func (p *player) load() (units float64) {
 	for _, held := range p.cargo {
 		units += held.Value

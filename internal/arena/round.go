@@ -30,14 +30,15 @@ func (g *Game) runRound() {
 
 func (g *Game) startRound() {
 	g.round = Round{Number: g.round.Number + 1, Phase: protocol.PhasePlay}
-	g.phaseEnds, g.scoresOwed = g.tick+int64(g.options.RoundSeconds*TickRate), true
-	for i, thing := range g.level.things {
-		g.fixtures[i] = fixture{Entity: thing}
+	g.phaseEnds = g.tick + int64(g.options.RoundSeconds*TickRate)
+	g.scoresChanged = true
+	for i, entity := range g.level.fixtures {
+		g.fixtures[i] = fixture{Entity: entity}
 	}
-	for _, p := range g.turns {
-		p.HP.Value = 0 // where it stood must not count against a spawn
+	for _, p := range g.turnOrder {
+		p.HP.Value = 0 // so that its old position does not affect the choice of spawns
 	}
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		p.stats = Stats{}
 		g.spawn(p)
 	}
@@ -50,17 +51,19 @@ func (g *Game) endRound() {
 			g.round.Winner = team
 		}
 	}
-	g.phaseEnds, g.scoresOwed, g.shots = g.tick+breakTicks, true, g.shots[:0]
+	g.phaseEnds = g.tick + breakTicks
+	g.scoresChanged = true
+	g.shots = g.shots[:0]
 }
 
-// publishScores tells everyone of the round, and people of each player's
-// kills and deaths, if any of that changed.
+// publishScores sends the round's state to everyone, and each player's
+// kills and deaths to people, if any of that changed.
 func (g *Game) publishScores() {
-	if !g.scoresOwed {
+	if !g.scoresChanged {
 		return
 	}
-	g.scoresOwed = false
-	g.tell(news{audience: everyone, event: protocol.Event{Type: eventRound, Data: protocol.Data{
+	g.scoresChanged = false
+	g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: eventRound, Data: protocol.Data{
 		"number": float64(g.round.Number), "ends": float64(g.phaseEnds), "limit": float64(g.options.KillLimit),
 		Blue: float64(g.round.Scores[0]), Red: float64(g.round.Scores[1]), "winner": g.round.Winner,
 	}}})
@@ -68,5 +71,5 @@ func (g *Game) publishScores() {
 	for i, p := range g.players {
 		rows[i] = []any{float64(p.ID), float64(p.stats.Kills), float64(p.stats.Deaths)}
 	}
-	g.tell(news{audience: people, event: protocol.Event{Type: eventTally, Data: protocol.Data{"players": rows}}})
+	g.emit(addressedEvent{audience: people, event: protocol.Event{Type: eventTally, Data: protocol.Data{"players": rows}}})
 }

@@ -24,19 +24,19 @@ var Teams = [2]string{Blue, Red}
 
 // Bodies and their senses, in metres, seconds and radians.
 const (
-	bodyRadius  = 0.4
-	bodySpeed   = 5
-	turnRate    = 4 * math.Pi
-	fullHealth  = 100
-	fieldOfView = 2 * math.Pi / 3
-	sightRange  = 20
-	touchRange  = 2.5 // what is this near is sensed in any direction
-	gunEarshot  = 24
-	talkEarshot = 12
-	reach       = 1.5
-	fullLoad    = 5
-	rayCount    = 16
-	rayRange    = 10
+	bodyRadius       = 0.4
+	bodySpeed        = 5
+	turnRate         = 4 * math.Pi
+	fullHealth       = 100
+	fieldOfView      = 2 * math.Pi / 3
+	sightRange       = 20
+	touchRange       = 2.5 // anything within it is sensed in every direction
+	gunHearingRange  = 24
+	talkHearingRange = 12
+	reach            = 1.5
+	fullLoad         = 5
+	rayCount         = 16
+	rayRange         = 10
 )
 
 // The weapon.
@@ -49,7 +49,7 @@ const (
 	cooldownTicks = 7
 )
 
-// What lies about a level.
+// Pickups and other fixtures.
 const (
 	pickupRange  = 0.8
 	medkitHealth = 60

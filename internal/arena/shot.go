@@ -14,7 +14,7 @@ type shot struct {
 	protocol.Entity
 	shooter protocol.ID
 	damage  float64
-	left    float64 // metres
+	left    float64 // metres that it can still fly
 }
 
 // fire starts a shot at the shooter's centre. It first moves in the next tick.
@@ -28,16 +28,16 @@ func (g *Game) fire(shooter *protocol.Entity, damage, distance float64) {
 		s.Class = classPowered
 	}
 	g.shots = append(g.shots, s)
-	g.tell(news{audience: inEarshot, origin: shooter.Pos, to: shooter.ID, event: protocol.Event{
+	g.emit(addressedEvent{audience: gunHearers, origin: shooter.Pos, to: shooter.ID, event: protocol.Event{
 		Type: protocol.EventSound, What: "shot", Team: shooter.Team,
 		Pos: protocol.Some(g.terrain.Centre(g.terrain.CellAt(shooter.Pos))),
 	}})
 }
 
-func (g *Game) flyShots() {
+func (g *Game) moveShots() {
 	flying := 0
 	for i := range g.shots {
-		if g.fly(&g.shots[i]) {
+		if g.moveShot(&g.shots[i]) {
 			if flying != i {
 				g.shots[flying] = g.shots[i]
 			}
@@ -47,62 +47,65 @@ func (g *Game) flyShots() {
 	g.shots = g.shots[:flying]
 }
 
-// fly moves a shot through one tick and reports whether it goes on.
-func (g *Game) fly(s *shot) bool {
-	const stride = float64(shotSpeed) / TickRate
+// moveShot moves a shot through one tick and reports whether it is still in flight.
+func (g *Game) moveShot(s *shot) bool {
+	const metresPerTick = float64(shotSpeed) / TickRate
 	step := s.Vel.Value.Scale(1.0 / TickRate)
-	free, wall := g.terrain.Cast(s.Pos, s.Pos.Add(step.Scale(min(1, s.left/stride))), grid.Terrain.StopsShots)
+	free, wall := g.terrain.Cast(s.Pos, s.Pos.Add(step.Scale(min(1, s.left/metresPerTick))), grid.Terrain.StopsShots)
 
-	share := free / stride // of the tick, until the shot ends
+	share := free / metresPerTick // of the tick, until the shot ends
 	var victim *player
 	var turret *fixture
-	for _, p := range g.turns {
+	for _, p := range g.turnOrder {
 		if p.Alive() && p.Team != s.Team {
-			if t := contact(s.Pos.Sub(p.before), step.Sub(p.Pos.Sub(p.before)), bodyRadius+shotRadius); t <= share {
+			relativeStep := step.Sub(p.Pos.Sub(p.lastPos))
+			if t := timeOfImpact(s.Pos.Sub(p.lastPos), relativeStep, bodyRadius+shotRadius); t <= share {
 				share, victim = t, p
 			}
 		}
 	}
 	for _, i := range g.level.turrets {
 		if f := &g.fixtures[i]; f.HP.Or(0) > 0 && f.Team != s.Team {
-			if t := contact(s.Pos.Sub(f.Pos), step, turretRadius+shotRadius); t <= share {
+			if t := timeOfImpact(s.Pos.Sub(f.Pos), step, turretRadius+shotRadius); t <= share {
 				share, victim, turret = t, nil, f
 			}
 		}
 	}
-	s.Pos, s.left = s.Pos.Add(step.Scale(share)), s.left-stride
+	s.Pos = s.Pos.Add(step.Scale(share))
+	s.left = s.left - metresPerTick
 
 	switch {
 	case victim != nil:
-		g.land(s, victim.ID)
+		g.recordHit(s, victim.ID)
 		g.hurt(victim, s.damage, s.Vel.Value.Scale(-1).Angle(), s.shooter)
 	case turret != nil:
-		g.land(s, turret.ID)
+		g.recordHit(s, turret.ID)
 		g.damageTurret(turret, s.damage, s.shooter)
 	case wall != 0:
-		// Shown just short of the wall, where it can be seen from.
-		g.show(protocol.Event{Type: eventImpact, Pos: protocol.Some(s.Pos.Sub(step.Unit().Scale(shotRadius)))})
+		// Placed just short of the wall, so that players have a line of sight to it.
+		g.emitVisual(protocol.Event{Type: eventImpact, Pos: protocol.Some(s.Pos.Sub(step.Unit().Scale(shotRadius)))})
 	default:
 		return s.left > 0
 	}
 	return false
 }
 
-func (g *Game) land(s *shot, on protocol.ID) {
+func (g *Game) recordHit(s *shot, on protocol.ID) {
 	if shooter := g.player(s.shooter); shooter != nil {
 		shooter.stats.Hits++
 	}
-	g.show(protocol.Event{Type: eventImpact, Pos: protocol.Some(s.Pos), ID: on, From: s.shooter, Damage: s.damage})
+	g.emitVisual(protocol.Event{Type: eventImpact, Pos: protocol.Some(s.Pos), ID: on, From: s.shooter, Damage: s.damage})
 }
 
-// contact returns the share of a step after which a point at offset from a
+// timeOfImpact returns the share of a step after which a point at offset from a
 // disc's centre first touches the disc, or infinity if it never does.
-func contact(offset, step grid.Vec, radius float64) float64 {
+func timeOfImpact(offset, step grid.Vec, radius float64) float64 {
 	outside := offset.Dot(offset) - radius*radius
 	if outside <= 0 {
 		return 0
 	}
-	closing, squared := -offset.Dot(step), step.Dot(step)
+	closing := -offset.Dot(step)
+	squared := step.Dot(step)
 	discriminant := closing*closing - squared*outside
 	if closing <= 0 || discriminant < 0 {
 		return math.Inf(1)
@@ -113,18 +116,20 @@ func contact(offset, step grid.Vec, radius float64) float64 {
 // hurt takes health from a living player. Every death scores for the other team.
 func (g *Game) hurt(p *player, damage, towardsSource float64, by protocol.ID) {
 	p.HP.Value = max(0, p.HP.Value-damage)
-	g.tell(news{audience: onePlayer, to: p.ID, event: protocol.Event{
+	g.emit(addressedEvent{audience: onePlayer, to: p.ID, event: protocol.Event{
 		Type: protocol.EventHit, Damage: damage, Angle: protocol.Some(towardsSource), From: by,
 	}})
 	if p.Alive() {
 		return
 	}
-	p.respawnAt, p.poweredUntil, p.Vel = g.tick+respawnTicks, 0, protocol.Some(grid.Vec{})
+	p.respawnAt = g.tick + respawnTicks
+	p.poweredUntil = 0
+	p.Vel = protocol.Some(grid.Vec{})
 	p.stats.Deaths++
 	if killer := g.player(by); killer != nil {
 		killer.stats.Kills++
 	}
 	g.round.Scores[1-p.side]++
-	g.scoresOwed = true
-	g.tell(news{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: p.ID, By: by}})
+	g.scoresChanged = true
+	g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: p.ID, By: by}})
 }

@@ -116,7 +116,7 @@ func TestContactAgreesWithSmallSteps(t *testing.T) {
 				slow = share
 			}
 		}
-		if got := contact(offset, step, 0.5); (got <= 1 || slow <= 1) && math.Abs(got-slow) > 0.002 {
+		if got := timeOfImpact(offset, step, 0.5); (got <= 1 || slow <= 1) && math.Abs(got-slow) > 0.002 {
 			t.Fatalf("from %v by %v: got %v, want %v", offset, step, got, slow)
 		}
 	}

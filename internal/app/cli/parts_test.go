@@ -37,7 +37,7 @@ func TestAPanicInAUsersActionIsReportedAndEveryBotPlaysOn(t *testing.T) {
 	if result.Blue.Shots == 0 || result.Red.Shots == 0 {
 		t.Errorf("blue fired %d shots and red %d", result.Blue.Shots, result.Red.Shots)
 	}
-	if len(result.Mishaps) != 1 || !strings.Contains(result.Mishaps[0].Reason, "panicked at parts_test.go") {
-		t.Errorf("got mishaps %+v", result.Mishaps)
+	if len(result.Problems) != 1 || !strings.Contains(result.Problems[0].Reason, "panicked at parts_test.go") {
+		t.Errorf("got mishaps %+v", result.Problems)
 	}
 }

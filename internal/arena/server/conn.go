@@ -38,15 +38,15 @@ var errTooFast = &protocol.Error{
 }
 
 // conn is one client's socket. One goroutine receives and one runs write.
-// Any may send or end, and neither of those ever waits for the client.
+// Any goroutine may call send or end, which never wait for the client.
 type conn struct {
-	socket  *websocket.Conn
-	budget  *rate.Limiter
-	decoder protocol.Decoder
-	limited io.LimitedReader
-	frame   bytes.Buffer
-	greeted bool // the hello has come, so silenceLimit applies
-	wake    chan struct{}
+	socket    *websocket.Conn
+	rateLimit *rate.Limiter
+	decoder   protocol.Decoder
+	limited   io.LimitedReader
+	frame     bytes.Buffer
+	gotHello  bool // from then on silenceLimit applies
+	wake      chan struct{}
 
 	mu       sync.Mutex
 	codec    protocol.Codec // of the hello
@@ -56,21 +56,21 @@ type conn struct {
 	slow     bool
 }
 
-// frames is several frames, end to end.
+// frames holds several frames in one buffer.
 type frames struct {
 	bytes []byte
-	ends  []int
+	ends  []int // the offset after each frame
 }
 
 func newConn(socket *websocket.Conn) *conn {
-	c := &conn{socket: socket, budget: rate.NewLimiter(messagesPerSecond, messageBurst), wake: make(chan struct{}, 1)}
+	c := &conn{socket: socket, rateLimit: rate.NewLimiter(messagesPerSecond, messageBurst), wake: make(chan struct{}, 1)}
 	if tcp, ok := socket.NetConn().(*net.TCPConn); ok {
 		_ = tcp.SetWriteBuffer(socketBuffer) // without it a slow reader is only found later
 	}
 	answerPing := socket.PingHandler()
-	socket.SetPongHandler(func(string) error { return c.heard(0) })
+	socket.SetPongHandler(func(string) error { return c.noteFrame(0) })
 	socket.SetPingHandler(func(text string) error {
-		if err := c.heard(0); err != nil {
+		if err := c.noteFrame(0); err != nil {
 			return err
 		}
 		return answerPing(text)
@@ -79,20 +79,20 @@ func newConn(socket *websocket.Conn) *conn {
 	return c
 }
 
-// heard charges a frame to the client's budget, and takes it as a sign of life.
-func (c *conn) heard(size int) error {
+// noteFrame counts a frame against the rate limit, and extends the read deadline.
+func (c *conn) noteFrame(size int) error {
 	now := time.Now()
-	if !c.budget.AllowN(now, 1+size>>10) {
+	if !c.rateLimit.AllowN(now, 1+size>>10) {
 		return errTooFast
 	}
-	if !c.greeted {
+	if !c.gotHello {
 		return nil
 	}
 	return c.socket.SetReadDeadline(now.Add(silenceLimit))
 }
 
 // receive returns the next message, or nil for one of an unknown type. A
-// *protocol.Error is the client's fault, and is for it to read.
+// *protocol.Error is the client's fault, and should be sent to it.
 func (c *conn) receive() (protocol.Message, error) {
 	frameType, reader, err := c.socket.NextReader()
 	if err != nil {
@@ -102,7 +102,7 @@ func (c *conn) receive() (protocol.Message, error) {
 	if frameType == websocket.TextMessage {
 		codec = protocol.JSON
 	}
-	if !c.greeted {
+	if !c.gotHello {
 		c.mu.Lock()
 		c.codec = codec
 		c.mu.Unlock()
@@ -119,8 +119,8 @@ func (c *conn) receive() (protocol.Message, error) {
 	if err != nil {
 		return nil, badRequest("%v", err)
 	}
-	c.greeted = c.greeted || message != nil
-	return message, c.heard(c.frame.Len())
+	c.gotHello = c.gotHello || message != nil
+	return message, c.noteFrame(c.frame.Len())
 }
 
 // send queues a message without keeping it. A client that has let too many pile up is dropped.
@@ -139,21 +139,22 @@ func (c *conn) send(message protocol.Message) error {
 }
 
 func (c *conn) enqueue(message protocol.Message) (err error) {
-	if c.queue.bytes, err = c.encoder.Append(c.queue.bytes, c.codec, message); err == nil {
+	c.queue.bytes, err = c.encoder.Append(c.queue.bytes, c.codec, message)
+	if err == nil {
 		c.queue.ends = append(c.queue.ends, len(c.queue.bytes))
-		c.rouse()
+		c.wakeWriter()
 	}
 	return err
 }
 
-func (c *conn) rouse() {
+func (c *conn) wakeWriter() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
 	}
 }
 
-// end closes the connection within closeGrace, after a last word if there is one.
+// end closes the connection within closeGrace, after sending the reason if there is one.
 func (c *conn) end(reason *protocol.Error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -164,7 +165,7 @@ func (c *conn) end(reason *protocol.Error) {
 		_ = c.enqueue(reason) // the close follows either way
 	}
 	c.deadline = time.AfterFunc(closeGrace, func() { c.socket.Close() })
-	c.rouse()
+	c.wakeWriter()
 }
 
 // write sends what is queued, and pings, until the connection ends.
@@ -186,12 +187,12 @@ func (c *conn) write() {
 			err = c.flush(&batch, codec)
 		}
 		if err != nil {
-			c.end(nil) // not Close: the reader may still find a polite close waiting
+			c.end(nil) // not Close: the reader may still find the client's close frame waiting
 			return
 		}
 	}
-	goodbye := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
-	_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeGrace)) // it may be gone
+	closeFrame := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
+	_ = c.socket.WriteControl(websocket.CloseMessage, closeFrame, time.Now().Add(closeGrace)) // the client may be gone
 }
 
 // flush needs no deadline, which would cost a timer for each frame: while it is
@@ -208,7 +209,8 @@ func (c *conn) flush(batch *frames, codec protocol.Codec) error {
 		}
 		start = end
 	}
-	batch.bytes, batch.ends = batch.bytes[:0], batch.ends[:0]
+	batch.bytes = batch.bytes[:0]
+	batch.ends = batch.ends[:0]
 	if cap(batch.bytes) > maxKeptBuffer {
 		batch.bytes = nil
 	}

@@ -137,7 +137,7 @@ func TestConnectionsAreLimitedInAllAndByAddress(t *testing.T) {
 
 func TestJoinsAreLimitedInRate(t *testing.T) {
 	simulate(t, Options{}, func(t *testing.T, h *harness) {
-		h.gate.joins.AllowN(time.Now(), joinBurst)
+		h.limiter.joins.AllowN(time.Now(), joinBurst)
 		_, status := h.dial(nil)
 		want(t, "after a burst", status, http.StatusServiceUnavailable)
 		pass(10 * time.Millisecond)

@@ -31,7 +31,7 @@ func TestThePageAndItsNeighbours(t *testing.T) {
 			t.Errorf("%s: status %d, type %q, body %.60q", c.url, got.Code, got.Header().Get("Content-Type"), got.Body)
 		}
 		if c.contentType == "text/html" {
-			want(t, "the page's policy", got.Header().Get("Content-Security-Policy"), contentPolicy)
+			want(t, "has a strict policy", strings.HasPrefix(got.Header().Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';"), true)
 		}
 	}
 }

@@ -21,27 +21,27 @@ const (
 	retryWhenFull = 2       // seconds
 )
 
-// lobby decides who sits where, and opens and closes rooms. Its lock comes before any room's.
+// lobby assigns clients to rooms, and opens and closes rooms. Its lock is taken before any room's.
 type lobby struct {
 	options Options
 	levels  []*arena.Level
 	running sync.WaitGroup
 
-	mu       sync.Mutex
-	rooms    []*room          // oldest first
-	resumes  map[string]*seat // every player's seat
-	openings uint64
+	mu            sync.Mutex
+	rooms         []*room          // oldest first
+	byResumeToken map[string]*seat // every player's seat
+	roomsOpened   uint64
 }
 
 func newLobby(options Options, levels []*arena.Level) *lobby {
-	return &lobby{options: options, levels: levels, resumes: map[string]*seat{}}
+	return &lobby{options: options, levels: levels, byResumeToken: map[string]*seat{}}
 }
 
-// admit finds a seat for a hello that has been vetted, and sends the welcome.
+// admit finds a seat for a hello that is valid, and sends the welcome.
 func (l *lobby) admit(c *conn, hello *protocol.Hello) (*seat, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if s := l.resumes[hello.Resume]; s != nil && s.role == hello.Kind {
+	if s := l.byResumeToken[hello.Resume]; s != nil && s.role == hello.Kind {
 		l.resume(s, c)
 		return s, nil
 	}
@@ -51,22 +51,22 @@ func (l *lobby) admit(c *conn, hello *protocol.Hello) (*seat, error) {
 	}
 	s := &seat{name: hello.Name, role: hello.Kind}
 	if s.spectator() {
-		s.roaming = hello.Room == ""
+		s.followsPlay = hello.Room == ""
 	} else {
 		s.resume = rand.Text()
-		l.resumes[s.resume] = s
+		l.byResumeToken[s.resume] = s
 	}
 	r.add(s, hello.Team)
 	team := r.connect(s, c)
 	if s.role == protocol.RoleHuman {
 		l.announce(s, Person{Name: s.name, Team: team, Room: r.name})
 	}
-	l.tidy()
+	l.closeEmptyRooms()
 	return s, nil
 }
 
-// codeSuperseded is not final, as "kicked" is: on a slow link the hello of an
-// attempt that a bot has given up can arrive after that of its next.
+// codeSuperseded is not final, as "kicked" is: on a slow link, the hello of an
+// attempt that a bot has abandoned can arrive after the hello of its next attempt.
 const codeSuperseded protocol.ErrorCode = "superseded"
 
 func (l *lobby) resume(s *seat, c *conn) {
@@ -81,33 +81,33 @@ func (l *lobby) announce(s *seat, person Person) {
 	l.options.Logger.Info("a person joined", "name", person.Name, "team", person.Team, "room", person.Room)
 	if l.options.OnPerson != nil {
 		var seated context.Context
-		seated, s.vacated = context.WithCancel(context.Background())
+		seated, s.onFreed = context.WithCancel(context.Background())
 		l.options.OnPerson(seated, person)
 	}
 }
 
-// roomFor returns the room that a hello names, or else the busiest with space,
+// roomFor returns the room that a hello names, or else the busiest with a free seat,
 // opening it if need be.
 func (l *lobby) roomFor(hello *protocol.Hello) (*room, error) {
 	r := l.named(hello.Room)
 	if hello.Room == "" {
 		r = l.busiestFor(hello.Kind)
 	}
-	namesake := func(s *seat) bool { return !s.spectator() && strings.EqualFold(s.name, hello.Name) }
+	sameName := func(s *seat) bool { return !s.spectator() && strings.EqualFold(s.name, hello.Name) }
 	switch {
 	case r == nil && len(l.rooms) >= l.options.MaxConnections:
-		return nil, full("the arena has all the rooms that it allows")
+		return nil, fullError("the arena has all the rooms that it allows")
 	case r == nil:
 		return l.open(hello.Room), nil
-	case !l.hasSpace(r, hello.Kind):
-		return nil, full(fmt.Sprintf("the room %q has no seat left for a %s", r.name, hello.Kind))
-	case hello.Kind != protocol.RoleSpectator && slices.ContainsFunc(r.seats, namesake):
+	case !l.hasFreeSeat(r, hello.Kind):
+		return nil, fullError(fmt.Sprintf("the room %q has no seat left for a %s", r.name, hello.Kind))
+	case hello.Kind != protocol.RoleSpectator && slices.ContainsFunc(r.seats, sameName):
 		return nil, &protocol.Error{Code: protocol.CodeNameTaken, Message: fmt.Sprintf("somebody in the room is already called %q", hello.Name)}
 	}
 	return r, nil
 }
 
-func full(message string) error {
+func fullError(message string) error {
 	return &protocol.Error{Code: protocol.CodeFull, Message: message, RetryAfter: retryWhenFull}
 }
 
@@ -121,15 +121,15 @@ func (l *lobby) named(name string) *room {
 func (l *lobby) busiestFor(role protocol.Role) (busiest *room) {
 	most := -1
 	for _, r := range l.rooms {
-		invited := role != protocol.RoleBot || strings.HasPrefix(r.name, publicPrefix)
-		if players := r.players(); players > most && invited && l.hasSpace(r, role) {
+		eligible := role != protocol.RoleBot || strings.HasPrefix(r.name, publicPrefix)
+		if players := r.players(); players > most && eligible && l.hasFreeSeat(r, role) {
 			busiest, most = r, players
 		}
 	}
 	return busiest
 }
 
-func (l *lobby) hasSpace(r *room, role protocol.Role) bool {
+func (l *lobby) hasFreeSeat(r *room, role protocol.Role) bool {
 	if role == protocol.RoleSpectator {
 		return r.count(role) < maxSpectators
 	}
@@ -141,30 +141,31 @@ func (l *lobby) open(name string) *room {
 	level := l.levels[0]
 	for number := 1; name == ""; number++ {
 		if candidate := publicPrefix + strconv.Itoa(number); l.named(candidate) == nil {
-			name, level = candidate, l.levels[(number-1)%len(l.levels)]
+			name = candidate
+			level = l.levels[(number-1)%len(l.levels)]
 		}
 	}
 	if i := slices.Index(arena.Maps, name); i >= 0 && l.options.Map == "" {
 		level = l.levels[i] // a room called after a map plays it
 	}
 	r := &room{name: name, log: l.options.Logger, closed: make(chan struct{}), game: arena.New(level, arena.Options{
-		Seed: l.options.Seed + l.openings, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap,
+		Seed: l.options.Seed + l.roomsOpened, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap,
 	})}
 	l.rooms = append(l.rooms, r)
-	l.openings++
+	l.roomsOpened++
 	l.running.Go(r.run)
 	return r
 }
 
-// depart ends c's use of a seat. Unless that is for good, a player's seat is held for a resume.
-func (l *lobby) depart(s *seat, c *conn, forGood bool) {
+// leave ends c's use of a seat. Unless that is permanent, a player's seat is held for a resume.
+func (l *lobby) leave(s *seat, c *conn, permanent bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if s.conn != c {
 		return
 	}
-	if forGood || s.spectator() {
-		l.vacate(s)
+	if permanent || s.spectator() {
+		l.freeSeat(s)
 		return
 	}
 	s.room.disconnect(s)
@@ -173,7 +174,7 @@ func (l *lobby) depart(s *seat, c *conn, forGood bool) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if s.expiry == expiry {
-			l.vacate(s)
+			l.freeSeat(s)
 		}
 	})
 	s.expiry = expiry
@@ -186,21 +187,21 @@ func (s *seat) stopExpiry() {
 	}
 }
 
-func (l *lobby) vacate(s *seat) {
+func (l *lobby) freeSeat(s *seat) {
 	s.stopExpiry()
-	delete(l.resumes, s.resume)
+	delete(l.byResumeToken, s.resume)
 	s.room.remove(s)
-	if s.vacated != nil {
-		s.vacated()
+	if s.onFreed != nil {
+		s.onFreed()
 	}
-	l.tidy()
+	l.closeEmptyRooms()
 }
 
-// tidy takes roaming spectators from rooms with no game to watch, and closes empty rooms.
-func (l *lobby) tidy() {
+// closeEmptyRooms also moves the spectators who follow the play out of rooms with no players.
+func (l *lobby) closeEmptyRooms() {
 	l.rooms = slices.DeleteFunc(slices.Clone(l.rooms), func(r *room) bool {
 		if r.players() == 0 {
-			l.moveOn(r)
+			l.moveSpectators(r)
 		}
 		if len(r.seats) > 0 {
 			return false
@@ -210,9 +211,9 @@ func (l *lobby) tidy() {
 	})
 }
 
-func (l *lobby) moveOn(from *room) {
+func (l *lobby) moveSpectators(from *room) {
 	for _, s := range slices.Clone(from.seats) {
-		if to := l.busiestFor(s.role); s.roaming && to != nil && to.players() > 0 {
+		if to := l.busiestFor(s.role); s.followsPlay && to != nil && to.players() > 0 {
 			c := s.conn
 			from.remove(s)
 			to.add(s, "")
@@ -221,11 +222,11 @@ func (l *lobby) moveOn(from *room) {
 	}
 }
 
-// shut gives up the seats still held and waits for the rooms. Every connection must have gone.
-func (l *lobby) shut() {
+// shutDown frees the seats still held and waits for the rooms. Every connection must have gone.
+func (l *lobby) shutDown() {
 	l.mu.Lock()
-	for _, s := range l.resumes {
-		l.vacate(s)
+	for _, s := range l.byResumeToken {
+		l.freeSeat(s)
 	}
 	l.mu.Unlock()
 	l.running.Wait()

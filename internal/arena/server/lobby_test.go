@@ -114,16 +114,16 @@ func TestResume(t *testing.T) {
 
 func TestASpectatorFollowsTheGame(t *testing.T) {
 	simulate(t, Options{Spectators: true}, func(t *testing.T, h *harness) {
-		roaming := h.join(protocol.RoleSpectator, protocol.Hello{Name: "eye"})
+		followsPlay := h.join(protocol.RoleSpectator, protocol.Hello{Name: "eye"})
 		fixed := h.join(protocol.RoleSpectator, protocol.Hello{Name: "eye", Room: "quiet"})
-		want(t, "with nobody playing", roaming.outcome(), "room-1")
+		want(t, "with nobody playing", followsPlay.outcome(), "room-1")
 		bot := h.bot("eye", "busy")
-		want(t, "once somebody plays", roaming.outcome(), "busy")
+		want(t, "once somebody plays", followsPlay.outcome(), "busy")
 		want(t, "one who named a room", fixed.outcome(), "quiet")
 
-		roaming.send(&protocol.Command{Tick: 1, Move: grid.Vec{X: 1}})
+		followsPlay.send(&protocol.Command{Tick: 1, Move: grid.Vec{X: 1}})
 		pass(time.Second)
-		got, id := roaming.state(), bot.state().welcome.ID
+		got, id := followsPlay.state(), bot.state().welcome.ID
 		want(t, "id", got.welcome.ID, 0)
 		want(t, "players", len(got.roster.Players), 1)
 		want(t, "sees the bot", slices.ContainsFunc(got.view.Seen, func(e protocol.Entity) bool { return e.ID == id }), true)

@@ -11,18 +11,18 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// seat is a client's place in a room. A player's outlasts a dropped connection.
+// seat is a client's place in a room. A player keeps it for a while after a dropped connection.
 type seat struct {
 	name string
 	role protocol.Role
 	id   protocol.ID // 0 for a spectator
-	room *room       // changes only for a roaming spectator, under the lobby's lock
+	room *room       // changes only for a spectator who follows the play, under the lobby's lock
 
 	// Under the lobby's lock.
-	resume  string
-	roaming bool // a spectator who named no room
-	expiry  *time.Timer
-	vacated context.CancelFunc
+	resume      string // the token that takes this seat back
+	followsPlay bool   // a spectator who named no room, and so moves to where the players are
+	expiry      *time.Timer
+	onFreed     context.CancelFunc
 
 	// Changed under the lobby's lock and the room's.
 	conn *conn // nil while the seat is held for a resume
@@ -41,7 +41,7 @@ type room struct {
 
 	mu    sync.Mutex
 	game  *arena.Game
-	seats []*seat // changed under the lobby's lock too, so either allows reading
+	seats []*seat // changed under the lobby's lock too, so either lock allows reading
 	view  protocol.Perception
 }
 
@@ -85,8 +85,8 @@ func (r *room) send(s *seat, message protocol.Message) {
 	}
 }
 
-// take passes a message to the game, unless a resume has replaced the connection that it came by.
-func (r *room) take(s *seat, from *conn, message protocol.Message) {
+// forward passes a message to the game, unless a resume has replaced the connection that it came by.
+func (r *room) forward(s *seat, from *conn, message protocol.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if s.conn != from {
@@ -107,7 +107,8 @@ func (r *room) add(s *seat, team string) {
 	if !s.spectator() {
 		s.id = r.game.Join(arena.Entrant{Name: s.name, Kind: s.role, Team: team})
 	}
-	s.room, r.seats = r, append(r.seats, s)
+	s.room = r
+	r.seats = append(r.seats, s)
 }
 
 // connect welcomes c to a seat, and returns the seat's team.
@@ -117,7 +118,8 @@ func (r *room) connect(s *seat, c *conn) (team string) {
 	r.game.Reconnect(s.id)
 	welcome := r.game.Welcome(s.id)
 	welcome.Resume = s.resume
-	s.conn, s.roster = c, nil
+	s.conn = c
+	s.roster = nil
 	r.send(s, welcome)
 	r.sendRoster(s)
 	return welcome.Team
@@ -135,7 +137,8 @@ func (r *room) remove(s *seat) {
 	if !s.spectator() {
 		r.game.Leave(s.id)
 	}
-	s.conn, r.seats = nil, slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
+	s.conn = nil
+	r.seats = slices.DeleteFunc(r.seats, func(other *seat) bool { return other == s })
 }
 
 func (r *room) count(role protocol.Role) (n int) {

@@ -35,7 +35,7 @@ type Options struct {
 	HideMap    bool // bots get rays in place of the map
 	Seed       uint64
 
-	// Hosts lists domain names by which browsers may come, besides addresses
+	// Hosts lists domain names that browsers may use, besides addresses
 	// and local names. With a Token any name will do.
 	Hosts []string
 
@@ -45,7 +45,7 @@ type Options struct {
 	// InspectorURL is a link for the page to show, if set.
 	InspectorURL string
 
-	// OnPerson hears of each person who takes a seat. The context ends when
+	// OnPerson is called for each person who takes a seat. The context ends when
 	// they give it up, or the server stops. It must not block or call the server.
 	OnPerson func(seated context.Context, person Person)
 
@@ -63,7 +63,7 @@ type Server struct {
 	options Options
 	log     *slog.Logger
 	lobby   *lobby
-	gate    *gate
+	limiter *limiter
 }
 
 // New loads the maps. An error is a fault of the options or of a map file.
@@ -87,7 +87,7 @@ func New(options Options) (*Server, error) {
 	}
 	return &Server{
 		options: options, log: options.Logger,
-		lobby: newLobby(options, levels), gate: newGate(options.MaxConnections),
+		lobby: newLobby(options, levels), limiter: newLimiter(options.MaxConnections),
 	}, nil
 }
 
@@ -98,7 +98,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer stop()
 	web := &http.Server{
 		Handler:           s.routes(),
-		ConnState:         s.gate.watchHTTP,
+		ConnState:         s.limiter.watchHTTP,
 		ReadHeaderTimeout: helloTimeout, ReadTimeout: writeTimeout, WriteTimeout: writeTimeout,
 		IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
@@ -111,8 +111,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	err := web.Serve(listener)
 	stop()
 	closer.Wait()
-	s.gate.shut(&protocol.Error{Code: protocol.CodeShutdown, Message: "the arena is shutting down"})
-	s.lobby.shut()
+	s.limiter.shutDown(&protocol.Error{Code: protocol.CodeShutdown, Message: "the arena is shutting down"})
+	s.lobby.shutDown()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}

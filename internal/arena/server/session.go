@@ -25,7 +25,7 @@ var upgrader = websocket.Upgrader{
 	ReadBufferSize:   512,
 	WriteBufferSize:  4096,
 	WriteBufferPool:  new(sync.Pool),
-	CheckOrigin:      func(*http.Request) bool { return true }, // serveSocket has
+	CheckOrigin:      func(*http.Request) bool { return true }, // serveSocket has checked it
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -34,46 +34,47 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	address := addressOf(r.RemoteAddr)
-	if refusal := s.gate.admit(address); refusal != "" {
+	if refusal := s.limiter.admit(address); refusal != "" {
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, refusal, http.StatusServiceUnavailable)
 		return
 	}
 	socket, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		s.gate.release(address, nil)
+		s.limiter.release(address, nil)
 		return
 	}
 	c := newConn(socket)
-	s.gate.track(c)
+	s.limiter.track(c)
 	go func() { // returning frees the request's buffers
-		defer s.gate.release(address, c)
-		s.host(c)
+		defer s.limiter.release(address, c)
+		s.serveConn(c)
 	}()
 }
 
-// host sees a connection through from its hello to its close.
-func (s *Server) host(c *conn) {
+// serveConn handles a connection from its hello to its close.
+func (s *Server) serveConn(c *conn) {
 	var writer sync.WaitGroup
 	writer.Go(c.write)
 
-	place, err := s.greet(c)
+	seat, err := s.handshake(c)
 	for err == nil {
-		err = relay(c, place)
+		err = relay(c, seat)
 	}
 	var refusal *protocol.Error
 	errors.As(err, &refusal)
-	if place != nil {
-		polite := websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived)
-		s.lobby.depart(place, c, polite || refusal != nil)
+	if seat != nil {
+		closedNormally := websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived)
+		s.lobby.leave(seat, c, closedNormally || refusal != nil)
 	}
 	c.end(refusal)
 	writer.Wait()
 	c.drain()
-	s.log.Debug("connection ended", "from", c.socket.RemoteAddr(), "too_slow", c.close(), "reason", err)
+	tooSlow := c.close()
+	s.log.Debug("connection ended", "from", c.socket.RemoteAddr(), "too_slow", tooSlow, "reason", err)
 }
 
-func (s *Server) greet(c *conn) (*seat, error) {
+func (s *Server) handshake(c *conn) (*seat, error) {
 	var message protocol.Message
 	for message == nil {
 		var err error
@@ -87,13 +88,13 @@ func (s *Server) greet(c *conn) (*seat, error) {
 	}
 	hello.Name, hello.Room = strings.TrimSpace(hello.Name), strings.TrimSpace(hello.Room)
 	hello.Team = strings.ToLower(strings.TrimSpace(hello.Team))
-	if err := s.vet(hello); err != nil {
+	if err := s.validateHello(hello); err != nil {
 		return nil, err
 	}
 	return s.lobby.admit(c, hello)
 }
 
-func (s *Server) vet(hello *protocol.Hello) error {
+func (s *Server) validateHello(hello *protocol.Hello) error {
 	spectator := hello.Kind == protocol.RoleSpectator
 	switch {
 	case hello.Version != protocol.Version:
@@ -106,7 +107,7 @@ func (s *Server) vet(hello *protocol.Hello) error {
 		return badRequest("the kind must be bot, human or spectator")
 	case !spectator && hello.Name == "":
 		return badRequest("a player needs a name")
-	case strings.ContainsFunc(hello.Name+hello.Room, misleading):
+	case strings.ContainsFunc(hello.Name+hello.Room, isControl):
 		return badRequest("the name of a player or room cannot hold control characters")
 	case hello.Team != "" && !slices.Contains(arena.Teams[:], hello.Team):
 		return badRequest("there is no team %q; the teams are %s and %s", hello.Team, arena.Blue, arena.Red)
@@ -114,7 +115,7 @@ func (s *Server) vet(hello *protocol.Hello) error {
 	return nil
 }
 
-func misleading(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 func sameSecret(a, b string) bool {
 	x, y := sha256.Sum256([]byte(a)), sha256.Sum256([]byte(b))
@@ -122,20 +123,20 @@ func sameSecret(a, b string) bool {
 }
 
 // relay passes a client's next message to its room.
-func relay(c *conn, place *seat) error {
+func relay(c *conn, seat *seat) error {
 	message, err := c.receive()
-	if err != nil || place.spectator() {
+	if err != nil || seat.spectator() {
 		return err
 	}
-	if order, ok := message.(*protocol.Order); ok && !deliverable(order) {
+	if order, ok := message.(*protocol.Order); ok && !fitsInEvent(order) {
 		return badRequest("an order with its data must fit a perception, in at most %d bytes", maxOrderBytes)
 	}
-	place.room.take(place, c, message)
+	seat.room.forward(seat, c, message)
 	return nil
 }
 
-// deliverable reports whether an order can travel as an event, where its data is nested deeper.
-func deliverable(order *protocol.Order) bool {
+// fitsInEvent reports whether an order can travel as an event, where its data is nested deeper.
+func fitsInEvent(order *protocol.Order) bool {
 	var encoder protocol.Encoder
 	frame, err := encoder.Append(nil, protocol.MessagePack, &protocol.Perception{Events: []protocol.Event{
 		{Type: protocol.EventOrder, Order: order.Order, Pos: order.Pos, Target: order.Target, Data: order.Data},

@@ -50,19 +50,19 @@ func decisionsOf(bot *brain.Bot) decisions {
 	}
 }
 
-// dossier is what the page needs of a bot once.
-type dossier struct {
+// botInfo is what the page fetches once for each bot.
+type botInfo struct {
 	Name     string    `json:"name"`
 	Brain    string    `json:"brain"`
 	Diagrams []diagram `json:"diagrams"`
-	Reel     *reel     `json:"reel"` // nil for a live bot
+	Overview *overview `json:"reel"` // nil for a live bot
 }
 
 // diagram is the structure of a state machine.
 type diagram struct {
-	Name  string  `json:"name"`
-	Nodes []node  `json:"nodes"`
-	Edges []arrow `json:"edges"`
+	Name  string `json:"name"`
+	Nodes []node `json:"nodes"`
+	Edges []edge `json:"edges"`
 }
 
 type node struct {
@@ -71,20 +71,20 @@ type node struct {
 	Details []string `json:"details,omitempty"`
 }
 
-type arrow struct {
+type edge struct {
 	From  int    `json:"from"`
 	To    int    `json:"to"`
 	Label string `json:"label"`
 }
 
-func newDossier(name string, def *brain.Definition) dossier {
-	d := dossier{Name: name, Brain: def.Name(), Diagrams: []diagram{}}
+func newBotInfo(name string, def *brain.Definition) botInfo {
+	d := botInfo{Name: name, Brain: def.Name(), Diagrams: []diagram{}}
 	for _, drawn := range def.Diagrams() {
 		if drawn.Machine {
 			d.Diagrams = append(d.Diagrams, diagram{
 				Name:  drawn.Name,
 				Nodes: mapped(drawn.Nodes, func(n brain.DiagramNode) node { return node{n.Name, n.Kind == brain.DiagramEnd, n.Details} }),
-				Edges: mapped(drawn.Edges, func(e brain.DiagramEdge) arrow { return arrow(e) }),
+				Edges: mapped(drawn.Edges, func(e brain.DiagramEdge) edge { return edge(e) }),
 			})
 		}
 	}

@@ -18,9 +18,9 @@ type frame struct {
 type scene struct {
 	Playing bool `json:"playing"`
 
-	Self     thing      `json:"self"`
+	Self     entity     `json:"self"`
 	Items    []quantity `json:"items"`
-	Things   []thing    `json:"things"`
+	Entities []entity   `json:"things"`
 	Cone     []point    `json:"cone"`
 	Whiskers []whisker  `json:"whiskers"`
 	Clues    []clue     `json:"clues"`
@@ -40,8 +40,8 @@ type order struct {
 	Pos  *point             `json:"pos"`
 }
 
-// capture copies the bot as it stands after a command. It must ask no condition and
-// start no search on the bot's own graph, since both leave traces in later decisions.
+// capture copies the bot's state after a command. It must evaluate no condition and
+// start no search on the bot's own graph, since both would change later decisions.
 func (o *observer) capture(v view, command *protocol.Command) *frame {
 	f := &frame{Step: o.steps - 1, Tick: o.tick, Timeline: o.timeline.newestFirst()}
 	bot := o.mind.Bot()
@@ -53,16 +53,16 @@ func (o *observer) capture(v view, command *protocol.Command) *frame {
 	}
 	f.Scene = &scene{
 		Playing: bot.Playing(),
-		Self:    describeSelf(bot, o.name), Items: quantitiesOf(bot.Self().Items), Things: thingsNear(bot, v.centre.Value),
+		Self:    describeSelf(bot, o.name), Items: quantitiesOf(bot.Self().Items), Entities: entitiesNear(bot, v.centre.Value),
 		Cone: coneOutline(bot.World()), Whiskers: whiskersOf(bot.World()), Clues: cluesOf(bot.World()),
-		Map: cutPatch(bot, v), Trip: tripOf(bot),
+		Map: patchOf(bot, v), Trip: tripOf(bot),
 		Decisions: decisionsOf(bot), Order: orderOf(bot), Partner: nameOf(bot, bot.Partner()),
 		Move: pointOf(command.Move), Act: string(command.Act.Do),
 	}
 	return f
 }
 
-// finish does the work that need not be done on the bot's time.
+// finish does the slow work, which is kept off the bot's goroutine.
 func (f *frame) finish() {
 	if f.Scene != nil && f.Scene.Trip != nil {
 		f.Scene.Trip.findShortest()

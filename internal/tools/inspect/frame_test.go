@@ -38,7 +38,7 @@ func TestAnEnemyOutOfSightFadesAndStillGivesHeat(t *testing.T) {
 	s.batch.Roster = &protocol.Roster{Players: []protocol.Player{{ID: 2, Name: "Rook"}}}
 	s.batch.Perception.Seen = []protocol.Entity{enemyAt(2, 8.5, 1.5)}
 	s.think()
-	if seen := s.look(view{}).Things[0]; !seen.Visible || !seen.Hostile || seen.Name != "Rook" || seen.Confidence != 1 {
+	if seen := s.look(view{}).Entities[0]; !seen.Visible || !seen.Hostile || seen.Name != "Rook" || seen.Confidence != 1 {
 		t.Fatalf("in sight it is %+v", seen)
 	}
 	s.batch.Perception.Seen, s.batch.Perception.Self.Facing = nil, protocol.Some(math.Pi)
@@ -46,7 +46,7 @@ func TestAnEnemyOutOfSightFadesAndStillGivesHeat(t *testing.T) {
 		s.think()
 	}
 	scene := s.look(view{layer: "control"})
-	if m := scene.Things[0]; m.Visible || m.Confidence <= 0 || m.Confidence >= 1 || math.Abs(float64(m.Age)-1) > 1e-6 {
+	if m := scene.Entities[0]; m.Visible || m.Confidence <= 0 || m.Confidence >= 1 || math.Abs(float64(m.Age)-1) > 1e-6 {
 		t.Errorf("a second later it is %+v", m)
 	}
 	want := s.probe.mind.Bot().Influence().Control(grid.Cell{X: 8, Y: 1})
@@ -144,10 +144,10 @@ func TestAFrameOfTheLargestMapIsSmall(t *testing.T) {
 		if x < m.Left || x >= m.Left+m.Columns*m.Stride || y < m.Top || y >= m.Top+m.Rows*m.Stride || m.Columns*m.Stride < min(int(v.span), m.Width) {
 			t.Errorf("%+v is not covered by %d samples of %d cells from %d, %d", v, m.Columns, m.Stride, m.Left, m.Top)
 		}
-		if size := len(must(json.Marshal(scene))); size > 200_000 || len(scene.Things) != maxThings {
-			t.Errorf("%+v: %d bytes and %d things", v, size, len(scene.Things))
+		if size := len(must(json.Marshal(scene))); size > 200_000 || len(scene.Entities) != maxEntities {
+			t.Errorf("%+v: %d bytes and %d things", v, size, len(scene.Entities))
 		}
-		if !v.centre.Present && !slices.ContainsFunc(scene.Things, func(t thing) bool { return t.Hostile }) {
+		if !v.centre.Present && !slices.ContainsFunc(scene.Entities, func(t entity) bool { return t.Hostile }) {
 			t.Errorf("%+v: the enemy near by made way for far landmarks", v)
 		}
 	}
@@ -163,7 +163,7 @@ func TestAnyNumberCanBeSent(t *testing.T) {
 // BenchmarkCapture measures what one frame costs the bot.
 func BenchmarkCapture(b *testing.B) {
 	film := play("soldier", 300, false)
-	arena := &observer{def: film.Brain, mind: film.NewMind(nil), timeline: timeline{phrases: new(phrasebook)}}
+	arena := &observer{def: film.Brain, mind: film.NewMind(nil), timeline: timeline{texts: new(internTable)}}
 	for _, batch := range film.Batches {
 		arena.think(arena.mind, batch)
 	}

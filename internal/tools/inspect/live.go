@@ -2,13 +2,14 @@
 // and why it acts, live or from a recording.
 //
 // A browser asks for one frame at a time. A live bot makes it between two
-// thoughts and hands it over, so it does no work while nobody asks and never
+// ticks and hands it over, so it does no work while nobody asks and never
 // waits for a browser.
 package inspect
 
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -24,23 +25,23 @@ import (
 const (
 	// maxWaiting is how many requests may queue for one bot, which answers one in a tick.
 	maxWaiting = 4
-	// tickPatience is how long a request waits for the bot's next tick.
-	tickPatience = 1500 * time.Millisecond
+	// tickTimeout is how long a request waits for the bot's next tick.
+	tickTimeout = 1500 * time.Millisecond
 )
 
 // Live is the inspector of running bots. Its zero value has none yet.
 type Live struct {
-	mu        sync.Mutex
-	probes    map[int]*Probe
-	lastID    int
-	headlines map[*brain.Definition][]headline // shared by the bots of a brain
-	phrases   phrasebook
+	mu       sync.Mutex
+	probes   map[int]*Probe
+	lastID   int
+	topLevel map[*brain.Definition][]topLevelNote // shared by the bots of a brain
+	texts    internTable
 }
 
 // Handler serves the page and its data to those whom access lets in.
 func (l *Live) Handler(access Access) http.Handler { return newHandler(l, access) }
 
-// Probe is the inspector's hold on one bot. Its exported methods are for the
+// Probe connects one bot to the inspector. Its exported methods are for the
 // goroutine that the bot thinks on.
 type Probe struct {
 	next  client.Mind
@@ -50,7 +51,7 @@ type Probe struct {
 	id   int
 }
 
-// inbox is the way from browsers to one bot.
+// inbox carries browsers' requests to one bot.
 type inbox struct {
 	requests chan request
 	closed   chan struct{}
@@ -64,22 +65,24 @@ type request struct {
 
 // Add lists a bot until its probe is closed.
 func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe {
-	p := &Probe{live: l, observer: observer{name: name, def: def, mind: mind, timeline: timeline{phrases: &l.phrases}}}
+	p := &Probe{live: l, observer: observer{name: name, def: def, mind: mind, timeline: timeline{texts: &l.texts}}}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.probes == nil {
-		l.probes, l.headlines = map[int]*Probe{}, map[*brain.Definition][]headline{}
+		l.probes = map[int]*Probe{}
+		l.topLevel = map[*brain.Definition][]topLevelNote{}
 	}
-	if _, known := l.headlines[def]; !known {
-		l.headlines[def] = headlinesOf(def)
+	if _, known := l.topLevel[def]; !known {
+		l.topLevel[def] = topLevelNotes(def)
 	}
-	p.headlines = l.headlines[def]
+	p.topLevel = l.topLevel[def]
 	l.lastID++
-	p.id, l.probes[l.lastID] = l.lastID, p
+	p.id = l.lastID
+	l.probes[l.lastID] = p
 	return p
 }
 
-// Wrap returns a mind that thinks with next, which must lead to the mind that was added.
+// Wrap returns a mind that thinks with next, which must be or wrap the mind that was added.
 func (p *Probe) Wrap(next client.Mind) client.Mind {
 	p.next = next
 	return p
@@ -88,7 +91,8 @@ func (p *Probe) Wrap(next client.Mind) client.Mind {
 // Think passes the batch on, and then makes a frame if a browser waits for one.
 func (p *Probe) Think(batch *protocol.Batch) protocol.Command {
 	command := p.think(p.next, batch)
-	for in := p.inbox.Load(); in != nil && len(in.requests) > 0; {
+	in := p.inbox.Load()
+	for in != nil && len(in.requests) > 0 {
 		if r := <-in.requests; !r.isAbandoned() {
 			r.answer <- p.capture(r.view, &command)
 			break
@@ -120,14 +124,16 @@ func (p *Probe) Close() error {
 	return nil
 }
 
-func (p *Probe) dossier() dossier { return newDossier(p.name, p.def) }
+func (p *Probe) botInfo() botInfo { return newBotInfo(p.name, p.def) }
 
 // frame waits for the bot's next tick. If none comes, the frame has only a timeline.
 func (p *Probe) frame(ctx context.Context, v view, _ int) (*frame, error) {
-	ctx, cancel := context.WithTimeout(ctx, tickPatience)
+	ctx, cancel := context.WithTimeout(ctx, tickTimeout)
 	defer cancel()
-	in, answer := p.inbox.Load(), make(chan *frame, 1)
-	for queue := in.requests; ; {
+	in := p.inbox.Load()
+	answer := make(chan *frame, 1)
+	queue := in.requests // nil once the request is queued
+	for {
 		select {
 		case queue <- request{ctx.Done(), v, answer}:
 			queue = nil
@@ -143,7 +149,7 @@ func (p *Probe) frame(ctx context.Context, v view, _ int) (*frame, error) {
 }
 
 // find gives the bot an inbox, if it has none.
-func (l *Live) find(id int) (subject, bool) {
+func (l *Live) find(id int) (inspectedBot, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p, ok := l.probes[id]
@@ -153,15 +159,12 @@ func (l *Live) find(id int) (subject, bool) {
 	return p, ok
 }
 
-func (l *Live) list(match string) roll {
+func (l *Live) list(match string) botList {
 	l.mu.Lock()
-	probes := make([]*Probe, 0, len(l.probes))
-	for _, p := range l.probes {
-		probes = append(probes, p)
-	}
+	probes := slices.Collect(maps.Values(l.probes))
 	l.mu.Unlock()
 
-	r := roll{Total: len(probes), Bots: []summary{}}
+	r := botList{Total: len(probes), Bots: []summary{}}
 	match = strings.ToLower(match)
 	probes = slices.DeleteFunc(probes, func(p *Probe) bool {
 		return !strings.Contains(strings.ToLower(p.name), match) && !strings.Contains(strings.ToLower(p.def.Name()), match)

@@ -164,7 +164,7 @@ func TestTheListIsBoundedAndFindsAnyBot(t *testing.T) {
 		"aS":    {"Ash", 1, 1},
 		"bot-1": {"bot-1", maxListed, 2*maxListed + 1},
 	} {
-		r := getJSON[roll](t, live.Handler(onLoopback), "/api/bots?match="+match)
+		r := getJSON[botList](t, live.Handler(onLoopback), "/api/bots?match="+match)
 		if r.Bots[0].Name != want.first || len(r.Bots) != want.listed || r.Matching != want.matching {
 			t.Errorf("%q: %s first, %d of %d; want %+v", match, r.Bots[0].Name, len(r.Bots), r.Matching, want)
 		}
@@ -177,12 +177,12 @@ func TestTheListShowsTheOuterGoalAndTheHealth(t *testing.T) {
 	s.think()
 	s.probe.Note(brain.Note{Kind: brain.NoteGoal, Subject: "fight"})
 	s.probe.Note(brain.Note{Kind: brain.NoteGoal, Subject: "a nested goal"})
-	if got := s.live.list("").Bots[0]; got.Pursuit != "fight" || got.vitals != (vitals{"blue", 0.75}) {
+	if got := s.live.list("").Bots[0]; got.Activity != "fight" || got.vitals != (vitals{"blue", 0.75}) {
 		t.Errorf("got %+v", got)
 	}
 	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "roam"})
 	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "engage"})
-	if got := s.live.list("").Bots[0].Pursuit; got != "roam" {
+	if got := s.live.list("").Bots[0].Activity; got != "roam" {
 		t.Errorf("in its fallback it is listed with %q", got)
 	}
 }

@@ -11,13 +11,14 @@ import (
 // decimal is a number that JSON can always carry, in a few digits.
 type decimal float64
 
-// MarshalJSON rounds to thousandths. NaN becomes 0, and what is beyond ±10¹⁵ stops there.
+// MarshalJSON rounds to thousandths. NaN becomes 0, and the rest is clamped to ±10¹⁵.
 func (d decimal) MarshalJSON() ([]byte, error) {
 	const most = 1e15
 	if math.IsNaN(float64(d)) {
 		d = 0
 	}
-	return strconv.AppendFloat(nil, math.Round(float64(min(max(d, -most), most))*1000)/1000, 'f', -1, 64), nil
+	clamped := float64(min(max(d, -most), most))
+	return strconv.AppendFloat(nil, math.Round(clamped*1000)/1000, 'f', -1, 64), nil
 }
 
 // point is x and y in metres.

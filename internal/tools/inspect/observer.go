@@ -9,22 +9,22 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// observer follows one mind, live or replayed, and keeps the little that the
-// mind itself forgets. Only summary and the timeline are for other goroutines.
+// observer follows one mind, live or replayed, and keeps the history that the
+// mind does not. Only summary and the timeline are for other goroutines.
 type observer struct {
-	// Every tick touches these, so they stand together.
-	steps  int // thoughts finished so far
+	// Every tick touches these, so they are adjacent in memory.
+	steps  int // calls of Think finished so far
 	tick   int64
-	vitals vitals // written under mu, by a goroutine that reads it without
+	vitals vitals // written under mu; its only writer may read it without
 
-	mu      sync.Mutex // never held for longer than a copy
-	pursuit string     // under mu: the subject of the newest headline
+	mu       sync.Mutex // never held for longer than a copy
+	activity string     // under mu: the subject of the newest top-level note
 
-	name      string
-	def       *brain.Definition
-	mind      *brain.Mind
-	headlines []headline
-	timeline  timeline
+	name     string
+	def      *brain.Definition
+	mind     *brain.Mind
+	topLevel []topLevelNote
+	timeline timeline
 }
 
 // vitals is what the list shows of a body.
@@ -35,14 +35,14 @@ type vitals struct {
 
 // summary is a bot's line in the list.
 type summary struct {
-	ID      int    `json:"id"`
-	Name    string `json:"name"`
-	Brain   string `json:"brain"`
-	Pursuit string `json:"pursuit"`
+	ID       int    `json:"id"`
+	Name     string `json:"name"`
+	Brain    string `json:"brain"`
+	Activity string `json:"pursuit"`
 	vitals
 }
 
-// think has next answer a batch, and takes note of what came and went.
+// think passes a batch to next, and records joins, chat and the body's vitals.
 func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Command {
 	p := &batch.Perception
 	if batch.Welcome != nil {
@@ -59,15 +59,16 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 		o.vitals = now
 		o.mu.Unlock()
 	}
-	o.steps, o.tick = o.steps+1, p.Tick
+	o.steps = o.steps + 1
+	o.tick = p.Tick
 	return command
 }
 
 func (o *observer) note(note brain.Note) {
 	o.timeline.add(note, o.steps)
-	if slices.Contains(o.headlines, headline{note.Kind, note.Subject}) {
+	if slices.Contains(o.topLevel, topLevelNote{note.Kind, note.Subject}) {
 		o.mu.Lock()
-		o.pursuit = note.Subject
+		o.activity = note.Subject
 		o.mu.Unlock()
 	}
 }
@@ -75,29 +76,29 @@ func (o *observer) note(note brain.Note) {
 func (o *observer) summary(id int) summary {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return summary{ID: id, Name: o.name, Brain: o.def.Name(), Pursuit: o.pursuit, vitals: o.vitals}
+	return summary{ID: id, Name: o.name, Brain: o.def.Name(), Activity: o.activity, vitals: o.vitals}
 }
 
-// headline is a note that says what a bot is now up to.
-type headline struct {
+// topLevelNote identifies a note that says what a bot is now doing.
+type topLevelNote struct {
 	kind    brain.NoteKind
 	subject string
 }
 
-// headlinesOf returns the goals, fallback or states of a brain's outermost
+// topLevelNotes returns the goals, fallback or states of a brain's outermost
 // planner or machine, which say more in a list than those nested in it.
-func headlinesOf(def *brain.Definition) (headlines []headline) {
+func topLevelNotes(def *brain.Definition) (topLevel []topLevelNote) {
 	kinds := map[brain.DiagramNodeKind]brain.NoteKind{
 		brain.DiagramGoal: brain.NoteGoal, brain.DiagramFallback: brain.NoteAction, brain.DiagramState: brain.NoteState,
 	}
 	if diagrams := def.Diagrams(); len(diagrams) > 0 {
 		for _, n := range diagrams[0].Nodes {
 			if kind, ok := kinds[n.Kind]; ok {
-				headlines = append(headlines, headline{kind, n.Name})
+				topLevel = append(topLevel, topLevelNote{kind, n.Name})
 			}
 		}
 	}
-	return headlines
+	return topLevel
 }
 
 func healthShare(e *protocol.Entity) decimal {

@@ -170,7 +170,7 @@ func TestE2EAServersWordsStayText(t *testing.T) {
 	leave := join()
 	url, _ := serve(t, live.Handler, "")
 	page := browsertest.Open(t, url)
-	for selector, text := range map[string]string{"#name": name, "#bots": name, "#timeline": "<b>Kim</b>" + chat, "#duty": "<b>Kim</b>", "#vitals": "3 <hr>"} {
+	for selector, text := range map[string]string{"#name": name, "#bots": name, "#timeline": "<b>Kim</b>" + chat, "#order": "<b>Kim</b>", "#vitals": "3 <hr>"} {
 		page.WaitText(selector, text)
 	}
 	if n := browsertest.Eval[int](page, `document.querySelectorAll('body script, hr, img[src="x"], b b').length`); n != 0 {
@@ -195,7 +195,7 @@ func TestE2EAServersWordsStayText(t *testing.T) {
 }
 
 func TestE2ESlider(t *testing.T) {
-	replay := open(t, mishaps())
+	replay := open(t, markedRecording())
 	url, _ := serve(t, replay.Handler, "")
 	page := browsertest.Open(t, url)
 	shows := func(step int) {
@@ -229,7 +229,7 @@ func TestE2ESlider(t *testing.T) {
 	page.WaitText("#vitals", "100 hp")
 	for _, kind := range []markKind{markStuck, markPlan} {
 		from := slider()
-		for _, m := range slices.Backward(replay.reel.Marks) {
+		for _, m := range slices.Backward(replay.overview.Marks) {
 			if m.Kind == kind && m.Step < from {
 				page.Click("#previous-" + string(kind))
 				shows(m.Step)

@@ -58,7 +58,7 @@ type patch struct {
 	Unit  int     `json:"unit"` // the heat of a strength of 1
 }
 
-func cutPatch(bot *brain.Bot, v view) patch {
+func patchOf(bot *brain.Bot, v view) patch {
 	world, terrain := bot.World(), bot.World().Map()
 	p := patch{
 		Width: terrain.Width(), Height: terrain.Height(), Cell: terrain.CellSize(), Learning: world.Learning(),
@@ -67,16 +67,20 @@ func cutPatch(bot *brain.Bot, v view) patch {
 	cells := min(v.span/terrain.CellSize(), float64(max(p.Width, p.Height)))
 	p.Stride = max(1, int(math.Ceil(cells/maxSamples)))
 	centre := terrain.CellAt(v.centre.Value)
-	p.Left, p.Columns = stretch(centre.X, p.Width, p.Stride)
-	p.Top, p.Rows = stretch(centre.Y, p.Height, p.Stride)
+	p.Left, p.Columns = sampleRange(centre.X, p.Width, p.Stride)
+	p.Top, p.Rows = sampleRange(centre.Y, p.Height, p.Stride)
 
-	letters, read := make([]byte, 0, p.Columns*p.Rows), layers[v.layer]
+	letters := make([]byte, 0, p.Columns*p.Rows)
+	read := layers[v.layer]
 	if read != nil {
 		p.Heat = make([]int32, 0, cap(letters))
 	}
 	for row := range p.Rows {
 		for column := range p.Columns {
-			c := grid.Cell{X: min(p.Left+column*p.Stride+p.Stride/2, p.Width-1), Y: min(p.Top+row*p.Stride+p.Stride/2, p.Height-1)}
+			c := grid.Cell{
+				X: min(p.Left+column*p.Stride+p.Stride/2, p.Width-1),
+				Y: min(p.Top+row*p.Stride+p.Stride/2, p.Height-1),
+			}
 			letters = append(letters, letterOf(world, c))
 			if read != nil {
 				p.Heat = append(p.Heat, int32(read(bot.Influence(), c)))
@@ -87,9 +91,9 @@ func cutPatch(bot *brain.Bot, v view) patch {
 	return p
 }
 
-// stretch returns the first cell and the number of samples along one axis. It
+// sampleRange returns the first cell and the number of samples along one axis. It
 // starts on a multiple of stride, so that samples stay put as the centre moves.
-func stretch(centre, length, stride int) (first, samples int) {
+func sampleRange(centre, length, stride int) (first, samples int) {
 	all := (length + stride - 1) / stride
 	samples = min(all, maxSamples)
 	return min(max(centre/stride-samples/2, 0), all-samples) * stride, samples

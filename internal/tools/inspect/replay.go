@@ -15,9 +15,9 @@ import (
 
 const (
 	replayID = 1
-	// lookBack is how many frames are kept from the end of a run from the start.
-	// A mind cannot think backwards, so without them every step back would need one.
-	lookBack = 48
+	// cachedFrames is how many frames before the wanted one are kept after a restart.
+	// A mind cannot run backwards, so without them every step back would restart it.
+	cachedFrames = 48
 )
 
 // Recording is the whole input of one mind.
@@ -33,7 +33,7 @@ type Recording struct {
 // Replay is the inspector of a recording. It shows any tick by running the mind up to it.
 type Replay struct {
 	recording Recording
-	reel      reel
+	overview  overview
 	listed    summary
 
 	mu         sync.Mutex
@@ -42,23 +42,25 @@ type Replay struct {
 	recentView view
 }
 
-// NewReplay runs through a recording once, to find its length and its mishaps.
+// NewReplay runs through a recording once, to find its length and its marks.
 // The caller must close the result.
 func NewReplay(ctx context.Context, recording Recording) (*Replay, error) {
-	r := &Replay{recording: recording, reel: reel{Marks: []mark{}, counts: map[markKind]int{}}}
+	r := &Replay{recording: recording, overview: overview{Marks: []mark{}, counts: map[markKind]int{}}}
 	var notes []brain.Note
 	p := startPlayback(recording, func(note brain.Note) { notes = append(notes, note) })
 	defer p.stop()
 	for {
-		if err := p.advance(ctx); errors.Is(err, errEnded) {
+		err := p.advance(ctx)
+		if errors.Is(err, errEnded) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		r.reel.add(p.mind.Bot(), notes)
+		r.overview.add(p.mind.Bot(), notes)
 		notes = notes[:0]
 	}
-	if r.reel.Steps == 0 {
+	if r.overview.Steps == 0 {
 		return nil, errors.New("the recording holds no tick to look at")
 	}
 	r.listed = p.summary(replayID)
@@ -68,7 +70,7 @@ func NewReplay(ctx context.Context, recording Recording) (*Replay, error) {
 // Handler serves the page and its data to those whom access lets in.
 func (r *Replay) Handler(access Access) http.Handler { return newHandler(r, access) }
 
-// Close lets go of the recording.
+// Close releases the recording.
 func (r *Replay) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -82,19 +84,21 @@ func (r *Replay) dropPlayback() {
 	r.playback = nil
 }
 
-func (r *Replay) list(string) roll { return roll{Bots: []summary{r.listed}, Matching: 1, Total: 1} }
+func (r *Replay) list(string) botList {
+	return botList{Bots: []summary{r.listed}, Matching: 1, Total: 1}
+}
 
-func (r *Replay) find(id int) (subject, bool) { return r, id == replayID }
+func (r *Replay) find(id int) (inspectedBot, bool) { return r, id == replayID }
 
-func (r *Replay) dossier() dossier {
-	d := newDossier(r.recording.Name, r.recording.Brain)
-	d.Reel = &r.reel
+func (r *Replay) botInfo() botInfo {
+	d := newBotInfo(r.recording.Name, r.recording.Brain)
+	d.Overview = &r.overview
 	return d
 }
 
 func (r *Replay) frame(ctx context.Context, v view, step int) (*frame, error) {
-	if step >= r.reel.Steps {
-		return nil, queryError{fmt.Errorf("step must be from 0 to %d", r.reel.Steps-1)}
+	if step >= r.overview.Steps {
+		return nil, queryError{fmt.Errorf("step must be from 0 to %d", r.overview.Steps-1)}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -110,13 +114,15 @@ func (r *Replay) frame(ctx context.Context, v view, step int) (*frame, error) {
 	return f, nil
 }
 
-// seek runs the mind until it has thought about step.
+// seek runs the mind until it has answered that step.
 func (r *Replay) seek(ctx context.Context, v view, step int) (*frame, error) {
 	keepFrom := step
 	if r.playback == nil || r.playback.steps > step+1 {
 		r.dropPlayback()
-		r.playback, keepFrom = startPlayback(r.recording, func(brain.Note) {}), step-lookBack
-		r.recent, r.recentView = map[int]*frame{}, v
+		r.playback = startPlayback(r.recording, func(brain.Note) {})
+		keepFrom = step - cachedFrames
+		r.recent = map[int]*frame{}
+		r.recentView = v
 	}
 	p := r.playback
 	for p.steps <= step {
@@ -141,7 +147,7 @@ type playback struct {
 }
 
 func startPlayback(recording Recording, onNote func(brain.Note)) *playback {
-	p := &playback{observer: observer{name: recording.Name, def: recording.Brain, timeline: timeline{phrases: new(phrasebook)}}}
+	p := &playback{observer: observer{name: recording.Name, def: recording.Brain, timeline: timeline{texts: new(internTable)}}}
 	p.mind = recording.NewMind(func(note brain.Note) {
 		p.note(note)
 		onNote(note)

@@ -30,7 +30,7 @@ func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
 	film := play("soldier", 160, true)
 	views := []string{"danger", "friendly"}
 	straight := map[string][]string{}
-	o := &observer{name: "Birch", def: film.Brain, timeline: timeline{phrases: new(phrasebook)}}
+	o := &observer{name: "Birch", def: film.Brain, timeline: timeline{texts: new(internTable)}}
 	o.mind = film.NewMind(o.note)
 	for _, batch := range film.Batches {
 		command := o.think(o.mind, batch)
@@ -74,7 +74,7 @@ func TestSteppingBackSeldomStartsAgain(t *testing.T) {
 	}
 	replay := open(t, recording)
 	runs = 0
-	for step := 199; step >= 199-2*lookBack; step-- {
+	for step := 199; step >= 199-2*cachedFrames; step-- {
 		if f := must(replay.frame(t.Context(), view{}, step)); f.Step != step {
 			t.Fatalf("asked for step %d, and got %d", step, f.Step)
 		}
@@ -84,8 +84,8 @@ func TestSteppingBackSeldomStartsAgain(t *testing.T) {
 	}
 }
 
-// mishaps is a recording of a bot with the wanting brain whose moves have no effect, and which dies at step 300.
-func mishaps() Recording {
+// markedRecording is a recording of a bot with the wanting brain whose moves have no effect, and which dies at step 300.
+func markedRecording() Recording {
 	s := newStage(&Live{}, "Ash", wanting, must(grid.New(60, 60, 1)), grid.Vec{X: 30.5, Y: 30.5})
 	return Recording{
 		Name: "Ash", Brain: s.probe.def,
@@ -108,11 +108,11 @@ func mishaps() Recording {
 	}
 }
 
-func TestEachMarkLeadsToItsMishap(t *testing.T) {
-	replay := open(t, mishaps())
-	r := getJSON[dossier](t, replay.Handler(onLoopback), "/api/bots/1").Reel
+func TestEachMarkLeadsToItsEvent(t *testing.T) {
+	replay := open(t, markedRecording())
+	r := getJSON[botInfo](t, replay.Handler(onLoopback), "/api/bots/1").Overview
 	if r.Steps != 320 || r.TickRate != 20 || r.Marks[0] != (mark{0, markPlan}) || r.Marks[len(r.Marks)-1] != (mark{300, markDeath}) {
-		t.Fatalf("the reel is %+v", r)
+		t.Fatalf("the overview is %+v", r)
 	}
 	notes := map[markKind][]brain.NoteKind{
 		markDeath: {brain.NoteDeath}, markStuck: {brain.NoteStuck, brain.NotePath}, markPlan: {brain.NoteNoPlan, brain.NoteAction},
@@ -147,7 +147,7 @@ machines:
 }
 
 func TestARecordingThatCannotBeShownSaysWhy(t *testing.T) {
-	empty, damaged := mishaps(), mishaps()
+	empty, damaged := markedRecording(), markedRecording()
 	empty.Batches = func(func(*protocol.Batch, error) bool) {}
 	damaged.Batches = func(yield func(*protocol.Batch, error) bool) { yield(nil, errors.New("block 3 is damaged")) }
 	for want, recording := range map[string]Recording{"no tick": empty, "block 3 is damaged": damaged} {
@@ -158,7 +158,7 @@ func TestARecordingThatCannotBeShownSaysWhy(t *testing.T) {
 }
 
 func TestASeekThatIsGivenUpLeavesTheReplayUsable(t *testing.T) {
-	replay := open(t, mishaps())
+	replay := open(t, markedRecording())
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := replay.frame(ctx, view{}, 200); !errors.Is(err, context.Canceled) {

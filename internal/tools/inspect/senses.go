@@ -13,13 +13,13 @@ import (
 
 // The most of each that a frame holds.
 const (
-	maxThings     = 256
+	maxEntities   = 256
 	maxQuantities = 8
 	coneRays      = 96
 )
 
-// thing is the bot's body, or what it sees or remembers of an entity.
-type thing struct {
+// entity is the bot's body, or what it sees or remembers of an entity.
+type entity struct {
 	ID       protocol.ID   `json:"id"`
 	Kind     protocol.Kind `json:"kind"`
 	Name     string        `json:"name,omitempty"`
@@ -61,36 +61,46 @@ type clue struct {
 	Place  *point             `json:"place,omitempty"`
 }
 
-func describe(e *protocol.Entity) thing {
-	return thing{
+func describe(e *protocol.Entity) entity {
+	return entity{
 		ID: e.ID, Kind: e.Kind, Class: e.Class, Team: e.Team, Item: e.Item,
 		Pos: pointOf(e.Pos), Radius: decimal(e.Radius), Facing: optionalDecimal(e.Facing),
 		HP: optionalDecimal(e.HP), Health: healthShare(e), Effects: quantitiesOf(e.Effects),
 	}
 }
 
-func describeSelf(bot *brain.Bot, name string) thing {
+func describeSelf(bot *brain.Bot, name string) entity {
 	self := describe(&bot.Self().Entity)
-	self.Name, self.Radius, self.Facing = name, decimal(bot.Rules().Radius), new(decimal(bot.World().Cone().Facing))
-	self.Friendly, self.Visible, self.Confidence = true, true, 1
+	self.Name = name
+	self.Radius = decimal(bot.Rules().Radius)
+	self.Facing = new(decimal(bot.World().Cone().Facing))
+	self.Friendly = true
+	self.Visible = true
+	self.Confidence = 1
 	return self
 }
 
-// thingsNear returns the bot's memories, or those nearest to centre if there are too many.
-func thingsNear(bot *brain.Bot, centre grid.Vec) []thing {
+// entitiesNear returns the bot's memories, or those nearest to centre if there are too many.
+func entitiesNear(bot *brain.Bot, centre grid.Vec) []entity {
 	memories := bot.World().Memories()
-	if len(memories) > maxThings {
+	if len(memories) > maxEntities {
 		memories = slices.Clone(memories)
 		slices.SortFunc(memories, func(a, b *perception.Memory) int { return cmp.Compare(a.Pos.Dist(centre), b.Pos.Dist(centre)) })
-		memories = memories[:maxThings]
+		memories = memories[:maxEntities]
 	}
-	return mapped(memories, func(m *perception.Memory) thing {
+	return mapped(memories, func(m *perception.Memory) entity {
 		t := describe(&m.Entity)
 		if m.Kind == protocol.KindPlayer {
 			t.Name = nameOf(bot, m.ID)
 		}
-		t.Hostile, t.Friendly, t.Visible, t.Fixed, t.Checked = m.Hostile, m.Friendly, m.Visible, m.Fixed(), m.Checked
-		t.Velocity, t.Confidence, t.Age = pointOf(m.Velocity), decimal(m.Confidence), decimal(bot.Now()-m.LastSeen)
+		t.Hostile = m.Hostile
+		t.Friendly = m.Friendly
+		t.Visible = m.Visible
+		t.Fixed = m.Fixed()
+		t.Checked = m.Checked
+		t.Velocity = pointOf(m.Velocity)
+		t.Confidence = decimal(m.Confidence)
+		t.Age = decimal(bot.Now() - m.LastSeen)
 		return t
 	})
 }
@@ -100,13 +110,14 @@ func quantitiesOf(all protocol.Quantities) []quantity {
 }
 
 // coneOutline returns the view cone as far as the known map lets sight pass.
-// The dead have none.
+// A dead body has none.
 func coneOutline(world *perception.World) []point {
 	outline := make([]point, 0, coneRays+2)
 	if !world.Self().Alive() {
 		return outline
 	}
-	cone, terrain := world.Cone(), world.Map()
+	cone := world.Cone()
+	terrain := world.Map()
 	if cone.Angle < 2*math.Pi {
 		outline = append(outline, pointOf(cone.Eye))
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 )
 
-// timelineLength is how many entries a bot keeps. The oldest makes way.
+// timelineLength is how many entries a bot keeps. The oldest is dropped first.
 const timelineLength = 64
 
 // The kinds of entry that are not the mind's own notes.
@@ -21,7 +21,7 @@ const (
 // entry is a line of the timeline.
 type entry struct {
 	Serial  int            `json:"serial"` // counts a bot's entries from 0
-	Step    int            `json:"step"`   // counts its thoughts from 0; ticks may skip or start again
+	Step    int            `json:"step"`   // counts its calls of Think from 0; ticks may skip or start again
 	Tick    int64          `json:"tick"`
 	Kind    brain.NoteKind `json:"kind"`
 	Subject string         `json:"subject"`
@@ -32,11 +32,11 @@ type entry struct {
 // timeline is a bot's latest decisions, for any goroutine. Every bot of a fleet
 // has one, so it packs an entry into about a dozen bytes.
 //
-// An entry is a field that holds varints for the step, the tick less the step, x
-// and y in centimetres, and the number of a phrase. If that is [unlisted], the
+// An entry is a field that holds varints for the step, the tick minus the step, x
+// and y in centimetres, and the number of an interned text. If that is [notInterned], the
 // kind, subject and reason follow as fields. A field is a length and that many bytes.
 type timeline struct {
-	phrases *phrasebook
+	texts *internTable
 
 	mu     sync.Mutex // never held for longer than a copy
 	packed []byte     // oldest first
@@ -46,15 +46,15 @@ type timeline struct {
 const centimetresPerMetre = 100
 
 func (t *timeline) add(note brain.Note, step int) {
-	number := unlisted
-	if note.Kind != noteChat { // it would fill the book with what is said once
-		number = t.phrases.number(phrase{note.Kind, note.Subject, note.Reason})
+	number := notInterned
+	if note.Kind != noteChat { // chat seldom repeats, and would fill the table
+		number = t.texts.intern(noteText{note.Kind, note.Subject, note.Reason})
 	}
 	packed := make([]byte, 0, 256)
 	for _, n := range [...]int64{int64(step), note.Tick - int64(step), centimetres(note.Pos.X), centimetres(note.Pos.Y), int64(number)} {
 		packed = binary.AppendVarint(packed, n)
 	}
-	if number == unlisted {
+	if number == notInterned {
 		packed = appendField(appendField(appendField(packed, note.Kind), note.Subject), note.Reason)
 	}
 
@@ -71,21 +71,25 @@ func (t *timeline) add(note brain.Note, step int) {
 
 func (t *timeline) newestFirst() []entry {
 	t.mu.Lock()
-	rest, serial := unpacker(slices.Clone(t.packed)), max(t.added-timelineLength, 0)
+	rest := unpacker(slices.Clone(t.packed))
+	serial := max(t.added-timelineLength, 0)
 	t.mu.Unlock()
 
 	entries := make([]entry, 0, timelineLength)
 	for ; len(rest) > 0; serial++ {
 		packed := rest.field()
-		step, lead, x, y, number := packed.number(), packed.number(), packed.number(), packed.number(), int(packed.number())
-		var p phrase
-		if number == unlisted {
-			p = phrase{brain.NoteKind(packed.field()), string(packed.field()), string(packed.field())}
+		step := packed.number()
+		tick := step + packed.number()
+		x, y := packed.number(), packed.number()
+		number := int(packed.number())
+		var text noteText
+		if number == notInterned {
+			text = noteText{brain.NoteKind(packed.field()), string(packed.field()), string(packed.field())}
 		} else {
-			p = t.phrases.phrase(number)
+			text = t.texts.lookUp(number)
 		}
 		pos := point{decimal(x) / centimetresPerMetre, decimal(y) / centimetresPerMetre}
-		entries = append(entries, entry{serial, int(step), step + lead, p.kind, p.subject, p.reason, pos})
+		entries = append(entries, entry{serial, int(step), tick, text.kind, text.subject, text.reason, pos})
 	}
 	slices.Reverse(entries)
 	return entries
@@ -97,7 +101,7 @@ func appendField[T ~string | ~[]byte](packed []byte, field T) []byte {
 	return append(binary.AppendVarint(packed, int64(len(field))), field...)
 }
 
-// unpacker is what is left to read of bytes that a timeline packed.
+// unpacker is the unread part of a packed timeline.
 type unpacker []byte
 
 func (u *unpacker) number() int64 {

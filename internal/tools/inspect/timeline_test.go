@@ -14,14 +14,14 @@ import (
 )
 
 func TestATimelineAgreesWithAPlainList(t *testing.T) {
-	random, book := rand.New(rand.NewPCG(1, 2)), new(phrasebook)
-	line, plain := timeline{phrases: book}, []entry{}
-	for serial := range 4 * maxPhrases {
+	random, book := rand.New(rand.NewPCG(1, 2)), new(internTable)
+	line, plain := timeline{texts: book}, []entry{}
+	for serial := range 4 * maxInterned {
 		note := brain.Note{
 			Tick:    []int64{0, int64(serial), math.MaxInt64, math.MinInt64}[random.IntN(4)],
 			Kind:    []brain.NoteKind{brain.NoteGoal, brain.NoteAction, noteChat}[random.IntN(3)],
 			Subject: []string{"", "fight", "Grüße"}[random.IntN(3)],
-			Reason:  []string{"", fmt.Sprint(serial), fmt.Sprint(serial), strings.Repeat("x", maxPhraseBytes+1)}[random.IntN(4)],
+			Reason:  []string{"", fmt.Sprint(serial), fmt.Sprint(serial), strings.Repeat("x", maxInternedBytes+1)}[random.IntN(4)],
 			Pos:     grid.Vec{X: float64(random.IntN(1e7)) / 100, Y: -float64(random.IntN(300)) / 100},
 		}
 		line.add(note, serial/3)
@@ -34,8 +34,8 @@ func TestATimelineAgreesWithAPlainList(t *testing.T) {
 			t.Fatalf("after %d notes: got %+v, want %+v", serial+1, got, plain)
 		}
 	}
-	if len(book.phrases) != maxPhrases {
-		t.Errorf("the book has %d phrases, want it full at %d", len(book.phrases), maxPhrases)
+	if len(book.texts) != maxInterned {
+		t.Errorf("the book has %d phrases, want it full at %d", len(book.texts), maxInterned)
 	}
 }
 

@@ -58,8 +58,8 @@ func playRung(t *testing.T, options match.Options, maps []string) (results []mat
 			t.Fatal(err)
 		}
 		result, err := match.Run(t.Context(), options)
-		if err != nil || len(result.Mishaps) > 0 {
-			t.Fatal(err, result.Mishaps)
+		if err != nil || len(result.Problems) > 0 {
+			t.Fatal(err, result.Problems)
 		}
 		results = append(results, result)
 	}
@@ -149,12 +149,12 @@ func meanLife(t *testing.T, standInBrain string, companion match.Player, maps []
 		Red:  match.Team{Players: []match.Player{sentry}},
 		Observe: func(match.Round) match.Observer {
 			return func(tick *match.Tick) {
-				for i := range tick.Seats {
-					switch seat := &tick.Seats[i]; {
-					case seat.Player != standIn.Name:
+				for i := range tick.Participants {
+					switch participant := &tick.Participants[i]; {
+					case participant.Player != standIn.Name:
 					case tick.Last:
-						deaths.Add(int64(tick.Game.Stats(seat.ID).Deaths))
-					case seat.Input.Perception.Self.Alive():
+						deaths.Add(int64(tick.Game.Stats(participant.ID).Deaths))
+					case participant.Input.Perception.Self.Alive():
 						ticks.Add(1)
 					}
 				}

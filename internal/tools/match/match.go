@@ -29,7 +29,7 @@ type Options struct {
 	Blue, Red Team
 	Size      int // players a side
 	Rounds    int
-	Levels    []Level // they take turns; see LoadLevels
+	Levels    []Level // rounds use them in turn; see LoadLevels
 	Seed      uint64
 	Delay     int // ticks by which every command is late
 
@@ -38,10 +38,10 @@ type Options struct {
 	// Workers is how many rounds are played at once; 0 is one for each processor.
 	Workers int
 
-	// Observe, if set, is asked for an observer before each round, and may
-	// answer nil. Rounds run concurrently, each on one goroutine.
+	// Observe, if set, is called before each round for its observer, and may
+	// return nil. Rounds run concurrently, each on one goroutine.
 	Observe func(Round) Observer
-	// OnRound, if set, hears of each finished round, one call at a time and in no fixed order.
+	// OnRound, if set, is called for each finished round, one call at a time and in no fixed order.
 	OnRound func(RoundResult)
 }
 
@@ -80,11 +80,11 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	}
 	finished := make([]*RoundResult, options.Rounds)
 	var reporting sync.Mutex
-	group, playing := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)))
-	for index := 0; index < options.Rounds && playing.Err() == nil; index++ {
+	for index := 0; index < options.Rounds && groupCtx.Err() == nil; index++ {
 		group.Go(func() error {
-			result, err := options.play(playing, index)
+			result, err := options.play(groupCtx, index)
 			if err != nil {
 				return err
 			}
@@ -105,7 +105,7 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	return result, err
 }
 
-// CheckLimits reports a size, a number of rounds or a delay that no match may have.
+// CheckLimits returns an error if the size, the number of rounds or the delay is out of range.
 func (o *Options) CheckLimits() error {
 	within := func(name string, value, least, most int) error {
 		if value < least || value > most {

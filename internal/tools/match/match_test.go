@@ -125,10 +125,10 @@ func TestSidesSwapMapsTakeTurnsAndMixesAreDealt(t *testing.T) {
 	options.Observe = func(round Round) Observer {
 		return func(tick *Tick) {
 			players[round.Index] = map[string]int{}
-			for _, seat := range tick.Seats {
-				if seat.Team == Blue {
-					got[round.Index] = round.Level.Map.Name + " " + seat.Input.Perception.Self.Team
-					players[round.Index][seat.Player]++
+			for _, participant := range tick.Participants {
+				if participant.Team == Blue {
+					got[round.Index] = round.Level.Map.Name + " " + participant.Input.Perception.Self.Team
+					players[round.Index][participant.Player]++
 				}
 			}
 		}
@@ -172,7 +172,7 @@ func TestDelayHoldsCommandsBackAndTheAckSaysSo(t *testing.T) {
 		var firstMoved int64
 		options.Observe = func(Round) Observer {
 			return func(tick *Tick) {
-				p := &tick.Seats[0].Input.Perception
+				p := &tick.Participants[0].Input.Perception
 				if want := max(p.Tick-1-delay, 0); p.Ack != want {
 					t.Errorf("delay %d: the ack at tick %d is %d, want %d", delay, p.Tick, p.Ack, want)
 				}
@@ -282,10 +282,10 @@ func TestPanicsAreReported(t *testing.T) {
 func TestASteadyTickAllocatesNothing(t *testing.T) {
 	options := duel(t, north, stand)
 	options.Size, options.Delay, options.Observe = 4, 3, func(Round) Observer { return func(*Tick) {} }
-	table := options.newTable(0)
+	runningRound := options.startRound(0)
 	hundredTicks := func() {
 		for range 100 {
-			table.step()
+			runningRound.step()
 		}
 	}
 	if got := testing.AllocsPerRun(5, hundredTicks); got != 0 {

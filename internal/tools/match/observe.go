@@ -7,7 +7,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Round says which round of a match is meant.
+// Round identifies one round of a match.
 type Round struct {
 	Index   int // from 0
 	Level   Level
@@ -18,18 +18,18 @@ type Round struct {
 // It must change nothing, and must copy what it keeps.
 type Observer func(*Tick)
 
-// Tick is a moment of a round.
+// Tick is the state of a round at one tick.
 type Tick struct {
-	Game  *arena.Game
-	World protocol.Perception // everything, as a spectator sees it
-	Seats []Seat
+	Game         *arena.Game
+	World        protocol.Perception // everything, as a spectator sees it
+	Participants []Participant
 	// Last is set for the tick that ends the round. No mind is asked to answer
 	// it, so commands and notes are empty. An interrupted round has no such tick.
 	Last bool
 }
 
-// Seat is one player in a round.
-type Seat struct {
+// Participant is one player in a round.
+type Participant struct {
 	ID     protocol.ID
 	Team   int    // Blue or Red; Input.Perception.Self.Team is its side in the arena
 	Player string // the player's name, such as the brain's
@@ -38,11 +38,11 @@ type Seat struct {
 	Input   protocol.Batch
 	Command protocol.Command // the answer, which takes effect after the delay
 	Notes   []brain.Note     // made in this tick
-	// Stuck is how many ticks were found in this one to have been spent stuck:
-	// two seconds' worth when a spell is first seen, then 1 for each tick more.
+	// Stuck is the number of stuck ticks newly detected: two seconds' worth
+	// when the body is first found stuck, then 1 for each further tick.
 	Stuck int
 
-	late   []protocol.Command // on their way, by tick modulo the delay
-	watch  stuckWatch
-	counts Counts
+	inFlight []protocol.Command // delayed commands, by tick modulo the delay
+	stuck    stuckDetector
+	counts   Counts
 }

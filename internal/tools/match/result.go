@@ -10,7 +10,7 @@ import (
 
 const (
 	resultVersion = 1
-	maxMishaps    = 20 // different ones, in a round or a match
+	maxProblems   = 20 // different ones, in a round or a match
 )
 
 // Draw is the winner of a round that nobody won.
@@ -44,22 +44,22 @@ type RoundResult struct {
 	Ticks  int64
 	Teams  [2]Counts // of Blue and Red
 
-	mishaps []Mishap
+	problems []Problem
 }
 
 // Result is how a match ended. It holds nothing that differs between two runs of one seed.
 type Result struct {
-	Version int         `json:"version"`
-	Seed    uint64      `json:"seed"`
-	Size    int         `json:"size"`
-	Delay   int         `json:"delay"`
-	Rounds  int         `json:"rounds"`  // that were finished
-	Seconds float64     `json:"seconds"` // of game time
-	Blue    TeamResult  `json:"blue"`
-	Red     TeamResult  `json:"red"`
-	Draws   int         `json:"draws"`
-	Maps    []MapResult `json:"maps"`
-	Mishaps []Mishap    `json:"mishaps"`
+	Version  int         `json:"version"`
+	Seed     uint64      `json:"seed"`
+	Size     int         `json:"size"`
+	Delay    int         `json:"delay"`
+	Rounds   int         `json:"rounds"`  // that were finished
+	Seconds  float64     `json:"seconds"` // of game time
+	Blue     TeamResult  `json:"blue"`
+	Red      TeamResult  `json:"red"`
+	Draws    int         `json:"draws"`
+	Maps     []MapResult `json:"maps"`
+	Problems []Problem   `json:"mishaps"`
 }
 
 // TeamResult is how one team did, on either side.
@@ -82,8 +82,8 @@ type MapResult struct {
 	Draws    int    `json:"draws"`
 }
 
-// Mishap is a panic or a warning that a brain noted, with the first reason given.
-type Mishap struct {
+// Problem is a panic or a warning that a brain noted, with the first reason given.
+type Problem struct {
 	Brain   string         `json:"brain"`
 	Kind    brain.NoteKind `json:"kind"`
 	Subject string         `json:"subject"`
@@ -92,14 +92,17 @@ type Mishap struct {
 	Count   int            `json:"count"`
 }
 
-// addMishap counts m with its like. Once the list is full, only a panic can take a warning's place.
-func addMishap(list []Mishap, m Mishap) []Mishap {
-	if i := slices.IndexFunc(list, func(o Mishap) bool { return o.Brain == m.Brain && o.Kind == m.Kind && o.Subject == m.Subject }); i >= 0 {
-		list[i].Count += m.Count
-	} else if len(list) < maxMishaps {
-		list = append(list, m)
-	} else if i := slices.IndexFunc(list, func(o Mishap) bool { return o.Kind != brain.NotePanic }); i >= 0 && m.Kind == brain.NotePanic {
-		list[i] = m
+// addProblem merges p with an equal problem, or appends it. Once the list is full,
+// a panic replaces a warning and a warning is dropped.
+func addProblem(list []Problem, p Problem) []Problem {
+	same := func(o Problem) bool { return o.Brain == p.Brain && o.Kind == p.Kind && o.Subject == p.Subject }
+	isWarning := func(o Problem) bool { return o.Kind != brain.NotePanic }
+	if i := slices.IndexFunc(list, same); i >= 0 {
+		list[i].Count += p.Count
+	} else if len(list) < maxProblems {
+		list = append(list, p)
+	} else if i := slices.IndexFunc(list, isWarning); i >= 0 && !isWarning(p) {
+		list[i] = p
 	}
 	return list
 }
@@ -107,7 +110,7 @@ func addMishap(list []Mishap, m Mishap) []Mishap {
 // total adds up rounds in their order. Those not finished are nil.
 func (o *Options) total(rounds []*RoundResult) Result {
 	r := Result{
-		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Mishaps: []Mishap{},
+		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Problems: []Problem{},
 		Blue: TeamResult{Brain: o.Blue.Brain, Skill: o.Blue.Skill}, Red: TeamResult{Brain: o.Red.Brain, Skill: o.Red.Skill},
 	}
 	for _, level := range o.Levels {
@@ -133,18 +136,19 @@ func (o *Options) total(rounds []*RoundResult) Result {
 			r.Draws++
 			onMap.Draws++
 		}
-		for _, mishap := range round.mishaps {
-			r.Mishaps = addMishap(r.Mishaps, mishap)
+		for _, problem := range round.problems {
+			r.Problems = addProblem(r.Problems, problem)
 		}
 	}
 	r.Seconds = float64(ticks) / arena.TickRate
-	r.Blue.derive(r.Rounds)
-	r.Red.derive(r.Rounds)
+	r.Blue.computeShares(r.Rounds)
+	r.Red.computeShares(r.Rounds)
 	return r
 }
 
-func (t *TeamResult) derive(rounds int) {
-	t.WinShare, t.WinInterval = share(t.Wins, rounds), wilson(t.Wins, rounds)
+func (t *TeamResult) computeShares(rounds int) {
+	t.WinShare = share(t.Wins, rounds)
+	t.WinInterval = wilson(t.Wins, rounds)
 	t.Accuracy, t.StuckShare = share(t.Hits, t.Shots), share(t.TicksStuck, t.TicksAlive)
 }
 
@@ -156,7 +160,7 @@ func wilson(wins, rounds int) [2]float64 {
 	const z = 1.959964
 	w, n := float64(wins), float64(rounds)
 	centre := (w + z*z/2) / (n + z*z)
-	reach := z / (n + z*z) * math.Sqrt(share(wins, rounds)*(n-w)+z*z/4)
+	halfWidth := z / (n + z*z) * math.Sqrt(share(wins, rounds)*(n-w)+z*z/4)
 	rounded := func(x float64) float64 { return max(math.Round(x*1e6)/1e6, 0) }
-	return [2]float64{rounded(centre - reach), rounded(centre + reach)}
+	return [2]float64{rounded(centre - halfWidth), rounded(centre + halfWidth)}
 }

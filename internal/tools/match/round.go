@@ -13,13 +13,13 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// table is a round in play.
-type table struct {
+// runningRound is the state of a round while it is played.
+type runningRound struct {
 	Tick
 	round    Round
 	observer Observer
 	roster   *protocol.Roster // the last that the minds were given
-	mishaps  []Mishap
+	problems []Problem
 }
 
 // play plays one round to its end, or until ctx ends.
@@ -29,19 +29,19 @@ func (o *Options) play(ctx context.Context, index int) (result RoundResult, err 
 			err = fmt.Errorf("round %d of seed %d: panic: %v\n%s", index+1, o.Seed, cause, debug.Stack())
 		}
 	}()
-	t := o.newTable(index)
-	for !t.Last {
+	r := o.startRound(index)
+	for !r.Last {
 		select {
 		case <-ctx.Done():
 			return result, ctx.Err()
 		default:
-			t.step()
+			r.step()
 		}
 	}
-	return t.result(), nil
+	return r.result(), nil
 }
 
-// roundRandom depends on the seed and the round alone, not on who plays it when.
+// roundRandom depends on the seed and the round alone, not on the order in which rounds run.
 func roundRandom(seed uint64, index int) *rand.Rand {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
@@ -49,28 +49,33 @@ func roundRandom(seed uint64, index int) *rand.Rand {
 	return rand.New(rand.NewChaCha8(key))
 }
 
-func (o *Options) newTable(index int) *table {
+func (o *Options) startRound(index int) *runningRound {
 	random := roundRandom(o.Seed, index)
 	rules := o.Arena
-	rules.Seed, rules.Seats = random.Uint64(), 2*o.Size
-	t := &table{round: Round{Index: index, Level: o.Levels[index%len(o.Levels)], Swapped: index%2 == 1}}
-	t.Game, t.Seats = arena.New(t.round.Level.Arena, rules), make([]Seat, 2*o.Size)
-	for i := range t.Seats {
-		seat, side, number := &t.Seats[i], i%2, i/2
-		seat.Team = t.round.teamOn(side)
-		players := [...]Team{o.Blue, o.Red}[seat.Team].Players
+	rules.Seed = random.Uint64()
+	rules.Seats = 2 * o.Size
+	r := &runningRound{round: Round{Index: index, Level: o.Levels[index%len(o.Levels)], Swapped: index%2 == 1}}
+	r.Game = arena.New(r.round.Level.Arena, rules)
+	r.Participants = make([]Participant, 2*o.Size)
+	for i := range r.Participants {
+		participant := &r.Participants[i]
+		side := i % 2
+		number := i / 2
+		participant.Team = r.round.teamOn(side)
+		players := [...]Team{o.Blue, o.Red}[participant.Team].Players
 		player := players[number%len(players)]
-		seat.Player, seat.late = player.Name, make([]protocol.Command, o.Delay)
-		seat.ID = t.Game.Join(arena.Entrant{
+		participant.Player = player.Name
+		participant.inFlight = make([]protocol.Command, o.Delay)
+		participant.ID = r.Game.Join(arena.Entrant{
 			Name: fmt.Sprintf("%s-%d", arena.Teams[side], number+1), Team: arena.Teams[side], Kind: player.Kind, Kit: player.Kit,
 		})
-		seat.Input.Welcome = t.Game.Welcome(seat.ID)
-		seat.Mind = player.NewMind(random.Uint64(), func(note brain.Note) { t.hear(seat, note) })
+		participant.Input.Welcome = r.Game.Welcome(participant.ID)
+		participant.Mind = player.NewMind(random.Uint64(), func(note brain.Note) { r.recordNote(participant, note) })
 	}
 	if o.Observe != nil {
-		t.observer = o.Observe(t.round)
+		r.observer = o.Observe(r.round)
 	}
-	return t
+	return r
 }
 
 // teamOn returns the team that plays on a side, an index into arena.Teams.
@@ -81,83 +86,89 @@ func (r Round) teamOn(side int) int {
 	return side
 }
 
-func (t *table) hear(seat *Seat, note brain.Note) {
-	if t.observer != nil {
-		seat.Notes = append(seat.Notes, note)
+func (r *runningRound) recordNote(participant *Participant, note brain.Note) {
+	if r.observer != nil {
+		participant.Notes = append(participant.Notes, note)
 	}
 	if note.Kind == brain.NotePanic || note.Kind == brain.NoteWarning {
-		t.mishaps = addMishap(t.mishaps, Mishap{
-			Brain: seat.Player, Kind: note.Kind, Subject: note.Subject, Reason: note.Reason, Round: t.round.Index + 1, Count: 1,
+		r.problems = addProblem(r.problems, Problem{
+			Brain: participant.Player, Kind: note.Kind, Subject: note.Subject, Reason: note.Reason, Round: r.round.Index + 1, Count: 1,
 		})
 	}
 }
 
 // step plays one tick. It allocates nothing of its own.
-func (t *table) step() {
-	t.Game.Step()
-	t.Last = t.Game.Round().Over()
+func (r *runningRound) step() {
+	r.Game.Step()
+	r.Last = r.Game.Round().Over()
 	var newRoster *protocol.Roster
-	if roster := t.Game.Roster(); roster != t.roster {
-		t.roster, newRoster = roster, roster
+	if roster := r.Game.Roster(); roster != r.roster {
+		r.roster = roster
+		newRoster = roster
 	}
-	for i := range t.Seats {
-		seat := &t.Seats[i]
-		seat.Input.Roster, seat.Command, seat.Notes, seat.Stuck = newRoster, protocol.Command{}, seat.Notes[:0], 0
-		t.Game.Perceive(seat.ID, &seat.Input.Perception)
-		if !t.Last {
-			seat.think()
+	for i := range r.Participants {
+		participant := &r.Participants[i]
+		participant.Input.Roster = newRoster
+		participant.Command = protocol.Command{}
+		participant.Notes = participant.Notes[:0]
+		participant.Stuck = 0
+		r.Game.Perceive(participant.ID, &participant.Input.Perception)
+		if !r.Last {
+			participant.think()
 		}
 	}
-	if t.observer != nil {
-		t.Game.Perceive(0, &t.World)
-		t.observer(&t.Tick)
+	if r.observer != nil {
+		r.Game.Perceive(0, &r.World)
+		r.observer(&r.Tick)
 	}
-	for i := range t.Seats {
-		t.Seats[i].Input.Welcome = nil
-		t.Seats[i].send(t.Game)
+	for i := range r.Participants {
+		r.Participants[i].Input.Welcome = nil
+		r.Participants[i].send(r.Game)
 	}
 }
 
-func (s *Seat) think() {
-	self := &s.Input.Perception.Self
-	pos, alive := self.Pos, self.Alive()
-	s.Command = s.Mind.Think(&s.Input)
+func (p *Participant) think() {
+	self := &p.Input.Perception.Self
+	pos := self.Pos
+	alive := self.Alive()
+	p.Command = p.Mind.Think(&p.Input)
 	if !alive {
-		s.watch = stuckWatch{}
+		p.stuck = stuckDetector{}
 		return
 	}
-	s.Stuck = s.watch.add(pos, s.Command.Move != grid.Vec{})
-	s.counts.TicksAlive++
-	s.counts.TicksStuck += s.Stuck
+	p.Stuck = p.stuck.add(pos, p.Command.Move != grid.Vec{})
+	p.counts.TicksAlive++
+	p.counts.TicksStuck += p.Stuck
 }
 
 // send hands the game the command that is due. The game acknowledges a command
 // by the tick that it answers, so the ack shows the delay.
-func (s *Seat) send(game *arena.Game) {
-	delay := int64(len(s.late))
+func (p *Participant) send(game *arena.Game) {
+	delay := int64(len(p.inFlight))
 	if delay == 0 {
-		game.Command(s.ID, &s.Command)
+		game.Command(p.ID, &p.Command)
 		return
 	}
-	slot := &s.late[game.Tick()%delay]
+	slot := &p.inFlight[game.Tick()%delay]
 	if game.Tick() > delay {
-		game.Command(s.ID, slot)
+		game.Command(p.ID, slot)
 	}
-	*slot = s.Command
+	*slot = p.Command
 }
 
-func (t *table) result() RoundResult {
-	result := RoundResult{Round: t.round, Winner: Draw, Ticks: t.Game.Tick(), mishaps: t.mishaps}
+func (r *runningRound) result() RoundResult {
+	result := RoundResult{Round: r.round, Winner: Draw, Ticks: r.Game.Tick(), problems: r.problems}
 	for side, name := range arena.Teams {
-		result.Teams[t.round.teamOn(side)].Score = t.Game.Round().Scores[side]
-		if t.Game.Round().Winner == name {
-			result.Winner = t.round.teamOn(side)
+		result.Teams[r.round.teamOn(side)].Score = r.Game.Round().Scores[side]
+		if r.Game.Round().Winner == name {
+			result.Winner = r.round.teamOn(side)
 		}
 	}
-	for i := range t.Seats {
-		seat, stats := &t.Seats[i], t.Game.Stats(t.Seats[i].ID)
-		result.Teams[seat.Team].add(seat.counts)
-		result.Teams[seat.Team].add(Counts{Kills: stats.Kills, Deaths: stats.Deaths, Shots: stats.Shots, Hits: stats.Hits})
+	for i := range r.Participants {
+		participant := &r.Participants[i]
+		stats := r.Game.Stats(participant.ID)
+		result.Teams[participant.Team].add(participant.counts)
+		result.Teams[participant.Team].add(Counts{Kills: stats.Kills, Deaths: stats.Deaths, Shots: stats.Shots, Hits: stats.Hits})
 	}
 	return result
 }

@@ -5,50 +5,49 @@ import (
 	"github.com/squadmate/squadmate/internal/arena"
 )
 
-// A body is stuck through any stuckTicks in a row that begin with asking to
-// move, in most of which it asks, and in which it is never stuckDistance from
-// where it began.
+// A body is stuck during a window of stuckTicks if it tries to move in the first
+// tick and in most ticks, and stays within stuckDistance of where it began.
 const (
 	stuckTicks    = int(2 * arena.TickRate)
 	stuckDistance = 0.5 // metres
 )
 
-// stuckWatch follows one life of a body.
-type stuckWatch struct {
-	recent  [stuckTicks]moment // by tick modulo stuckTicks
+// stuckDetector follows one life of a body.
+type stuckDetector struct {
+	recent  [stuckTicks]stuckSample // by tick modulo stuckTicks
 	ticks   int
-	asks    int // among recent
+	tries   int // among recent
 	counted int // the tick up to which stuck time has been reported
 }
 
-type moment struct {
-	pos   grid.Vec
-	asked bool
+type stuckSample struct {
+	pos         grid.Vec
+	triedToMove bool
 }
 
-// add takes the next tick, and returns how many ticks it shows to have been
-// stuck, leaving out those reported before.
-func (w *stuckWatch) add(pos grid.Vec, asked bool) int {
-	slot := &w.recent[w.ticks%stuckTicks]
-	if slot.asked {
-		w.asks--
+// add takes the next tick, and returns the number of stuck ticks that it reveals,
+// without those returned before.
+func (d *stuckDetector) add(pos grid.Vec, triedToMove bool) int {
+	slot := &d.recent[d.ticks%stuckTicks]
+	if slot.triedToMove {
+		d.tries--
 	}
-	if asked {
-		w.asks++
+	if triedToMove {
+		d.tries++
 	}
-	*slot = moment{pos, asked}
-	w.ticks++
+	*slot = stuckSample{pos, triedToMove}
+	d.ticks++
 
-	first := w.recent[w.ticks%stuckTicks]
-	if w.ticks < stuckTicks || !first.asked || 2*w.asks <= stuckTicks || pos.Dist(first.pos) >= stuckDistance {
+	first := d.recent[d.ticks%stuckTicks]
+	if d.ticks < stuckTicks || !first.triedToMove || 2*d.tries <= stuckTicks || pos.Dist(first.pos) >= stuckDistance {
 		return 0
 	}
-	for i := range w.recent {
-		if w.recent[i].pos.Dist(first.pos) >= stuckDistance {
+	for i := range d.recent {
+		if d.recent[i].pos.Dist(first.pos) >= stuckDistance {
 			return 0
 		}
 	}
-	found := min(w.ticks-w.counted, stuckTicks)
-	w.counted = w.ticks
+	found := min(d.ticks-d.counted, stuckTicks)
+	d.counted = d.ticks
 	return found
 }

@@ -19,10 +19,10 @@ const (
 // Team is one contestant.
 type Team struct {
 	Brain, Skill string   // for the result
-	Players      []Player // seat i is played by Players[i%len(Players)]
+	Players      []Player // member i is played by Players[i%len(Players)]
 }
 
-// Player is a way to fill a seat.
+// Player describes one kind of team member.
 type Player struct {
 	Name string
 	// NewMind makes a mind for one round. It is called concurrently.
@@ -37,7 +37,8 @@ func LoadTeam(registry *brain.Registry, brains mix.Mix, skill brain.Skill) (Team
 	var errs []error
 	for i, share := range brains {
 		def, err := registry.Load(share.Brain)
-		if errs = append(errs, err); err == nil {
+		errs = append(errs, err)
+		if err == nil {
 			players[i] = BrainPlayer(def, skill)
 		}
 	}

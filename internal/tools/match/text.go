@@ -24,7 +24,7 @@ func (r Result) String() string {
 		fmt.Fprintf(table, "%s\t%d\t%d\t%d\n", textfile.OneLine(m.Name), m.BlueWins, m.RedWins, m.Draws)
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
-	for _, m := range r.Mishaps {
+	for _, m := range r.Problems {
 		fmt.Fprintf(&out, "\n%s in %s, %s (count %d, first in round %d): %s\n",
 			m.Kind, textfile.OneLine(m.Brain), textfile.OneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
 	}

@@ -19,8 +19,8 @@ func (s *Survey) WatchRound(round match.Round) match.Observer {
 	var seats []seatScout
 	return func(tick *match.Tick) {
 		first := seats == nil
-		for i := range tick.Seats {
-			seat := &tick.Seats[i]
+		for i := range tick.Participants {
+			seat := &tick.Participants[i]
 			if first {
 				seats = append(seats, seatScout{Scout: s.Scout("", seat.Mind)}) // a match has no recording for a name to lead to
 			}
@@ -39,7 +39,7 @@ type seatScout struct {
 
 // observe counts as stuck what the brain says is, and also what only the match
 // sees: a body that steers itself has no navigator to notice.
-func (s *seatScout) observe(seat *match.Seat) {
+func (s *seatScout) observe(seat *match.Participant) {
 	for _, note := range seat.Notes {
 		s.Note(note)
 	}
@@ -76,7 +76,7 @@ func MatchPage(r match.Result, survey *Survey) ([]byte, error) {
 			fmt.Sprintf("%.1f%%", 100*team.Accuracy), fmt.Sprintf("%.2f%%", 100*team.StuckShare),
 		})
 	}
-	for _, m := range r.Mishaps {
+	for _, m := range r.Problems {
 		v.Reasons = append(v.Reasons, reasonView{toneWarning, textfile.Printable(fmt.Sprintf("A %s in %s, %s: %s", m.Kind, m.Brain, m.Subject, m.Reason))})
 	}
 	return v.render(survey)

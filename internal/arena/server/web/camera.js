@@ -1,5 +1,5 @@
 /** @import { Point } from "./protocol.js" */
-/** @import { Pen } from "./paint.js" */
+/** @import { Context } from "./paint.js" */
 /** @import { World } from "./world.js" */
 
 const CLOSE_AREA = 42 * 26; // square metres in view when following a body
@@ -9,8 +9,8 @@ const WIDE_SCALE = 11; // and when showing the whole map
 const WIDE_MARGINS = { top: 62, bottom: 76, side: 8 };
 const CLOSE_MARGINS = { top: 120, bottom: 150, side: 190 };
 const STACKED_MARGINS = { ...CLOSE_MARGINS, bottom: 240 };
-const STACKED_BELOW = 960; // the width at which the panels at the foot no longer fit side by side
-const EASING = 7; // a second
+const STACKED_BELOW = 960; // the width at which the panels at the bottom no longer fit side by side
+const EASING = 7; // the rate at which the camera closes in on its target, per second
 
 /** Maps metres to the screen. A cell is a whole number of device pixels, so that terrain has no seams. */
 export class Camera {
@@ -25,7 +25,7 @@ export class Camera {
   ratio = 1;
   /** @type {Point} Device pixels from the canvas's corner to the map's. */
   origin = [0, 0];
-  /** CSS pixels; it dies away by itself. */
+  /** CSS pixels; it decays by itself. */
   shake = 0;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -43,7 +43,8 @@ export class Camera {
    * @param {number} elapsed Seconds since the last frame.
    */
   track(world, focus, close, elapsed) {
-    const { top, bottom, side } = !close ? WIDE_MARGINS : this.width < STACKED_BELOW ? STACKED_MARGINS : CLOSE_MARGINS;
+    const closeMargins = this.width < STACKED_BELOW ? STACKED_MARGINS : CLOSE_MARGINS;
+    const { top, bottom, side } = close ? closeMargins : WIDE_MARGINS;
     const whole = Math.min((this.width - 2 * side) / world.width, (this.height - top - bottom) / world.height);
     const near = Math.max(CLOSE_SCALE, Math.sqrt((this.width * this.height) / CLOSE_AREA));
     const wide = whole >= WIDE_SCALE ? whole : Math.max(WIDE_SCALE, 0.6 * near); // too big to fit, so follow the play
@@ -84,14 +85,14 @@ export class Camera {
     return x > -slack && y > -slack && x < this.width + slack && y < this.height + slack;
   }
 
-  /** Makes a pen count in metres. @param {Pen} pen */
-  inMetres(pen) {
+  /** Makes a context draw in metres. @param {Context} ctx */
+  inMetres(ctx) {
     const scale = this.scale * this.ratio;
-    pen.setTransform(scale, 0, 0, scale, ...this.origin);
+    ctx.setTransform(scale, 0, 0, scale, ...this.origin);
   }
 
-  /** Makes a pen count in CSS pixels. @param {Pen} pen */
-  inPixels(pen) {
-    pen.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+  /** Makes a context draw in CSS pixels. @param {Context} ctx */
+  inPixels(ctx) {
+    ctx.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
   }
 }

@@ -6,14 +6,14 @@
  * @param {new () => T} type
  * @returns {T}
  */
-export function typed(id, type) {
+export function elementOf(id, type) {
   const found = document.getElementById(id);
   if (!(found instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
   return found;
 }
 
 /** @param {string} id */
-export const byId = (id) => typed(id, HTMLElement);
+export const byId = (id) => elementOf(id, HTMLElement);
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

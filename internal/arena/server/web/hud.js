@@ -13,7 +13,7 @@ export class Hud {
   #world;
   #killer = 0;
   /** @type {unknown[]} What the table was last made from. */
-  #tabled = [];
+  #scoreboardSource = [];
 
   /** @param {World} world */
   constructor(world) {
@@ -21,15 +21,15 @@ export class Hud {
     byId("feed").replaceChildren();
   }
 
-  /** @param {boolean} wantsTally */
-  update(wantsTally) {
+  /** @param {boolean} wantsScoreboard */
+  update(wantsScoreboard) {
     const { round, self, playing } = this.#world;
     byId("score").hidden = !round;
-    byId("tally").hidden = playing && !wantsTally;
+    byId("tally").hidden = playing && !wantsScoreboard;
     if (!round) return;
     const seconds = Math.max(0, Math.ceil((round.ends - this.#world.tick) / this.#world.welcome.tick_rate));
     this.#showScore(round, playing ? seconds : 0);
-    this.#showTally();
+    this.#showScoreboard();
     if (self) showVitals(self);
 
     if (!playing) {
@@ -51,10 +51,10 @@ export class Hud {
     setText("round", `Round ${round.number} · first to ${round.limit}`);
   }
 
-  #showTally() {
+  #showScoreboard() {
     const { players, tally, welcome } = this.#world;
-    if (this.#tabled[0] === players && this.#tabled[1] === tally) return;
-    this.#tabled = [players, tally];
+    if (this.#scoreboardSource[0] === players && this.#scoreboardSource[1] === tally) return;
+    this.#scoreboardSource = [players, tally];
     const ranked = [...players.values()]
       .map((player) => ({ ...player, kills: 0, deaths: 0, ...tally.get(player.id) }))
       .sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);

@@ -5,12 +5,12 @@ const STICK_DEAD_ZONE = 12; // CSS pixels
 
 /**
  * @typedef {object} InputListener
- * @property {(code: string) => boolean} key Returns whether the key was of use.
- * @property {(pixel: Point, secondary: boolean) => boolean} click Returns whether that used the click up; if not, it fires.
+ * @property {(code: string) => boolean} key Returns whether the key was handled.
+ * @property {(pixel: Point, secondary: boolean) => boolean} click Returns whether the click was consumed; if not, it fires.
  * @property {() => void} changed What is held down has changed.
  */
 
-/** Keys, mouse and touch. Keys go by their place, so WASD is the same on any layout. */
+/** Keys, mouse and touch. Keys are read by physical position, so WASD is the same on any layout. */
 export class Input {
   /** @type {Point | undefined} The mouse, in CSS pixels. */
   pointer;
@@ -25,13 +25,17 @@ export class Input {
   constructor(stage, listener) {
     this.#listener = listener;
     addEventListener("keydown", (event) => this.#keyDown(event));
-    addEventListener("keyup", (event) => this.#keys.delete(event.code) && listener.changed());
+    addEventListener("keyup", (event) => {
+      if (this.#keys.delete(event.code)) listener.changed();
+    });
     addEventListener("blur", () => this.release());
     stage.addEventListener("contextmenu", (event) => event.preventDefault());
 
     // Mouse events, because pointer events do not report a second button.
     stage.addEventListener("mousedown", (event) => this.#mouseDown(event));
-    addEventListener("mouseup", (event) => (this.#trigger &&= event.button !== 0));
+    addEventListener("mouseup", (event) => {
+      if (event.button === 0) this.#trigger = false;
+    });
     addEventListener("mousemove", (event) => (this.pointer = [event.clientX, event.clientY]));
 
     stage.addEventListener("touchstart", (event) => this.#touch(event), { passive: false });
@@ -62,7 +66,7 @@ export class Input {
     return this.#trigger || this.aim !== undefined;
   }
 
-  /** Lets go of everything, for when the page will not hear the real release. */
+  /** Releases every key and button, for when the page will not get the real release. */
   release() {
     this.#keys.clear();
     this.#sticks.clear();
@@ -94,7 +98,8 @@ export class Input {
     this.pointer = [event.clientX, event.clientY];
     const secondary = event.button === 2 || event.ctrlKey;
     if (event.button !== 0 && !secondary) return;
-    if (!this.#listener.click(this.pointer, secondary) && !secondary) this.#trigger = true;
+    const consumed = this.#listener.click(this.pointer, secondary);
+    if (!consumed && !secondary) this.#trigger = true;
     this.#listener.changed();
   }
 
@@ -106,8 +111,12 @@ export class Input {
       /** @type {Point} */
       const at = [clientX, clientY];
       const stick = this.#sticks.get(identifier);
-      if (stick) stick.to = at;
-      else if (event.type === "touchstart" && !this.#listener.click(at, false)) this.#sticks.set(identifier, { moves: clientX < innerWidth / 2, from: at, to: at });
+      if (stick) {
+        stick.to = at;
+      } else if (event.type === "touchstart") {
+        const consumed = this.#listener.click(at, false);
+        if (!consumed) this.#sticks.set(identifier, { moves: clientX < innerWidth / 2, from: at, to: at });
+      }
     }
   }
 

@@ -1,26 +1,28 @@
-// Joins the parts of the page together: the menu, the link, the input and the frames.
+// Joins the parts of the page together: the menu, the connection, the input and the frames.
 
 /** @import { Hello, Refusal, ServerMessage } from "./protocol.js" */
 import { Camera } from "./camera.js";
-import { byId, setText, showText, typed } from "./dom.js";
+import { byId, setText, showText, elementOf } from "./dom.js";
 import { Game } from "./game.js";
 import { Input } from "./input.js";
-import { Link } from "./link.js";
-import { penOf } from "./paint.js";
+import { Connection } from "./connection.js";
+import { contextOf } from "./paint.js";
 import { enableSound } from "./sound.js";
 
 const LONGEST_FRAME = 0.25; // seconds
 const RETRY_MILLISECONDS = 2000;
 
-const stage = typed("stage", HTMLCanvasElement);
-const pen = penOf(stage, { alpha: false });
-const [nameField, tokenField, chatField] = [typed("name", HTMLInputElement), typed("token", HTMLInputElement), typed("chat-text", HTMLInputElement)];
+const stage = elementOf("stage", HTMLCanvasElement);
+const ctx = contextOf(stage, { alpha: false });
+const nameField = elementOf("name", HTMLInputElement);
+const tokenField = elementOf("token", HTMLInputElement);
+const chatField = elementOf("chat-text", HTMLInputElement);
 
 export const camera = new Camera();
 /** @type {Game | undefined} */
 export let game;
-/** @type {Link | undefined} */
-let link;
+/** @type {Connection | undefined} */
+let connection;
 let about = { token: false, spectators: false, inspector: "" };
 let soundChosen = false;
 
@@ -36,11 +38,11 @@ function connect(kind) {
   const hello = {
     kind,
     name: kind === "human" ? nameField.value.trim() : "spectator",
-    team: (kind === "human" && typed("team", HTMLSelectElement).value) || undefined,
+    team: (kind === "human" && elementOf("team", HTMLSelectElement).value) || undefined,
     room: new URLSearchParams(location.search).get("room") || undefined,
     token: tokenField.value.trim() || undefined,
   };
-  link = new Link(hello, {
+  connection = new Connection(hello, {
     received,
     interrupted: () => showText("link-status", "No connection to the arena. Trying again…"),
     refused: (refusal) => refused(kind, refusal),
@@ -48,16 +50,16 @@ function connect(kind) {
 }
 
 function leave() {
-  link?.close();
-  link = game = undefined;
+  connection?.close();
+  connection = game = undefined;
   delete document.body.dataset.mode;
   for (const id of ["score", "banner", "tally", "hint", "chat", "link-status"]) byId(id).hidden = true;
 }
 
 /** @param {ServerMessage} message */
 function received([type, body]) {
-  if (type === "welcome" && link) {
-    game = new Game(body, link, camera, input);
+  if (type === "welcome" && connection) {
+    game = new Game(body, connection, camera, input);
     document.body.dataset.mode = body.id ? "playing" : "watching";
     setText("play-or-leave", body.id ? "Leave" : "Play");
     showText("link-status", "");
@@ -99,7 +101,7 @@ function setSound(on) {
   byId("sound").ariaPressed = String(on);
 }
 
-/** @param {string} code @returns {boolean} Whether the key was of use. */
+/** @param {string} code @returns {boolean} Whether the key was handled. */
 function pageKey(code) {
   if (code === "Enter" && game?.world.self) {
     input.release();
@@ -117,7 +119,7 @@ byId("menu").addEventListener("submit", (event) => {
 });
 byId("watch").addEventListener("click", () => {
   showMenu(false);
-  if (!link) connect("spectator");
+  if (!connection) connect("spectator");
 });
 byId("play-or-leave").addEventListener("click", () => {
   showMenu(true);
@@ -134,7 +136,9 @@ byId("chat").addEventListener("submit", (event) => {
   game?.steer(chatField.value.trim());
   chatField.blur();
 });
-chatField.addEventListener("keydown", (event) => event.key === "Escape" && chatField.blur());
+chatField.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") chatField.blur();
+});
 chatField.addEventListener("blur", () => {
   chatField.value = "";
   byId("chat").hidden = true;
@@ -145,7 +149,7 @@ function animate(before) {
   requestAnimationFrame((now) => {
     animate(now);
     camera.fit(stage);
-    game?.draw(pen, Math.min(Math.max(0, now - before) / 1000, LONGEST_FRAME));
+    game?.draw(ctx, Math.min(Math.max(0, now - before) / 1000, LONGEST_FRAME));
   });
 }
 
@@ -159,7 +163,7 @@ async function start() {
   byId("token-field").hidden = !about.token;
   byId("watch").hidden = !about.spectators;
   if (about.inspector) Object.assign(byId("inspector"), { href: about.inspector, hidden: false });
-  if (!link) watchIfAllowed();
+  if (!connection) watchIfAllowed();
 }
 
 nameField.value ||= `Player ${Math.floor(10 + 90 * Math.random())}`;

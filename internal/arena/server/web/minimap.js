@@ -1,7 +1,7 @@
 /** @import { Entity } from "./protocol.js" */
 /** @import { World } from "./world.js" */
-import { typed } from "./dom.js";
-import { NIGHT, WHITE, disc, newCanvas, penOf, teamColours } from "./paint.js";
+import { elementOf } from "./dom.js";
+import { BACKGROUND, WHITE, disc, newCanvas, contextOf, teamColours } from "./paint.js";
 import { alive } from "./protocol.js";
 
 const [WIDTH, HEIGHT] = [336, 240]; // twice the size on the page
@@ -11,7 +11,7 @@ const COLOURS = { ".": "#31482f", "#": "#79848f", "~": "#2d7498", ",": "#1c5a30"
 
 /** The whole map in a corner, with the players that are known. */
 export class Minimap {
-  #pen = penOf(Object.assign(typed("minimap", HTMLCanvasElement), { width: WIDTH, height: HEIGHT }));
+  #ctx = contextOf(Object.assign(elementOf("minimap", HTMLCanvasElement), { width: WIDTH, height: HEIGHT }));
   #terrain = newCanvas(WIDTH, HEIGHT);
   #world;
   #scale;
@@ -20,17 +20,17 @@ export class Minimap {
   constructor(world) {
     this.#world = world;
     this.#scale = Math.min(WIDTH / world.width, HEIGHT / world.height);
-    const pen = penOf(this.#terrain);
-    pen.fillStyle = NIGHT;
-    pen.fillRect(0, 0, WIDTH, HEIGHT);
+    const ctx = contextOf(this.#terrain);
+    ctx.fillStyle = BACKGROUND;
+    ctx.fillRect(0, 0, WIDTH, HEIGHT);
     const { width, height } = world.welcome.map;
     const step = Math.ceil(1 / (this.#scale * world.cell)); // cells a pixel, on a big map
     for (let row = 0; row < height; row += step) {
       for (let column = 0; column < width; column += step) {
         const [x, y] = this.#place(column * world.cell, row * world.cell);
         const side = Math.ceil(step * world.cell * this.#scale);
-        pen.fillStyle = COLOURS[world.letter(column, row)] ?? NIGHT;
-        pen.fillRect(Math.floor(x), Math.floor(y), side, side);
+        ctx.fillStyle = COLOURS[world.letter(column, row)] ?? BACKGROUND;
+        ctx.fillRect(Math.floor(x), Math.floor(y), side, side);
       }
     }
   }
@@ -42,11 +42,11 @@ export class Minimap {
 
   /** @param {Iterable<Entity>} entities */
   draw(entities) {
-    this.#pen.drawImage(this.#terrain, 0, 0);
+    this.#ctx.drawImage(this.#terrain, 0, 0);
     for (const entity of entities) {
       if (entity.kind !== "player" || !alive(entity)) continue;
       const own = entity.id === this.#world.welcome.id;
-      disc(this.#pen, ...this.#place(...entity.pos), own ? 7 : 5.5, own ? WHITE : teamColours(entity.team).main);
+      disc(this.#ctx, ...this.#place(...entity.pos), own ? 7 : 5.5, own ? WHITE : teamColours(entity.team).main);
     }
   }
 }

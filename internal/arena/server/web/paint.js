@@ -1,9 +1,9 @@
 // Colours and the few shapes that everything is drawn with.
 
-/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {CanvasRenderingContext2D} Context */
 
 export const TAU = 2 * Math.PI;
-export const NIGHT = "#0c1118";
+export const BACKGROUND = "#0c1118";
 export const OUTLINE = "#10161f";
 export const WHITE = "#f4f8fc";
 export const GOLD = "#ffd166";
@@ -22,70 +22,70 @@ export const teamColours = (team) => (team === "blue" ? BLUE : team === "red" ? 
 export const ITEM_COLOURS = { ammo: GOLD, health: GREEN, medkit: WHITE, power: VIOLET };
 
 /** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} [settings] */
-export function penOf(canvas, settings) {
-  const pen = canvas.getContext("2d", settings);
-  if (!pen) throw new Error("this browser cannot draw on a canvas");
-  return pen;
+export function contextOf(canvas, settings) {
+  const ctx = canvas.getContext("2d", settings);
+  if (!ctx) throw new Error("this browser cannot draw on a canvas");
+  return ctx;
 }
 
 /** @param {number} width @param {number} height */
 export const newCanvas = (width, height) => Object.assign(document.createElement("canvas"), { width, height });
 
-/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {string} colour */
-export function disc(pen, x, y, radius, colour) {
-  pen.fillStyle = colour;
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TAU);
-  pen.fill();
+/** @param {Context} ctx @param {number} x @param {number} y @param {number} radius @param {string} colour */
+export function disc(ctx, x, y, radius, colour) {
+  ctx.fillStyle = colour;
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, TAU);
+  ctx.fill();
 }
 
-/** @param {Pen} pen @param {number} x @param {number} y @param {number} radius @param {string} colour @param {number} width */
-export function ring(pen, x, y, radius, colour, width) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TAU);
-  outline(pen, colour, width);
+/** @param {Context} ctx @param {number} x @param {number} y @param {number} radius @param {string} colour @param {number} width */
+export function ring(ctx, x, y, radius, colour, width) {
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, TAU);
+  outline(ctx, colour, width);
 }
 
-/** Strokes the current path. @param {Pen} pen @param {string} colour @param {number} width */
-export function outline(pen, colour, width) {
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.stroke();
+/** Strokes the current path. @param {Context} ctx @param {string} colour @param {number} width */
+export function outline(ctx, colour, width) {
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = width;
+  ctx.stroke();
 }
 
-/** @param {Pen} pen @param {[x: number, y: number, width: number, height: number]} area @param {number} corner @param {string} colour */
-export function box(pen, area, corner, colour) {
-  pen.fillStyle = colour;
-  pen.beginPath();
-  pen.roundRect(...area, corner);
-  pen.fill();
+/** @param {Context} ctx @param {[x: number, y: number, width: number, height: number]} area @param {number} corner @param {string} colour */
+export function box(ctx, area, corner, colour) {
+  ctx.fillStyle = colour;
+  ctx.beginPath();
+  ctx.roundRect(...area, corner);
+  ctx.fill();
 }
 
-/** @param {Pen} pen @param {[x1: number, y1: number, x2: number, y2: number]} ends @param {string} colour @param {number} width */
-export function line(pen, [x1, y1, x2, y2], colour, width) {
-  pen.beginPath();
-  pen.moveTo(x1, y1);
-  pen.lineTo(x2, y2);
-  outline(pen, colour, width);
+/** @param {Context} ctx @param {[x1: number, y1: number, x2: number, y2: number]} ends @param {string} colour @param {number} width */
+export function line(ctx, [x1, y1, x2, y2], colour, width) {
+  ctx.beginPath();
+  ctx.moveTo(x1, y1);
+  ctx.lineTo(x2, y2);
+  outline(ctx, colour, width);
 }
 
-/** A soft light round the origin. @param {Pen} pen @param {number} radius @param {string} colour As #rrggbb. @param {string} alpha As two hex digits. */
-export function glow(pen, radius, colour, alpha) {
-  const light = pen.createRadialGradient(0, 0, 0, 0, 0, radius);
+/** A soft light round the origin. @param {Context} ctx @param {number} radius @param {string} colour As #rrggbb. @param {string} alpha As two hex digits. */
+export function glow(ctx, radius, colour, alpha) {
+  const light = ctx.createRadialGradient(0, 0, 0, 0, 0, radius);
   light.addColorStop(0, colour + alpha);
   light.addColorStop(1, colour + "00");
-  pen.fillStyle = light;
-  pen.fillRect(-radius, -radius, 2 * radius, 2 * radius);
+  ctx.fillStyle = light;
+  ctx.fillRect(-radius, -radius, 2 * radius, 2 * radius);
 }
 
-/** Outlined, centred text, for a pen that counts in pixels. @param {Pen} pen @param {string} text @param {number} x @param {number} y @param {string} colour */
-export function caption(pen, text, x, y, colour) {
-  pen.textAlign = "center";
-  pen.strokeStyle = "#0a0e14d0";
-  pen.lineWidth = 3;
-  pen.strokeText(text, x, y);
-  pen.fillStyle = colour;
-  pen.fillText(text, x, y);
+/** Outlined, centred text, for a context that draws in pixels. @param {Context} ctx @param {string} text @param {number} x @param {number} y @param {string} colour */
+export function caption(ctx, text, x, y, colour) {
+  ctx.textAlign = "center";
+  ctx.strokeStyle = "#0a0e14d0";
+  ctx.lineWidth = 3;
+  ctx.strokeText(text, x, y);
+  ctx.fillStyle = colour;
+  ctx.fillText(text, x, y);
 }
 
 /** The same number in [0, 1) for the same whole numbers. @param {number} x @param {number} y @param {number} salt */

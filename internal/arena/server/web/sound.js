@@ -1,7 +1,7 @@
 // Sounds are synthesised, so that the page needs no files for them.
 
 /** @type {Record<string, [shape: OscillatorType, fromHertz: number, toHertz: number, seconds: number, volume: number]>} */
-const VOICES = {
+const SOUNDS = {
   shot: ["square", 520, 90, 0.11, 0.04],
   hit: ["triangle", 1300, 1000, 0.05, 0.1],
   hurt: ["sawtooth", 150, 55, 0.18, 0.11],
@@ -20,9 +20,9 @@ export function enableSound(on) {
   if (on) audio ??= new AudioContext();
 }
 
-/** @param {string} voice @param {number} [loudness] From 0 to 1. */
-export function playSound(voice, loudness = 1) {
-  const recipe = VOICES[voice];
+/** @param {string} name @param {number} [loudness] From 0 to 1. */
+export function playSound(name, loudness = 1) {
+  const recipe = SOUNDS[name];
   if (!enabled || audio?.state !== "running" || !recipe || loudness <= 0 || document.hidden) return;
   const [type, from, to, seconds, volume] = recipe;
   const [start, end] = [audio.currentTime, audio.currentTime + seconds];

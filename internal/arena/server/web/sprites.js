@@ -1,126 +1,127 @@
 // The look of each kind of entity. A sprite draws round the origin, in metres.
 
 /** @import { Entity } from "./protocol.js" */
-/** @import { Pen } from "./paint.js" */
+/** @import { Context } from "./paint.js" */
 import { GOLD, ITEM_COLOURS, OUTLINE, TAU, VIOLET, WHITE, box, disc, glow, line, noise, outline, ring, teamColours } from "./paint.js";
 import { alive } from "./protocol.js";
 
-/** @typedef {(pen: Pen, entity: Entity, time: number) => void} Sprite */
+/** @typedef {(ctx: Context, entity: Entity, time: number) => void} Sprite */
 
 const SHADOW = "#08101a50";
 const WOOD = "#a5763f";
 const DARK_WOOD = "#5e3f21";
 
 /** @type {Sprite} */
-function hazard(pen, { id, radius = 1 }, time) {
-  glow(pen, radius * 1.7, "#ff7a2e", "60");
-  disc(pen, 0, 0, radius, "#2b1f1e");
-  disc(pen, 0, 0, radius * 0.86, "#c93f17");
-  glow(pen, radius * 0.86, "#ffc23d", "f0");
+function hazard(ctx, { id, radius = 1 }, time) {
+  glow(ctx, radius * 1.7, "#ff7a2e", "60");
+  disc(ctx, 0, 0, radius, "#2b1f1e");
+  disc(ctx, 0, 0, radius * 0.86, "#c93f17");
+  glow(ctx, radius * 0.86, "#ffc23d", "f0");
   for (let i = 0; i < 7; i++) {
-    const [angle, out] = [(i + noise(id, i, 0)) * (TAU / 7), radius * (0.15 + 0.5 * noise(id, i, 1))];
+    const angle = (i + noise(id, i, 0)) * (TAU / 7);
+    const out = radius * (0.15 + 0.5 * noise(id, i, 1));
     const age = (time * 0.5 + noise(id, i, 2)) % 1;
-    pen.globalAlpha = 1 - age;
-    ring(pen, out * Math.cos(angle), out * Math.sin(angle), 0.04 + 0.18 * age, "#fff0b0", 0.05);
+    ctx.globalAlpha = 1 - age;
+    ring(ctx, out * Math.cos(angle), out * Math.sin(angle), 0.04 + 0.18 * age, "#fff0b0", 0.05);
   }
-  pen.globalAlpha = 1;
+  ctx.globalAlpha = 1;
   for (let i = 0; i < 16; i++) {
     const angle = (i + 0.5 * noise(id, i, 3)) * (TAU / 16);
-    disc(pen, radius * 0.92 * Math.cos(angle), radius * 0.92 * Math.sin(angle), radius * (0.09 + 0.07 * noise(id, i, 4)), i % 2 ? "#3a2c2a" : "#2b2223");
+    disc(ctx, radius * 0.92 * Math.cos(angle), radius * 0.92 * Math.sin(angle), radius * (0.09 + 0.07 * noise(id, i, 4)), i % 2 ? "#3a2c2a" : "#2b2223");
   }
 }
 
 /** @type {Sprite} */
-function campfire(pen, _, time) {
-  glow(pen, 2.8 + 0.15 * Math.sin(time * 9), "#ffab4d", "58");
-  disc(pen, 0, 0, 0.5, "#2a2320");
-  for (let i = 0; i < 9; i++) disc(pen, 0.5 * Math.cos((i * TAU) / 9), 0.5 * Math.sin((i * TAU) / 9), 0.13, i % 2 ? "#8a8f96" : "#6f757d");
-  line(pen, [-0.3, -0.18, 0.3, 0.22], DARK_WOOD, 0.15);
-  line(pen, [-0.3, 0.22, 0.3, -0.18], DARK_WOOD, 0.15);
+function campfire(ctx, _, time) {
+  glow(ctx, 2.8 + 0.15 * Math.sin(time * 9), "#ffab4d", "58");
+  disc(ctx, 0, 0, 0.5, "#2a2320");
+  for (let i = 0; i < 9; i++) disc(ctx, 0.5 * Math.cos((i * TAU) / 9), 0.5 * Math.sin((i * TAU) / 9), 0.13, i % 2 ? "#8a8f96" : "#6f757d");
+  line(ctx, [-0.3, -0.18, 0.3, 0.22], DARK_WOOD, 0.15);
+  line(ctx, [-0.3, 0.22, 0.3, -0.18], DARK_WOOD, 0.15);
   for (let i = 0; i < 6; i++) {
     const age = (time * 1.6 + i / 6) % 1;
-    disc(pen, 0.1 * Math.sin(i * 2.4 + time * 3), -0.6 * age, 0.27 * (1 - age), `hsl(${50 - 45 * age} 100% ${68 - 18 * age}%)`);
+    disc(ctx, 0.1 * Math.sin(i * 2.4 + time * 3), -0.6 * age, 0.27 * (1 - age), `hsl(${50 - 45 * age} 100% ${68 - 18 * age}%)`);
   }
 }
 
 /** @type {Sprite} */
-function waypoint(pen) {
-  ring(pen, 0, 0, 0.26, "#ffffff28", 0.06);
-  disc(pen, 0, 0, 0.07, "#ffffff28");
+function waypoint(ctx) {
+  ring(ctx, 0, 0, 0.26, "#ffffff28", 0.06);
+  disc(ctx, 0, 0, 0.07, "#ffffff28");
 }
 
 /** @type {Sprite} */
-function resource(pen, { amount = 0 }) {
-  disc(pen, 0.08, 0.12, amount ? 0.55 : 0.3, SHADOW);
-  disc(pen, 0, 0, 0.28, DARK_WOOD);
-  disc(pen, 0, 0, 0.2, "#d3b077");
+function resource(ctx, { amount = 0 }) {
+  disc(ctx, 0.08, 0.12, amount ? 0.55 : 0.3, SHADOW);
+  disc(ctx, 0, 0, 0.28, DARK_WOOD);
+  disc(ctx, 0, 0, 0.2, "#d3b077");
   const logs = Math.min(4, Math.ceil(amount / 3));
   for (let i = 0; i < logs; i++) {
     const y = (i - (logs - 1) / 2) * 0.22;
-    box(pen, [-0.5 + 0.08 * (i % 2), y - 0.12, 0.92, 0.24], 0.1, WOOD);
-    outline(pen, DARK_WOOD, 0.04);
-    disc(pen, 0.32 + 0.08 * (i % 2), y, 0.08, "#e6c78f");
+    box(ctx, [-0.5 + 0.08 * (i % 2), y - 0.12, 0.92, 0.24], 0.1, WOOD);
+    outline(ctx, DARK_WOOD, 0.04);
+    disc(ctx, 0.32 + 0.08 * (i % 2), y, 0.08, "#e6c78f");
   }
 }
 
 /** @type {Sprite} */
-function depot(pen, { team }) {
-  box(pen, [-0.42, -0.34, 1.05, 1], 0.1, SHADOW);
-  box(pen, [-0.5, -0.5, 1, 1], 0.08, WOOD);
-  outline(pen, DARK_WOOD, 0.09);
-  line(pen, [-0.42, -0.42, 0.42, 0.42], DARK_WOOD, 0.07);
-  line(pen, [0.42, -0.42, -0.42, 0.42], DARK_WOOD, 0.07);
-  box(pen, [-0.2, -0.2, 0.4, 0.4], 0.06, teamColours(team).main);
+function depot(ctx, { team }) {
+  box(ctx, [-0.42, -0.34, 1.05, 1], 0.1, SHADOW);
+  box(ctx, [-0.5, -0.5, 1, 1], 0.08, WOOD);
+  outline(ctx, DARK_WOOD, 0.09);
+  line(ctx, [-0.42, -0.42, 0.42, 0.42], DARK_WOOD, 0.07);
+  line(ctx, [0.42, -0.42, -0.42, 0.42], DARK_WOOD, 0.07);
+  box(ctx, [-0.2, -0.2, 0.4, 0.4], 0.06, teamColours(team).main);
 }
 
 /** @type {Sprite} */
-function site(pen, { team, amount }) {
+function site(ctx, { team, amount }) {
   const colours = teamColours(team);
   if (amount) {
-    box(pen, [-0.65, -0.65, 1.3, 1.3], 0.05, "#6b5a3c90");
-    pen.setLineDash([0.18, 0.16]);
-    outline(pen, colours.light, 0.05);
-    pen.setLineDash([]);
-    for (const x of [-0.65, 0.65]) for (const y of [-0.65, 0.65]) disc(pen, x, y, 0.1, WOOD);
-    line(pen, [-0.35, 0.25, 0.3, -0.2], WOOD, 0.14);
-    line(pen, [-0.2, 0.38, 0.42, 0.05], "#c08d4f", 0.14);
+    box(ctx, [-0.65, -0.65, 1.3, 1.3], 0.05, "#6b5a3c90");
+    ctx.setLineDash([0.18, 0.16]);
+    outline(ctx, colours.light, 0.05);
+    ctx.setLineDash([]);
+    for (const x of [-0.65, 0.65]) for (const y of [-0.65, 0.65]) disc(ctx, x, y, 0.1, WOOD);
+    line(ctx, [-0.35, 0.25, 0.3, -0.2], WOOD, 0.14);
+    line(ctx, [-0.2, 0.38, 0.42, 0.05], "#c08d4f", 0.14);
     return;
   }
-  glow(pen, 2.5, "#6fe09a", "48");
-  box(pen, [-0.55, -0.5, 1.35, 1.35], 0.1, SHADOW);
-  box(pen, [-0.68, -0.68, 1.36, 1.36], 0.1, colours.main);
-  box(pen, [0, -0.68, 0.68, 1.36], 0.1, colours.dark);
-  cross(pen, 0.36, WHITE);
+  glow(ctx, 2.5, "#6fe09a", "48");
+  box(ctx, [-0.55, -0.5, 1.35, 1.35], 0.1, SHADOW);
+  box(ctx, [-0.68, -0.68, 1.36, 1.36], 0.1, colours.main);
+  box(ctx, [0, -0.68, 0.68, 1.36], 0.1, colours.dark);
+  cross(ctx, 0.36, WHITE);
 }
 
-/** @param {Pen} pen @param {number} size @param {string} colour */
-function cross(pen, size, colour) {
-  box(pen, [-size, -size / 3, 2 * size, size / 1.5], 0.02, colour);
-  box(pen, [-size / 3, -size, size / 1.5, 2 * size], 0.02, colour);
+/** @param {Context} ctx @param {number} size @param {string} colour */
+function cross(ctx, size, colour) {
+  box(ctx, [-size, -size / 3, 2 * size, size / 1.5], 0.02, colour);
+  box(ctx, [-size / 3, -size, size / 1.5, 2 * size], 0.02, colour);
 }
 
 /** @type {Sprite} */
-function pickup(pen, { id, item = "" }, time) {
+function pickup(ctx, { id, item = "" }, time) {
   const colour = ITEM_COLOURS[item] ?? WHITE;
-  glow(pen, item === "power" ? 1.5 : 0.85, colour, "70");
-  pen.translate(0, 0.06 * Math.sin(time * 3 + id));
+  glow(ctx, item === "power" ? 1.5 : 0.85, colour, "70");
+  ctx.translate(0, 0.06 * Math.sin(time * 3 + id));
   if (item === "ammo") {
     for (const x of [-0.28, -0.08, 0.12]) {
-      box(pen, [x, -0.26, 0.17, 0.52], 0.07, GOLD);
-      outline(pen, OUTLINE, 0.04);
-      box(pen, [x + 0.02, 0.08, 0.13, 0.15], 0.02, "#b9822a");
+      box(ctx, [x, -0.26, 0.17, 0.52], 0.07, GOLD);
+      outline(ctx, OUTLINE, 0.04);
+      box(ctx, [x + 0.02, 0.08, 0.13, 0.15], 0.02, "#b9822a");
     }
   } else if (item === "medkit") {
-    box(pen, [-0.32, -0.25, 0.64, 0.5], 0.09, WHITE);
-    outline(pen, OUTLINE, 0.05);
-    cross(pen, 0.17, "#23a35c");
+    box(ctx, [-0.32, -0.25, 0.64, 0.5], 0.09, WHITE);
+    outline(ctx, OUTLINE, 0.05);
+    cross(ctx, 0.17, "#23a35c");
   } else {
     const shape = item === "power" ? BOLT : HEART;
-    pen.strokeStyle = OUTLINE;
-    pen.lineWidth = 0.1;
-    pen.stroke(shape);
-    pen.fillStyle = colour;
-    pen.fill(shape);
+    ctx.strokeStyle = OUTLINE;
+    ctx.lineWidth = 0.1;
+    ctx.stroke(shape);
+    ctx.fillStyle = colour;
+    ctx.fill(shape);
   }
 }
 
@@ -128,79 +129,79 @@ const BOLT = new Path2D("M.14-.46-.28.08H-.03L-.14.46.28-.1H.03Z");
 const HEART = new Path2D("M0 .3C-.55-.08-.24-.44 0-.14C.24-.44.55-.08 0 .3Z");
 
 /** @type {Sprite} */
-function turret(pen, entity) {
+function turret(ctx, entity) {
   const colours = teamColours(entity.team);
-  disc(pen, 0.08, 0.12, 0.66, SHADOW);
-  pen.beginPath();
-  for (let i = 0; i < 8; i++) pen.lineTo(0.64 * Math.cos(((i + 0.5) * TAU) / 8), 0.64 * Math.sin(((i + 0.5) * TAU) / 8));
-  pen.closePath();
-  pen.fillStyle = alive(entity) ? "#59636f" : "#33373d";
-  pen.fill();
-  outline(pen, OUTLINE, 0.06);
-  pen.rotate(entity.facing ?? 0);
+  disc(ctx, 0.08, 0.12, 0.66, SHADOW);
+  ctx.beginPath();
+  for (let i = 0; i < 8; i++) ctx.lineTo(0.64 * Math.cos(((i + 0.5) * TAU) / 8), 0.64 * Math.sin(((i + 0.5) * TAU) / 8));
+  ctx.closePath();
+  ctx.fillStyle = alive(entity) ? "#59636f" : "#33373d";
+  ctx.fill();
+  outline(ctx, OUTLINE, 0.06);
+  ctx.rotate(entity.facing ?? 0);
   if (!alive(entity)) {
-    line(pen, [0, 0, 0.45, 0.3], OUTLINE, 0.14);
-    disc(pen, 0, 0, 0.3, "#1e2126");
+    line(ctx, [0, 0, 0.45, 0.3], OUTLINE, 0.14);
+    disc(ctx, 0, 0, 0.3, "#1e2126");
     return;
   }
   for (const y of [-0.2, 0.05]) {
-    box(pen, [0, y, 0.85, 0.15], 0.03, "#c3ccd6");
-    outline(pen, OUTLINE, 0.04);
+    box(ctx, [0, y, 0.85, 0.15], 0.03, "#c3ccd6");
+    outline(ctx, OUTLINE, 0.04);
   }
-  box(pen, [-0.36, -0.33, 0.66, 0.66], 0.2, colours.dark);
-  outline(pen, OUTLINE, 0.05);
-  disc(pen, -0.03, 0, 0.18, colours.main);
+  box(ctx, [-0.36, -0.33, 0.66, 0.66], 0.2, colours.dark);
+  outline(ctx, OUTLINE, 0.05);
+  disc(ctx, -0.03, 0, 0.18, colours.main);
 }
 
 /** @type {Sprite} */
-function player(pen, { id, team, facing = 0, vel, effects }, time) {
+function player(ctx, { id, team, facing = 0, vel, effects }, time) {
   const colours = teamColours(team);
   if (effects?.power) {
-    glow(pen, 1.2, VIOLET, "b0");
-    ring(pen, 0, 0, 0.66 + 0.05 * Math.sin(time * 10), VIOLET, 0.05);
+    glow(ctx, 1.2, VIOLET, "b0");
+    ring(ctx, 0, 0, 0.66 + 0.05 * Math.sin(time * 10), VIOLET, 0.05);
   }
-  disc(pen, 0.07, 0.11, 0.45, SHADOW);
+  disc(ctx, 0.07, 0.11, 0.45, SHADOW);
 
   const sitting = Boolean(effects?.sit);
   const [vx, vy] = vel ?? [0, 0];
   const pace = Math.min(1, Math.hypot(vx, vy) / 3);
-  pen.save();
-  pen.rotate(pace > 0.1 ? Math.atan2(vy, vx) : facing);
+  ctx.save();
+  ctx.rotate(pace > 0.1 ? Math.atan2(vy, vx) : facing);
   for (const side of [-1, 1]) {
     const stride = sitting ? 0.45 : side * 0.3 * pace * Math.sin(time * 16 + id);
-    box(pen, [stride - 0.16, side * 0.17 - 0.1, 0.36, 0.2], 0.09, OUTLINE);
+    box(ctx, [stride - 0.16, side * 0.17 - 0.1, 0.36, 0.2], 0.09, OUTLINE);
   }
-  pen.restore();
+  ctx.restore();
 
-  pen.rotate(facing);
-  box(pen, [-0.42, -0.22, 0.3, 0.44], 0.08, "#39434f");
-  outline(pen, OUTLINE, 0.05);
+  ctx.rotate(facing);
+  box(ctx, [-0.42, -0.22, 0.3, 0.44], 0.08, "#39434f");
+  outline(ctx, OUTLINE, 0.05);
   if (!sitting) {
-    box(pen, [0.1, -0.06, 0.68, 0.12], 0.03, "#cfd7e0");
-    outline(pen, OUTLINE, 0.05);
+    box(ctx, [0.1, -0.06, 0.68, 0.12], 0.03, "#cfd7e0");
+    outline(ctx, OUTLINE, 0.05);
     for (const [reach, side] of /** @type {const} */ ([[0.48, -1], [0.3, 1]])) {
-      line(pen, [0.02, side * 0.3, reach, side * 0.07], OUTLINE, 0.22);
-      line(pen, [0.02, side * 0.3, reach, side * 0.07], colours.main, 0.13);
+      line(ctx, [0.02, side * 0.3, reach, side * 0.07], OUTLINE, 0.22);
+      line(ctx, [0.02, side * 0.3, reach, side * 0.07], colours.main, 0.13);
     }
   }
-  box(pen, [-0.24, -0.42, 0.44, 0.84], 0.22, colours.main);
-  outline(pen, OUTLINE, 0.05);
-  disc(pen, 0, 0, 0.25, colours.light);
-  outline(pen, OUTLINE, 0.05);
-  pen.beginPath();
-  pen.arc(0, 0, 0.16, -0.9, 0.9);
-  outline(pen, colours.dark, 0.1);
+  box(ctx, [-0.24, -0.42, 0.44, 0.84], 0.22, colours.main);
+  outline(ctx, OUTLINE, 0.05);
+  disc(ctx, 0, 0, 0.25, colours.light);
+  outline(ctx, OUTLINE, 0.05);
+  ctx.beginPath();
+  ctx.arc(0, 0, 0.16, -0.9, 0.9);
+  outline(ctx, colours.dark, 0.1);
 }
 
 /** @type {Sprite} */
-function projectile(pen, entity) {
+function projectile(ctx, entity) {
   const [vx, vy] = entity.vel ?? [1, 0];
   const powered = entity.class === "powered";
   const colour = powered ? VIOLET : teamColours(entity.team).main;
-  pen.rotate(Math.atan2(vy, vx));
-  line(pen, [-1.1, 0, 0, 0], colour + "40", powered ? 0.3 : 0.16);
-  line(pen, [-0.5, 0, 0, 0], colour, powered ? 0.3 : 0.2);
-  line(pen, [-0.3, 0, 0, 0], "#ffffff", 0.09);
+  ctx.rotate(Math.atan2(vy, vx));
+  line(ctx, [-1.1, 0, 0, 0], colour + "40", powered ? 0.3 : 0.16);
+  line(ctx, [-0.5, 0, 0, 0], colour, powered ? 0.3 : 0.2);
+  line(ctx, [-0.3, 0, 0, 0], "#ffffff", 0.09);
 }
 
 /** By kind, from the lowest to the highest. @type {Record<string, Sprite>} */

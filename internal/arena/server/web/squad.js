@@ -5,8 +5,8 @@ import { byId, make } from "./dom.js";
 import { GOLD } from "./paint.js";
 import { alive, nearest } from "./protocol.js";
 
-const POINTING_SLACK = 1.2; // metres by which a click may miss a thing
-const CHASING_SLACK = 4; // or an enemy, when it can mean nothing else
+const CLICK_TOLERANCE = 1.2; // metres by which a click may miss a thing
+const ATTACK_TOLERANCE = 4; // or an enemy, when it can mean nothing else
 
 /**
  * In the order of the number keys. One that has a prompt waits for a click;
@@ -70,7 +70,8 @@ export class Squad {
 
   selectNext() {
     const mates = this.#mates;
-    this.#picked = mates[(mates.findIndex(({ id }) => id === this.selected?.id) + 1) % mates.length]?.id;
+    const current = mates.findIndex(({ id }) => id === this.selected?.id);
+    this.#picked = mates[(current + 1) % mates.length]?.id;
   }
 
   /** Gives an order, or starts to wait for its click. @param {number} index */
@@ -88,18 +89,21 @@ export class Squad {
     const hostile = (entity) => Boolean(entity.max_hp) && alive(entity) && entity.team !== this.#world.welcome.team;
     if (word === "goto") return this.#give({ order: word, pos: this.#onMap(point) });
     if (word) {
-      const target = kind ? nearest(landmarks.values(), point, Infinity, (entity) => entity.kind === kind) : nearest(entities.values(), point, CHASING_SLACK, hostile);
-      return target && this.#give({ order: word, target: target.id }, target.pos);
+      const target = kind
+        ? nearest(landmarks.values(), point, Infinity, (entity) => entity.kind === kind)
+        : nearest(entities.values(), point, ATTACK_TOLERANCE, hostile);
+      if (target) this.#give({ order: word, target: target.id }, target.pos);
+      return;
     }
 
-    const mate = nearest(entities.values(), point, POINTING_SLACK / 2, (entity) => alive(entity) && this.#rows.has(entity.id));
+    const mate = nearest(entities.values(), point, CLICK_TOLERANCE / 2, (entity) => alive(entity) && this.#rows.has(entity.id));
     if (mate) {
       this.#picked = mate.id;
       return;
     }
     /** @param {Entity} entity */
     const orderFor = (entity) => (hostile(entity) ? "attack" : ORDERS.find((order) => order.kind === entity.kind)?.word);
-    const target = nearest([...landmarks.values(), ...entities.values()], point, POINTING_SLACK, (entity) => Boolean(orderFor(entity)));
+    const target = nearest([...landmarks.values(), ...entities.values()], point, CLICK_TOLERANCE, (entity) => Boolean(orderFor(entity)));
     const order = target && orderFor(target);
     this.#give(order ? { order, target: target.id } : { order: "goto", pos: this.#onMap(point) }, target?.pos);
   }
@@ -142,14 +146,15 @@ export class Squad {
       this.#mates.map(({ id, name, partner }) => {
         const health = make("i", "");
         const badge = make("small", "", partner === this.#world.welcome.id ? "yours" : "");
-        return [id, { health, button: control(() => (this.#picked = id), make("span", "", name), badge, health) }];
+        const button = control(() => (this.#picked = id), make("span", "", name), badge, health);
+        return [id, { health, button }];
       }),
     );
     byId("squad").replaceChildren(...[...this.#rows.values()].map(({ button }) => button));
   }
 }
 
-/** A button that leaves the keyboard to the game. @param {() => void} action @param {...(Node | string)} children */
+/** A button that does not take the keyboard's focus. @param {() => void} action @param {...(Node | string)} children */
 function control(action, ...children) {
   const button = make("button", "", ...children);
   button.addEventListener("mousedown", (event) => event.preventDefault());

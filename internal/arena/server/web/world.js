@@ -1,7 +1,7 @@
 /** @import { Entity, Perception, Player, Round, Welcome } from "./protocol.js" */
 import { distance } from "./protocol.js";
 
-const DELAY = 1.3; // ticks that the picture runs behind, so that there are two to draw between
+const DELAY = 1.3; // ticks by which drawing lags, so that there are two snapshots to interpolate
 const KEPT_SNAPSHOTS = 8;
 const TELEPORT = 3; // metres; a longer jump is not drawn as a move
 
@@ -83,7 +83,8 @@ export class World {
     const wanted = this.tick + ((performance.now() - this.#arrivedAt) / 1000) * rate - DELAY;
     this.#shownTick += elapsed * rate;
     const drift = wanted - this.#shownTick;
-    this.#shownTick = Math.min(this.tick, this.#shownTick + drift * (Math.abs(drift) > 4 ? 1 : Math.min(1, 3 * elapsed)));
+    const correction = Math.abs(drift) > 4 ? drift : drift * Math.min(1, 3 * elapsed);
+    this.#shownTick = Math.min(this.tick, this.#shownTick + correction);
 
     const next = this.#snapshots.findIndex((snapshot) => snapshot.tick >= this.#shownTick);
     const [before, after] = [this.#snapshots[next - 1], this.#snapshots[next]];
@@ -92,13 +93,13 @@ export class World {
     return [...after.entities.values()].flatMap((entity) => {
       const earlier = before.entities.get(entity.id);
       if (!earlier) return entity.kind === "projectile" ? [] : [entity];
-      return [between(earlier, entity, share)];
+      return [interpolate(earlier, entity, share)];
     });
   }
 }
 
 /** @param {Entity} from @param {Entity} to @param {number} share @returns {Entity} */
-function between(from, to, share) {
+function interpolate(from, to, share) {
   if (to.kind !== "projectile" && distance(from.pos, to.pos) > TELEPORT) return to;
   const [start, end] = [from.facing ?? 0, to.facing ?? 0];
   const turn = Math.atan2(Math.sin(end - start), Math.cos(end - start));

@@ -1,24 +1,24 @@
 // The inspector's requests, all of which only read.
 
-/** @import { Dossier, Frame, Roll } from "./types.js" */
+/** @import { BotInfo, Frame, BotList } from "./types.js" */
 
-/** An answer other than 200, with the server's own words. */
-export class Refusal extends Error {}
+/** An answer other than 200, with the server's message. */
+export class ServerError extends Error {}
 
 /** @param {string} path @param {Record<string, string>} query */
 async function get(path, query = {}) {
   // The page's own address may hold a password, which fetch refuses.
   const url = new URL(`api/${path}?${new URLSearchParams(query)}`, location.origin + location.pathname);
   const response = await fetch(url);
-  if (!response.ok) throw new Refusal((await response.text()).trim());
+  if (!response.ok) throw new ServerError((await response.text()).trim());
   return response.json();
 }
 
-/** @param {string} match @returns {Promise<Roll>} */
-export const getRoll = (match) => get("bots", { match });
+/** @param {string} match @returns {Promise<BotList>} */
+export const getBots = (match) => get("bots", { match });
 
-/** @param {number} id @returns {Promise<Dossier>} */
-export const getDossier = (id) => get(`bots/${id}`);
+/** @param {number} id @returns {Promise<BotInfo>} */
+export const getBotInfo = (id) => get(`bots/${id}`);
 
 /** @param {number} id @param {Record<string, string>} query @returns {Promise<Frame>} */
 export const getFrame = (id, query) => get(`bots/${id}/frame`, query);

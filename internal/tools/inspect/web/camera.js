@@ -1,7 +1,7 @@
 // Which part of the map is shown, and the mouse and buttons that change it.
 
 /** @import { Patch, Point, Scene } from "./types.js" */
-import { byId, press } from "./dom.js";
+import { byId, setPressed } from "./dom.js";
 
 const FIRST_CELL_PIXELS = 20;
 const FIRST_CELLS = 28; // the least that a narrow window starts with
@@ -76,7 +76,7 @@ export class Camera {
   /** @param {boolean} following */
   #follow(following) {
     this.#following = following;
-    press(byId("follow"), following);
+    setPressed(byId("follow"), following);
     this.#onMove();
   }
 

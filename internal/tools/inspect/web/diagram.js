@@ -17,7 +17,8 @@ const LETTER = 6.1; // a generous mean width
 /** @param {string} text @param {number} width */
 function fit(text, width) {
   const room = Math.floor(width / LETTER);
-  return text.length <= room ? text : room < 2 ? "" : `${text.slice(0, room - 1)}…`;
+  if (text.length <= room) return text;
+  return room < 2 ? "" : `${text.slice(0, room - 1)}…`;
 }
 
 /**
@@ -30,7 +31,8 @@ export function drawDiagram({ name, nodes, edges }, current, arrival) {
   const first = edges.find(({ from }) => isStart(from))?.to;
   let height = 1;
   const boxes = nodes.map((node, i) => {
-    const [exits, top] = [isStart(i) ? [] : edges.filter(({ from }) => from === i), height];
+    const exits = isStart(i) ? [] : edges.filter(({ from }) => from === i);
+    const top = height;
     const bottom = top + TITLE + exits.length * ROW + (exits.length ? 3 : 0);
     if (!isStart(i)) height = bottom + GAP;
     return { ...node, i, exits, top, bottom, isCurrent: !node.end && node.name === current };

@@ -6,14 +6,14 @@
  * @param {new () => T} type
  * @returns {T}
  */
-export function typed(id, type) {
+export function elementOf(id, type) {
   const found = document.getElementById(id);
   if (!(found instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
   return found;
 }
 
 /** @param {string} id */
-export const byId = (id) => typed(id, HTMLElement);
+export const byId = (id) => elementOf(id, HTMLElement);
 
 /**
  * @template {Element} T
@@ -55,7 +55,7 @@ export function showText(id, text) {
 }
 
 /** @param {Element} button @param {boolean} pressed */
-export const press = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
+export const setPressed = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
 
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
@@ -77,7 +77,9 @@ export function refresh(element, data, build) {
  * place, and keep the focus and a click that is under way.
  * @param {Element} list @param {Element[]} rows
  */
-export function arrange(list, rows) {
+export function setRows(list, rows) {
   for (const row of [...list.children]) if (!rows.includes(row)) row.remove();
-  rows.forEach((row, i) => list.children[i] === row || list.insertBefore(row, list.children[i] ?? null));
+  for (const [i, row] of rows.entries()) {
+    if (list.children[i] !== row) list.insertBefore(row, list.children[i] ?? null);
+  }
 }

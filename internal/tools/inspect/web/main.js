@@ -1,31 +1,31 @@
 // Chooses a bot and fetches its frames, one at a time, and none while the page is hidden or paused.
 
-/** @import { Dossier, Frame, Summary } from "./types.js" */
-import { Refusal, getDossier, getFrame, getRoll } from "./api.js";
-import { byId, press, setText, showText, typed } from "./dom.js";
+/** @import { BotInfo, Frame, Summary } from "./types.js" */
+import { ServerError, getBotInfo, getFrame, getBots } from "./api.js";
+import { byId, setPressed, setText, showText, elementOf } from "./dom.js";
 import { clearMind, showMind } from "./mind.js";
-import { BotList } from "./roll.js";
-import { Stage } from "./stage.js";
+import { BotListPanel } from "./bot-list.js";
+import { MapPanel } from "./map-panel.js";
 import { Timeline } from "./timeline.js";
-import { Transport } from "./transport.js";
+import { ReplayControls } from "./replay-controls.js";
 
 // In milliseconds.
 const FRAME_INTERVAL = 50;
-const ROLL_INTERVAL = 1000;
+const LIST_INTERVAL = 1000;
 const RETRY_INTERVAL = 1000;
 
-/** @type {{id: number, dossier: Dossier} | null} The bot that is shown, while it is there. */
+/** @type {{id: number, info: BotInfo} | null} The bot that is shown, while it is there. */
 let watched = null;
-/** @type {Transport | null} */
-let transport = null;
+/** @type {ReplayControls | null} */
+let controls = null;
 let paused = false;
-/** Makes the loop of frames look again at what is wanted. */
+/** Wakes fetchFrames, to check whether a frame is wanted. */
 let wake = () => {};
 
-const stage = new Stage(() => wake());
-const timeline = new Timeline((place) => stage.highlight(place), (step) => transport?.jump(step));
-const list = new BotList((bot) => void watch(bot).catch(complain));
-const match = typed("match", HTMLInputElement);
+const mapPanel = new MapPanel(() => wake());
+const timeline = new Timeline((place) => mapPanel.highlight(place), (step) => controls?.jump(step));
+const list = new BotListPanel((bot) => void watch(bot).catch(showError));
+const match = elementOf("match", HTMLInputElement);
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -34,93 +34,100 @@ const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 const wantedName = () => new URLSearchParams(location.hash.slice(1)).get("bot");
 
 /** @param {unknown} error */
-function complain(error) {
-  showText("notice", error instanceof Refusal ? `The server says: ${error.message}.` : "The bots' process does not answer. Trying again.");
+function showError(error) {
+  showText("notice", error instanceof ServerError ? `The server says: ${error.message}.` : "The bots' process does not answer. Trying again.");
 }
 
 /** @param {Summary} bot */
 async function watch({ id, name }) {
-  const dossier = await getDossier(id);
-  watched = { id, dossier };
+  const info = await getBotInfo(id);
+  watched = { id, info };
   history.replaceState(null, "", `#${new URLSearchParams({ bot: name })}`);
   document.title = `${name} · Squadmate inspector`;
   setText("name", name);
-  setText("brain", dossier.brain);
+  setText("brain", info.brain);
   setText("tick", "");
   list.mark(id);
-  stage.show(null);
+  mapPanel.show(null);
   timeline.show([]);
   clearMind();
-  transport?.stop();
-  transport = dossier.reel && new Transport(dossier.reel, () => wake());
+  controls?.stop();
+  controls = info.reel && new ReplayControls(info.reel, () => wake());
   setPaused(false);
 }
 
 /** @param {boolean} value */
 function setPaused(value) {
   paused = value;
-  const mode = transport ? "replay" : paused ? "paused" : "live";
+  const mode = controls ? "replay" : paused ? "paused" : "live";
   document.body.dataset.mode = mode;
   setText("mode", mode);
   setText("pause", paused ? "Resume" : "Pause");
-  press(byId("pause"), paused);
-  stage.lockLayers(paused);
+  setPressed(byId("pause"), paused);
+  mapPanel.lockLayers(paused);
   wake();
 }
 
-/** @param {Frame} frame @param {Dossier} dossier */
-function show({ scene, tick, timeline: entries }, dossier) {
+/** @param {Frame} frame @param {BotInfo} info */
+function show({ scene, tick, timeline: entries }, info) {
   timeline.show(entries);
-  const absence = transport ? "The bot is in no world at this point." : "No ticks are arriving. The bot may be joining again.";
+  const absence = controls ? "The bot is in no world at this point." : "No ticks are arriving. The bot may be joining again.";
   showText("notice", scene ? "" : absence);
   if (!scene) return;
   setText("tick", `tick ${tick}`);
-  stage.show(scene);
-  showMind(scene, dossier, entries);
+  mapPanel.show(scene);
+  showMind(scene, info, entries);
 }
 
 async function fetchFrames() {
-  for (let shown = ""; ;) {
+  let shown = ""; // the key of the frame on the page
+  for (;;) {
     const bot = watched;
-    const query = { ...stage.query, step: String(transport?.step ?? 0) };
+    const query = { ...mapPanel.query, step: String(controls?.step ?? 0) };
     const key = JSON.stringify([bot?.id, query]);
-    if (!bot || paused || document.hidden || (transport && key === shown)) {
+    if (!bot || paused || document.hidden || (controls && key === shown)) {
       await new Promise((resolve) => (wake = () => resolve(null)));
       continue;
     }
-    const pace = sleep(transport ? 0 : FRAME_INTERVAL);
-    const frame = await getFrame(bot.id, query).catch(complain);
+    const pace = sleep(controls ? 0 : FRAME_INTERVAL);
+    const frame = await getFrame(bot.id, query).catch(showError);
     if (bot !== watched) continue;
-    if (!frame) [watched, shown] = [null, ""]; // ids start again with the process, so it is looked for by name
-    else if (!paused) show(frame, bot.dossier);
-    if (frame) shown = key;
-    await (frame ? pace : sleep(RETRY_INTERVAL));
+    if (frame) {
+      if (!paused) show(frame, bot.info);
+      shown = key;
+      await pace;
+    } else {
+      watched = null; // ids start again with the process, so the bot is looked up by name
+      shown = "";
+      await sleep(RETRY_INTERVAL);
+    }
   }
 }
 
-async function refreshRoll() {
+async function refreshList() {
   const asked = match.value;
-  const roll = await getRoll(asked.trim());
+  const found = await getBots(asked.trim());
   if (asked !== match.value) return;
-  list.show(roll);
+  list.show(found);
   list.mark(watched?.id);
   if (watched) return;
   const name = wantedName();
-  const named = name === null ? undefined : (await getRoll(name)).bots.find((bot) => bot.name === name);
-  const bot = named ?? (name === null || roll.total === 1 ? roll.bots[0] : undefined);
+  const named = name === null ? undefined : (await getBots(name)).bots.find((bot) => bot.name === name);
+  const bot = named ?? (name === null || found.total === 1 ? found.bots[0] : undefined);
   if (bot && !watched) await watch(bot);
   else if (!bot) showText("notice", name === null ? "No bot has joined yet." : `${name} is not playing. Waiting for it to come back.`);
 }
 
-async function fetchRolls() {
-  for (; ; await sleep(ROLL_INTERVAL)) {
-    if (!document.hidden && !(transport && watched)) await refreshRoll().catch(complain);
+async function pollList() {
+  for (;;) {
+    if (!document.hidden && !(controls && watched)) await refreshList().catch(showError);
+    await sleep(LIST_INTERVAL);
   }
 }
 
 byId("pause").onclick = () => setPaused(!paused);
-match.oninput = () => void refreshRoll().catch(complain);
+match.oninput = () => void refreshList().catch(showError);
 document.onvisibilitychange = () => wake();
 window.onhashchange = () => (watched = null);
-void fetchRolls();
+void pollList();
 void fetchFrames();

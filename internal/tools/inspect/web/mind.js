@@ -1,17 +1,17 @@
 // What the bot has decided: its vitals, order, goals, plan, states and conditions.
 
-/** @import { Diagram, Dossier, Entry, Goal, Planner, Scene } from "./types.js" */
+/** @import { Diagram, BotInfo, Entry, Goal, Planner, Scene } from "./types.js" */
 import { drawDiagram } from "./diagram.js";
 import { byId, make, refresh, setText } from "./dom.js";
 
-/** @param {Scene} scene @param {Dossier} dossier @param {Entry[]} timeline */
-export function showMind(scene, dossier, timeline) {
+/** @param {Scene} scene @param {BotInfo} info @param {Entry[]} timeline */
+export function showMind(scene, info, timeline) {
   const { planners, machines, conditions } = scene.decisions;
   showVitals(scene);
-  showDuty(scene);
+  showOrder(scene);
   refresh(byId("planners"), planners, () => planners.map(plannerSection));
 
-  const running = machines.flatMap(({ name, state }) => dossier.diagrams.filter((diagram) => diagram.name === name)
+  const running = machines.flatMap(({ name, state }) => info.diagrams.filter((diagram) => diagram.name === name)
     .map((diagram) => ({ diagram, state, arrival: arrivalAt(state, diagram, timeline) })));
   refresh(byId("machines"), running, () => running.map(({ diagram, state, arrival }) =>
     make("section", {}, make("h2", {}, "State machine", make("small", {}, diagram.name)), drawDiagram(diagram, state, arrival))));
@@ -24,7 +24,7 @@ export function showMind(scene, dossier, timeline) {
 
 export function clearMind() {
   for (const id of ["vitals", "planners", "machines", "conditions", "unasked", "unasked-count"]) refresh(byId(id), null, () => []);
-  byId("duty").hidden = true;
+  byId("order").hidden = true;
 }
 
 /** @param {Scene} scene */
@@ -41,9 +41,9 @@ function showVitals({ self, items, playing, move, act }) {
 }
 
 /** @param {Scene} scene */
-function showDuty({ order, partner }) {
-  byId("duty").hidden = !order && !partner;
-  refresh(byId("duty"), [order, partner], () => [
+function showOrder({ order, partner }) {
+  byId("order").hidden = !order && !partner;
+  refresh(byId("order"), [order, partner], () => [
     ...(partner ? [make("p", {}, "Companion of ", make("b", {}, partner))] : []),
     ...(order ? [make("p", {}, "Order ", make("b", {}, order.word), " from ", make("b", {}, order.from || "the game"))] : []),
   ]);

@@ -1,10 +1,10 @@
 // Colours and the few shapes that the map is drawn with. Lengths are CSS pixels.
 
 /** @import { Point } from "./types.js" */
-/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {CanvasRenderingContext2D} Context */
 
 export const TAU = 2 * Math.PI;
-export const NIGHT = "#0c1118";
+export const BACKGROUND = "#0c1118";
 export const WHITE = "#f4f8fc";
 export const GREY = "#a3b1c2";
 export const GOLD = "#ffd166";
@@ -14,57 +14,57 @@ export const RED = "#ff7566";
 export const VIOLET = "#d08bff";
 export const LABEL_FONT = '600 11px system-ui, "Segoe UI", Roboto, sans-serif';
 
-/** Sizes a canvas to its box, clears it, and returns a pen that counts in CSS pixels. @param {HTMLCanvasElement} canvas */
-export function freshPen(canvas) {
+/** Sizes a canvas to its box, clears it, and returns a context that draws in CSS pixels. @param {HTMLCanvasElement} canvas */
+export function clearedContext(canvas) {
   const [width, height] = [Math.round(canvas.clientWidth * devicePixelRatio), Math.round(canvas.clientHeight * devicePixelRatio)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = penOf(canvas);
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.lineCap = pen.lineJoin = "round";
-  return pen;
+  const ctx = contextOf(canvas);
+  ctx.reset();
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  ctx.lineCap = ctx.lineJoin = "round";
+  return ctx;
 }
 
 /** @param {HTMLCanvasElement} canvas */
-export function penOf(canvas) {
-  const pen = canvas.getContext("2d");
-  if (!pen) throw new Error("this browser cannot draw on a canvas");
-  return pen;
+export function contextOf(canvas) {
+  const ctx = canvas.getContext("2d");
+  if (!ctx) throw new Error("this browser cannot draw on a canvas");
+  return ctx;
 }
 
 /** @param {Point} from @param {number} angle @param {number} distance @returns {Point} */
 export const along = ([x, y], angle, distance) => [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
 
-/** Begins a path through points. @param {Pen} pen @param {Point[]} points */
-export function trace(pen, points) {
-  pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
+/** Begins a path through points. @param {Context} ctx @param {Point[]} points */
+export function trace(ctx, points) {
+  ctx.beginPath();
+  for (const point of points) ctx.lineTo(...point);
 }
 
-/** Begins a round path. @param {Pen} pen @param {Point} centre @param {number} radius */
-export function circle(pen, centre, radius) {
-  pen.beginPath();
-  pen.arc(...centre, radius, 0, TAU);
+/** Begins a round path. @param {Context} ctx @param {Point} centre @param {number} radius */
+export function circle(ctx, centre, radius) {
+  ctx.beginPath();
+  ctx.arc(...centre, radius, 0, TAU);
 }
 
-/** @param {Pen} pen @param {string} colour */
-export function fill(pen, colour) {
-  pen.fillStyle = colour;
-  pen.fill();
+/** @param {Context} ctx @param {string} colour */
+export function fill(ctx, colour) {
+  ctx.fillStyle = colour;
+  ctx.fill();
 }
 
-/** @param {Pen} pen @param {string} colour @param {number} width @param {number[]} dashes */
-export function stroke(pen, colour, width, dashes = []) {
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  pen.setLineDash(dashes);
-  pen.stroke();
-  pen.setLineDash([]);
+/** @param {Context} ctx @param {string} colour @param {number} width @param {number[]} dashes */
+export function stroke(ctx, colour, width, dashes = []) {
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = width;
+  ctx.setLineDash(dashes);
+  ctx.stroke();
+  ctx.setLineDash([]);
 }
 
-/** Writes a short label, centred on a place. @param {Pen} pen @param {string} text @param {Point} place @param {string} colour */
-export function label(pen, text, place, colour) {
-  Object.assign(pen, { font: LABEL_FONT, textAlign: "center", textBaseline: "middle", strokeStyle: `${NIGHT}d0`, lineWidth: 3, fillStyle: colour });
-  pen.strokeText(text, ...place);
-  pen.fillText(text, ...place);
+/** Writes a short label, centred on a place. @param {Context} ctx @param {string} text @param {Point} place @param {string} colour */
+export function label(ctx, text, place, colour) {
+  Object.assign(ctx, { font: LABEL_FONT, textAlign: "center", textBaseline: "middle", strokeStyle: `${BACKGROUND}d0`, lineWidth: 3, fillStyle: colour });
+  ctx.strokeText(text, ...place);
+  ctx.fillText(text, ...place);
 }

@@ -1,7 +1,7 @@
 // The list of a bot's latest decisions.
 
 /** @import { Entry, Point } from "./types.js" */
-import { arrange, byId, make } from "./dom.js";
+import { setRows, byId, make } from "./dom.js";
 
 export class Timeline {
   /** @type {Map<string, HTMLElement>} */
@@ -10,7 +10,7 @@ export class Timeline {
   #onPick;
 
   /**
-   * @param {(place: Point | null) => void} onPoint Hears where the bot was at the entry under the pointer.
+   * @param {(place: Point | null) => void} onPoint Called with where the bot was at the entry under the pointer.
    * @param {(step: number) => void} onPick
    */
   constructor(onPoint, onPick) {
@@ -25,7 +25,7 @@ export class Timeline {
       const key = JSON.stringify(entry);
       return [key, this.#rows.get(key) ?? this.#row(entry)];
     }));
-    arrange(byId("timeline"), [...this.#rows.values()]);
+    setRows(byId("timeline"), [...this.#rows.values()]);
   }
 
   /** @param {Entry} entry */

@@ -1,18 +1,19 @@
 // What the server sends. The Go types of the same names give the units and limits.
+// The keys are part of the routes' contract, so some differ from their type's name.
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{name: string, value: number}} Quantity */
 
 /** @typedef {{id: number, name: string, brain: string, pursuit: string, team: string, health: number}} Summary */
-/** @typedef {{bots: Summary[], matching: number, total: number}} Roll */
+/** @typedef {{bots: Summary[], matching: number, total: number}} BotList */
 
-/** @typedef {{from: number, to: number, label: string}} Arrow */
-/** @typedef {{name: string, nodes: {name: string, end: boolean, details?: string[]}[], edges: Arrow[]}} Diagram */
-/** @typedef {{steps: number, tickRate: number, marks: {step: number, kind: string}[]}} Reel */
-/** @typedef {{name: string, brain: string, diagrams: Diagram[], reel: Reel | null}} Dossier */
+/** @typedef {{from: number, to: number, label: string}} Edge */
+/** @typedef {{name: string, nodes: {name: string, end: boolean, details?: string[]}[], edges: Edge[]}} Diagram */
+/** @typedef {{steps: number, tickRate: number, marks: {step: number, kind: string}[]}} Overview */
+/** @typedef {{name: string, brain: string, diagrams: Diagram[], reel: Overview | null}} BotInfo */
 
 /**
- * @typedef {object} Thing
+ * @typedef {object} Entity
  * @property {number} id
  * @property {string} kind
  * @property {string} [name]
@@ -61,9 +62,9 @@
 /**
  * @typedef {object} Scene
  * @property {boolean} playing
- * @property {Thing} self
+ * @property {Entity} self
  * @property {Quantity[]} items
- * @property {Thing[]} things
+ * @property {Entity[]} things
  * @property {Point[]} cone
  * @property {{tip: Point, feel: string}[]} whiskers
  * @property {Clue[]} clues

@@ -16,8 +16,8 @@ const (
 
 // trip is the path that a bot follows, beside the shortest one to the same end.
 type trip struct {
-	Path     course  `json:"path"`
-	Shortest *course `json:"shortest"` // nil if the budget ran out
+	Path     polyline  `json:"path"`
+	Shortest *polyline `json:"shortest"` // nil if the budget ran out
 
 	// These are for findShortest.
 	route   []grid.Vec
@@ -25,7 +25,7 @@ type trip struct {
 	radius  float64
 }
 
-type course struct {
+type polyline struct {
 	Points []point `json:"points"` // the first maxPathPoints
 	Length decimal `json:"length"` // of all of it, in metres
 }
@@ -36,11 +36,11 @@ func tripOf(bot *brain.Bot) *trip {
 		return nil
 	}
 	route := slices.Concat([]grid.Vec{bot.Pos()}, bot.Route())
-	return &trip{Path: courseOf(route), route: route, terrain: bot.World().Map().Fork(), radius: bot.Rules().Radius}
+	return &trip{Path: polylineOf(route), route: route, terrain: bot.World().Map().Fork(), radius: bot.Rules().Radius}
 }
 
-// findShortest searches on a graph of its own: a search that fails teaches its
-// graph, and the bot would act on that. A second call does nothing.
+// findShortest searches on a graph of its own: a failed search leaves a record in
+// its graph, which would change the bot's decisions. A second call does nothing.
 func (t *trip) findShortest() {
 	if t.terrain == nil {
 		return
@@ -50,16 +50,17 @@ func (t *trip) findShortest() {
 	defer search.Stop()
 	search.Start(graph, nav.Query{From: t.route[0], To: t.route[len(t.route)-1]})
 	if search.Run(shortestBudget) == nav.Found {
-		t.Shortest = new(courseOf(pullTight(graph, search.Path().Points)))
-		if t.Path.Length <= t.Shortest.Length { // the bot has cut its corners finer
+		t.Shortest = new(polylineOf(smoothPath(graph, search.Path().Points)))
+		if t.Path.Length <= t.Shortest.Length { // the bot's own smoothing did better
 			t.Shortest = &t.Path
 		}
 	}
-	t.route, t.terrain = nil, nil
+	t.route = nil
+	t.terrain = nil
 }
 
-// pullTight drops the turns that a straight walk can leave out.
-func pullTight(graph *nav.Graph, points []grid.Vec) []grid.Vec {
+// smoothPath drops the turns that a straight walk can leave out.
+func smoothPath(graph *nav.Graph, points []grid.Vec) []grid.Vec {
 	tight := []grid.Vec{points[0]}
 	for i := 1; i < len(points); i++ {
 		if i == len(points)-1 || !graph.Clear(tight[len(tight)-1], points[i+1]) {
@@ -69,8 +70,8 @@ func pullTight(graph *nav.Graph, points []grid.Vec) []grid.Vec {
 	return tight
 }
 
-func courseOf(points []grid.Vec) course {
-	p := course{Points: pointsOf(points[:min(len(points), maxPathPoints)])}
+func polylineOf(points []grid.Vec) polyline {
+	p := polyline{Points: pointsOf(points[:min(len(points), maxPathPoints)])}
 	for i := 1; i < len(points); i++ {
 		p.Length += decimal(points[i].Dist(points[i-1]))
 	}

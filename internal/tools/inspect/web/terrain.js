@@ -1,9 +1,9 @@
 // The known map and the heat of an influence layer: one pixel for each sample, scaled up.
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Pen } from "./paint.js" */
+/** @import { Context } from "./paint.js" */
 /** @import { Patch, Point } from "./types.js" */
-import { penOf, stroke } from "./paint.js";
+import { contextOf, stroke } from "./paint.js";
 
 /** @typedef {[red: number, green: number, blue: number]} Colour */
 
@@ -29,24 +29,25 @@ export const LAYERS = {
   friendly: { about: "Team-mates", above: COLD },
   hazard: { about: "Hazards and other fixed dangers", above: ORANGE },
   harm: { about: "Where the bot was hurt", above: ORANGE },
-  control: { about: "Friendly less hostile", above: COLD, below: HOT },
+  control: { about: "Friendly minus hostile", above: COLD, below: HOT },
   tension: { about: "Friendly plus hostile", above: VIOLET },
   trend: { about: "How hostile influence has grown", above: HOT, below: COLD },
 };
 
 const MAX_OPACITY = 0.66;
 const CHEQUER = 9; // how much lighter every other unknown cell is
-const GRID_FROM = 12; // pixels a cell
+const GRID_CELL_PIXELS = 12; // pixels a cell
 
 /** The heat that is drawn at full strength: a whole number of units. @param {Patch} map */
 export const fullHeat = (map) => map.unit * Math.ceil(map.heat.reduce((most, heat) => Math.max(most, Math.abs(heat)), 1) / map.unit);
 
 const scratch = document.createElement("canvas");
 
-/** @param {Pen} pen @param {Camera} camera @param {Patch} map */
-export function drawGround(pen, camera, map) {
+/** @param {Context} ctx @param {Camera} camera @param {Patch} map */
+export function drawTerrain(ctx, camera, map) {
   const image = new ImageData(map.columns, map.rows);
-  const [layer, full] = [LAYERS[map.layer], fullHeat(map)];
+  const layer = LAYERS[map.layer];
+  const full = fullHeat(map);
   for (let i = 0; i < map.letters.length; i++) {
     const cell = CELLS[map.letters.charAt(i)];
     if (!cell) continue;
@@ -54,29 +55,32 @@ export function drawGround(pen, camera, map) {
     const tint = heat < 0 ? layer?.below : layer?.above;
     const unknown = cell === CELLS["?"];
     const share = (unknown ? MAX_OPACITY / 2 : MAX_OPACITY) * Math.abs(heat / full) ** 0.8;
-    const chequer = unknown && ((map.left + map.top) / map.stride + (i % map.columns) + Math.floor(i / map.columns)) % 2 ? CHEQUER : 0;
-    cell.colour.forEach((base, channel) => (image.data[4 * i + channel] = chequer + base + share * ((tint?.[channel] ?? base) - base)));
+    const diagonal = (map.left + map.top) / map.stride + (i % map.columns) + Math.floor(i / map.columns);
+    const chequer = unknown && diagonal % 2 ? CHEQUER : 0;
+    cell.colour.forEach((base, channel) => {
+      image.data[4 * i + channel] = chequer + base + share * ((tint?.[channel] ?? base) - base);
+    });
     image.data[4 * i + 3] = 255;
   }
   Object.assign(scratch, { width: map.columns, height: map.rows });
-  penOf(scratch).putImageData(image, 0, 0);
+  contextOf(scratch).putImageData(image, 0, 0);
 
   const cellPixels = map.cell * camera.scale;
   const side = map.stride * cellPixels;
   const [left, top] = camera.toScreen([map.left * map.cell, map.top * map.cell]);
-  pen.save();
-  pen.beginPath();
-  pen.rect(...camera.toScreen([0, 0]), map.width * cellPixels, map.height * cellPixels);
-  stroke(pen, "#ffffff30", 2);
-  pen.clip();
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(scratch, left, top, map.columns * side, map.rows * side);
-  if (cellPixels >= GRID_FROM) {
-    pen.fillStyle = "#0c111838";
-    for (let column = 0; column <= map.columns; column++) pen.fillRect(Math.round(left + column * side), top, 1, map.rows * side);
-    for (let row = 0; row <= map.rows; row++) pen.fillRect(left, Math.round(top + row * side), map.columns * side, 1);
+  ctx.save();
+  ctx.beginPath();
+  ctx.rect(...camera.toScreen([0, 0]), map.width * cellPixels, map.height * cellPixels);
+  stroke(ctx, "#ffffff30", 2);
+  ctx.clip();
+  ctx.imageSmoothingEnabled = false;
+  ctx.drawImage(scratch, left, top, map.columns * side, map.rows * side);
+  if (cellPixels >= GRID_CELL_PIXELS) {
+    ctx.fillStyle = "#0c111838";
+    for (let column = 0; column <= map.columns; column++) ctx.fillRect(Math.round(left + column * side), top, 1, map.rows * side);
+    for (let row = 0; row <= map.rows; row++) ctx.fillRect(left, Math.round(top + row * side), map.columns * side, 1);
   }
-  pen.restore();
+  ctx.restore();
 }
 
 /** Says what is at a place, or "" outside the patch. @param {Patch} map @param {Point} place */

@@ -6,10 +6,10 @@ import (
 	"github.com/squadmate/squadmate/brain"
 )
 
-// maxMarks is the most marks of one kind. Later mishaps get none.
+// maxMarks is the most marks of one kind. Later ones are dropped.
 const maxMarks = 2000
 
-// markKind is a sort of mishap that the page can jump to.
+// markKind is a kind of event that the page can jump to.
 type markKind string
 
 const (
@@ -18,8 +18,8 @@ const (
 	markPlan  markKind = "plan"  // a goal had no plan, or a step of one failed
 )
 
-// reel is what the slider shows of a recording.
-type reel struct {
+// overview is what the slider shows of a recording: its length and its marks.
+type overview struct {
 	Steps    int     `json:"steps"`
 	TickRate decimal `json:"tickRate"`
 	Marks    []mark  `json:"marks"` // in order
@@ -33,19 +33,19 @@ type mark struct {
 }
 
 // add takes in one step: the bot after it, which may be nil, and the notes that it made.
-func (r *reel) add(bot *brain.Bot, notes []brain.Note) {
-	first := len(r.Marks)
+func (o *overview) add(bot *brain.Bot, notes []brain.Note) {
+	first := len(o.Marks)
 	for _, note := range notes {
-		m := mark{r.Steps, markFor(bot, note)}
-		if m.Kind != "" && r.counts[m.Kind] < maxMarks && !slices.Contains(r.Marks[first:], m) {
-			r.Marks = append(r.Marks, m)
-			r.counts[m.Kind]++
+		m := mark{o.Steps, markFor(bot, note)}
+		if m.Kind != "" && o.counts[m.Kind] < maxMarks && !slices.Contains(o.Marks[first:], m) {
+			o.Marks = append(o.Marks, m)
+			o.counts[m.Kind]++
 		}
 	}
 	if bot != nil {
-		r.TickRate = decimal(1 / bot.TickSpan())
+		o.TickRate = decimal(1 / bot.TickSpan())
 	}
-	r.Steps++
+	o.Steps++
 }
 
 func markFor(bot *brain.Bot, note brain.Note) markKind {

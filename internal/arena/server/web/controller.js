@@ -5,10 +5,10 @@
 import { alive, bearing, nearest } from "./protocol.js";
 
 const SITTING_RANGE = 3; // metres from a campfire
-const keyless = matchMedia("(pointer: coarse)");
+const touchOnly = matchMedia("(pointer: coarse)");
 
 /** Turns what the person holds down into commands for their body. */
-export class Pilot {
+export class Controller {
   /** @type {Act | undefined} A tap, kept until the body is ready for it. */
   #queued;
   #world;
@@ -38,11 +38,11 @@ export class Pilot {
     const { self, entities, welcome } = this.#world;
     if (!self || !alive(self)) return undefined;
     const { medkit, ...rest } = self.items ?? {};
-    const laden = Object.keys(rest).some((item) => item !== "ammo");
+    const carrying = Object.keys(rest).some((item) => item !== "ammo");
     /** @type {[verb: string, label: string, range: number, suits: (entity: Entity) => unknown][]} */
     const uses = [
       ["heal", "heal your team-mate", welcome.rules.reach, (e) => medkit && e !== self && e.kind === "player" && e.team === self.team && alive(e) && e.hp !== e.max_hp],
-      ["deliver", "deliver", welcome.rules.reach, (e) => e.kind === "depot" && laden],
+      ["deliver", "deliver", welcome.rules.reach, (e) => e.kind === "depot" && carrying],
       ["gather", "gather", welcome.rules.reach, (e) => e.kind === "resource" && e.amount],
       ["build", "build an aid post", welcome.rules.reach, (e) => e.kind === "site" && e.amount],
       ["sit", "sit by the fire", SITTING_RANGE, (e) => e.kind === "campfire"],
@@ -57,18 +57,19 @@ export class Pilot {
   get hint() {
     const { self } = this.#world;
     const use = this.use;
-    if (use && !keyless.matches) return `Hold E to ${use.label}`;
+    if (use && !touchOnly.matches) return `Hold E to ${use.label}`;
     return self && alive(self) && self.items?.ammo === 0 ? "Out of ammunition: find the yellow shells" : "";
   }
 
   /** @returns {Command} */
   command() {
     const input = this.#input;
-    const act = this.#queued ?? (input.firing ? { do: "attack" } : input.holds("KeyE") ? this.use?.act : undefined);
+    const use = input.holds("KeyE") ? this.use?.act : undefined;
+    const act = this.#queued ?? (input.firing ? { do: "attack" } : use);
     return { tick: this.#world.tick, move: input.move, face: this.facing, act };
   }
 
-  /** Call it after answering a perception: a tap that the body was ready for is spent. */
+  /** Call it after answering a perception: once the body was ready for the queued tap, it is dropped. */
   answered() {
     if (!this.#world.self?.cooldown) this.#queued = undefined;
   }

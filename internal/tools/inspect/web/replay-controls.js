@@ -1,8 +1,8 @@
 // The controls of a replay. They only choose a step; the page then fetches it.
 
-/** @import { Reel } from "./types.js" */
-import { byId, make, setText, typed } from "./dom.js";
-import { GOLD, RED, VIOLET, freshPen } from "./paint.js";
+/** @import { Overview } from "./types.js" */
+import { byId, make, setText, elementOf } from "./dom.js";
+import { GOLD, RED, VIOLET, clearedContext } from "./paint.js";
 
 /** Later kinds are drawn over earlier ones. */
 const MARKS = [
@@ -12,24 +12,24 @@ const MARKS = [
 ];
 const PLAY_INTERVAL = 25; // milliseconds
 
-export class Transport {
+export class ReplayControls {
   step = 0;
-  #slider = typed("slider", HTMLInputElement);
+  #slider = elementOf("slider", HTMLInputElement);
   #timer = 0; // while playing
   /** @type {{button: HTMLButtonElement, target: () => number | undefined}[]} */
   #jumps = [];
-  #reel;
+  #overview;
   #onSeek;
 
-  /** @param {Reel} reel @param {() => void} onSeek */
-  constructor(reel, onSeek) {
-    this.#reel = reel;
+  /** @param {Overview} overview @param {() => void} onSeek */
+  constructor(overview, onSeek) {
+    this.#overview = overview;
     this.#onSeek = onSeek;
-    this.#slider.max = String(reel.steps - 1);
+    this.#slider.max = String(overview.steps - 1);
     this.#slider.oninput = () => this.jump(this.#slider.valueAsNumber);
     byId("play").onclick = () => this.#togglePlay();
-    this.#offer(typed("back", HTMLButtonElement), () => (this.step > 0 ? this.step - 1 : undefined));
-    this.#offer(typed("forward", HTMLButtonElement), () => (this.step < reel.steps - 1 ? this.step + 1 : undefined));
+    this.#addJump(elementOf("back", HTMLButtonElement), () => (this.step > 0 ? this.step - 1 : undefined));
+    this.#addJump(elementOf("forward", HTMLButtonElement), () => (this.step < overview.steps - 1 ? this.step + 1 : undefined));
     byId("jumps").replaceChildren(...MARKS.toReversed().map((mark) => this.#jumpGroup(mark)));
     document.onkeydown = (event) => this.#key(event);
     new ResizeObserver(() => this.#drawMarks()).observe(byId("marks"));
@@ -50,7 +50,7 @@ export class Transport {
 
   /** @param {number} step */
   #seek(step) {
-    const { steps, tickRate } = this.#reel;
+    const { steps, tickRate } = this.#overview;
     this.step = Math.max(0, Math.min(steps - 1, step));
     this.#slider.valueAsNumber = this.step;
     setText("position", `${clock(this.step / (tickRate || 1))} / ${clock((steps - 1) / (tickRate || 1))}`);
@@ -60,12 +60,13 @@ export class Transport {
 
   #togglePlay() {
     if (this.#timer) return this.stop();
-    const last = this.#reel.steps - 1;
-    let [place, then] = [this.step === last ? 0 : this.step, performance.now()];
+    const last = this.#overview.steps - 1;
+    let place = this.step === last ? 0 : this.step;
+    let then = performance.now();
     setText("play", "Pause");
     this.#timer = setInterval(() => {
       const now = performance.now();
-      place += ((now - then) / 1000) * this.#reel.tickRate * Number(typed("speed", HTMLSelectElement).value);
+      place += ((now - then) / 1000) * this.#overview.tickRate * Number(elementOf("speed", HTMLSelectElement).value);
       then = now;
       if (place >= last) this.jump(last);
       else if (Math.floor(place) !== this.step) this.#seek(Math.floor(place));
@@ -73,7 +74,7 @@ export class Transport {
   }
 
   /** @param {HTMLButtonElement} button @param {() => number | undefined} target The step that it leads to, if any. */
-  #offer(button, target) {
+  #addJump(button, target) {
     this.#jumps.push({ button, target });
     button.onclick = () => this.jump(target() ?? this.step);
     return button;
@@ -85,14 +86,14 @@ export class Transport {
     const button = (/** @type {string} */ way, /** @type {string} */ sign) =>
       make("button", { type: "button", id: `${way}-${kind}`, title: `The ${way} ${one}`, "aria-label": `The ${way} ${one}` }, sign);
     return make("div", { "data-kind": kind },
-      this.#offer(button("previous", "‹"), () => steps.findLast((step) => step < this.step)),
+      this.#addJump(button("previous", "‹"), () => steps.findLast((step) => step < this.step)),
       `${steps.length} ${steps.length === 1 ? one : many}`,
-      this.#offer(button("next", "›"), () => steps.find((step) => step > this.step)));
+      this.#addJump(button("next", "›"), () => steps.find((step) => step > this.step)));
   }
 
   /** @param {string} kind */
   #stepsOf(kind) {
-    return this.#reel.marks.filter((mark) => mark.kind === kind).map(({ step }) => step);
+    return this.#overview.marks.filter((mark) => mark.kind === kind).map(({ step }) => step);
   }
 
   /** @param {KeyboardEvent} event */
@@ -107,12 +108,12 @@ export class Transport {
   }
 
   #drawMarks() {
-    const canvas = typed("marks", HTMLCanvasElement);
-    const pen = freshPen(canvas);
+    const canvas = elementOf("marks", HTMLCanvasElement);
+    const ctx = clearedContext(canvas);
     for (const { kind, colour, height } of MARKS) {
-      pen.fillStyle = colour;
+      ctx.fillStyle = colour;
       for (const step of this.#stepsOf(kind)) {
-        pen.fillRect((step / Math.max(1, this.#reel.steps - 1)) * (canvas.clientWidth - 2), canvas.clientHeight - height, 2, height);
+        ctx.fillRect((step / Math.max(1, this.#overview.steps - 1)) * (canvas.clientWidth - 2), canvas.clientHeight - height, 2, height);
       }
     }
   }

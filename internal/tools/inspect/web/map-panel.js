@@ -1,19 +1,19 @@
 // The map panel: the world as the bot believes it, with its toolbar and legend.
 
-/** @import { Pen } from "./paint.js" */
+/** @import { Context } from "./paint.js" */
 /** @import { Clue, Point, Scene } from "./types.js" */
 import { Camera } from "./camera.js";
-import { byId, make, press, setText, showText, typed } from "./dom.js";
-import { LAYERS, describeCell, drawGround, fullHeat } from "./ground.js";
+import { byId, make, setPressed, setText, showText, elementOf } from "./dom.js";
+import { LAYERS, describeCell, drawTerrain, fullHeat } from "./terrain.js";
 import { drawLabels } from "./labels.js";
-import { GOLD, GREEN, NIGHT, RED, VIOLET, WHITE, circle, fill, freshPen, label, stroke, trace } from "./paint.js";
-import { describeThing, drawSelf, drawThing, isBody, sizeOf } from "./things.js";
+import { GOLD, GREEN, BACKGROUND, RED, VIOLET, WHITE, circle, fill, clearedContext, label, stroke, trace } from "./paint.js";
+import { describeEntity, drawSelf, drawEntity, isBody, sizeOf } from "./entities.js";
 
 const FEEL_COLOURS = new Map([["solid", RED], ["passable", GREEN]]);
 const CLUE_FADE = 3; // seconds
 
-export class Stage {
-  #canvas = typed("map", HTMLCanvasElement);
+export class MapPanel {
+  #canvas = elementOf("map", HTMLCanvasElement);
   #camera;
   #layer = "danger";
   /** @type {Scene | null} */
@@ -31,10 +31,10 @@ export class Stage {
     });
     const buttons = ["", ...Object.keys(LAYERS)].map((layer) => {
       const button = make("button", { type: "button", "data-layer": layer, title: LAYERS[layer]?.about ?? "No heat map" }, layer || "none");
-      press(button, layer === this.#layer);
+      setPressed(button, layer === this.#layer);
       button.onclick = () => {
         this.#layer = layer;
-        for (const other of buttons) press(other, other === button);
+        for (const other of buttons) setPressed(other, other === button);
         onChange();
       };
       return button;
@@ -61,33 +61,35 @@ export class Stage {
     this.#draw();
   }
 
-  /** Rings a place, or none. @param {Point | null} place */
+  /** Draws a ring round a place, or removes it. @param {Point | null} place */
   highlight(place) {
     this.#spot = place;
     this.#draw();
   }
 
   #draw() {
-    const [pen, camera, scene] = [freshPen(this.#canvas), this.#camera, this.#scene];
-    pen.fillStyle = NIGHT;
-    pen.fillRect(0, 0, this.#canvas.clientWidth, this.#canvas.clientHeight);
+    const ctx = clearedContext(this.#canvas);
+    const camera = this.#camera;
+    const scene = this.#scene;
+    ctx.fillStyle = BACKGROUND;
+    ctx.fillRect(0, 0, this.#canvas.clientWidth, this.#canvas.clientHeight);
     if (!scene) return;
     camera.frame(scene);
-    drawGround(pen, camera, scene.map);
-    trace(pen, scene.cone.map(camera.toScreen));
-    pen.closePath();
-    fill(pen, "#ffe9b024");
-    stroke(pen, `${GOLD}70`, 1);
-    for (const thing of scene.things) if (!isBody(thing)) drawThing(pen, camera, thing);
-    drawIntent(pen, camera, scene);
-    for (const clue of scene.clues) drawClue(pen, camera, clue);
-    for (const thing of scene.things) if (isBody(thing)) drawThing(pen, camera, thing);
-    drawWhiskers(pen, camera, scene);
-    drawSelf(pen, camera, scene.self);
-    drawLabels(pen, camera, scene);
+    drawTerrain(ctx, camera, scene.map);
+    trace(ctx, scene.cone.map(camera.toScreen));
+    ctx.closePath();
+    fill(ctx, "#ffe9b024");
+    stroke(ctx, `${GOLD}70`, 1);
+    for (const entity of scene.things) if (!isBody(entity)) drawEntity(ctx, camera, entity);
+    drawIntent(ctx, camera, scene);
+    for (const clue of scene.clues) drawClue(ctx, camera, clue);
+    for (const entity of scene.things) if (isBody(entity)) drawEntity(ctx, camera, entity);
+    drawWhiskers(ctx, camera, scene);
+    drawSelf(ctx, camera, scene.self);
+    drawLabels(ctx, camera, scene);
     if (this.#spot) {
-      circle(pen, camera.toScreen(this.#spot), 14);
-      stroke(pen, VIOLET, 3);
+      circle(ctx, camera.toScreen(this.#spot), 14);
+      stroke(ctx, VIOLET, 3);
     }
     this.#point(this.#pointer);
   }
@@ -96,64 +98,65 @@ export class Stage {
   #point(pixel) {
     this.#pointer = pixel;
     if (!pixel || !this.#scene) return showText("tip", "");
-    const [camera, { self, things, map, whiskers }] = [this.#camera, this.#scene];
-    const under = [self, ...things].filter((thing) => {
-      const [x, y] = camera.toScreen(thing.pos);
-      return Math.hypot(x - pixel[0], y - pixel[1]) <= sizeOf(camera, thing) + 6;
+    const camera = this.#camera;
+    const { self, things, map, whiskers } = this.#scene;
+    const under = [self, ...things].filter((entity) => {
+      const [x, y] = camera.toScreen(entity.pos);
+      return Math.hypot(x - pixel[0], y - pixel[1]) <= sizeOf(camera, entity) + 6;
     });
     const feels = under.includes(self) ? [`whiskers: ${whiskers.map(({ feel }) => feel).join(", ")}`] : [];
-    showText("tip", [...under.slice(0, 4).map(describeThing), ...feels, describeCell(map, camera.toWorld(pixel))].join("\n").trim());
+    showText("tip", [...under.slice(0, 4).map(describeEntity), ...feels, describeCell(map, camera.toWorld(pixel))].join("\n").trim());
   }
 }
 
-/** The order's place, and the path beside the shortest. @param {Pen} pen @param {Camera} camera @param {Scene} scene */
-function drawIntent(pen, camera, { order, trip }) {
+/** The order's place, and the path beside the shortest. @param {Context} ctx @param {Camera} camera @param {Scene} scene */
+function drawIntent(ctx, camera, { order, trip }) {
   if (order?.pos) {
     const [x, y] = camera.toScreen(order.pos);
-    circle(pen, [x, y], 9);
-    stroke(pen, GREEN, 1.5, [3, 3]);
-    label(pen, order.word, [x, y - 18], GREEN);
+    circle(ctx, [x, y], 9);
+    stroke(ctx, GREEN, 1.5, [3, 3]);
+    label(ctx, order.word, [x, y - 18], GREEN);
   }
   if (!trip) return;
   const turns = trip.path.points.map(camera.toScreen);
-  trace(pen, turns);
-  stroke(pen, `${NIGHT}90`, 6);
-  stroke(pen, GREEN, 3);
+  trace(ctx, turns);
+  stroke(ctx, `${BACKGROUND}90`, 6);
+  stroke(ctx, GREEN, 3);
   if (trip.shortest) {
-    trace(pen, trip.shortest.points.map(camera.toScreen));
-    stroke(pen, WHITE, 1.5, [5, 6]);
+    trace(ctx, trip.shortest.points.map(camera.toScreen));
+    stroke(ctx, WHITE, 1.5, [5, 6]);
   }
-  circle(pen, turns.at(-1) ?? [0, 0], 5);
-  fill(pen, NIGHT);
-  stroke(pen, GREEN, 2.5);
+  circle(ctx, turns.at(-1) ?? [0, 0], 5);
+  fill(ctx, BACKGROUND);
+  stroke(ctx, GREEN, 2.5);
 }
 
-/** A sound is ripples at its rough place, and a hit an arc on the side that it came from. @param {Pen} pen @param {Camera} camera @param {Clue} clue */
-function drawClue(pen, camera, { type, age, origin, angle, place }) {
+/** A sound is ripples at its rough place, and a hit an arc on the side that it came from. @param {Context} ctx @param {Camera} camera @param {Clue} clue */
+function drawClue(ctx, camera, { type, age, origin, angle, place }) {
   const colour = type === "hit" ? RED : VIOLET;
-  pen.globalAlpha = Math.max(0.15, 0.9 * (1 - age / CLUE_FADE));
+  ctx.globalAlpha = Math.max(0.15, 0.9 * (1 - age / CLUE_FADE));
   for (const radius of [4, 8]) {
     if (place) {
-      circle(pen, camera.toScreen(place), radius);
+      circle(ctx, camera.toScreen(place), radius);
     } else {
       const [middle, half] = angle === undefined ? [0, Math.PI] : [angle, 0.4];
-      pen.beginPath();
-      pen.arc(...camera.toScreen(origin), 18 + radius, middle - half, middle + half);
+      ctx.beginPath();
+      ctx.arc(...camera.toScreen(origin), 18 + radius, middle - half, middle + half);
     }
-    stroke(pen, colour, 1.25);
+    stroke(ctx, colour, 1.25);
   }
-  pen.globalAlpha = 1;
+  ctx.globalAlpha = 1;
 }
 
-/** @param {Pen} pen @param {Camera} camera @param {Scene} scene */
-function drawWhiskers(pen, camera, { self, whiskers }) {
+/** @param {Context} ctx @param {Camera} camera @param {Scene} scene */
+function drawWhiskers(ctx, camera, { self, whiskers }) {
   if (self.health === 0) return;
   for (const { tip, feel } of whiskers) {
     const colour = FEEL_COLOURS.get(feel) ?? WHITE;
-    trace(pen, [camera.toScreen(self.pos), camera.toScreen(tip)]);
-    stroke(pen, `${colour}b0`, 1.25);
-    circle(pen, camera.toScreen(tip), feel === "empty" ? 2 : 3.5);
-    fill(pen, colour);
+    trace(ctx, [camera.toScreen(self.pos), camera.toScreen(tip)]);
+    stroke(ctx, `${colour}b0`, 1.25);
+    circle(ctx, camera.toScreen(tip), feel === "empty" ? 2 : 3.5);
+    fill(ctx, colour);
   }
 }
 

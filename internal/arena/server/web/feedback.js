@@ -9,10 +9,10 @@ import { GOLD, GREEN, ITEM_COLOURS, WHITE, outline, teamColours } from "./paint.
 import { ahead, alive, bearing, distance, nearest } from "./protocol.js";
 import { playSound } from "./sound.js";
 
-const EARSHOT = 26; // metres
-const calm = matchMedia("(prefers-reduced-motion)");
+const HEARING_RANGE = 26; // metres
+const reducedMotion = matchMedia("(prefers-reduced-motion)");
 
-export class Reactions {
+export class Feedback {
   /** @type {Map<number, Entity>} The tick before, where the newly dead were last seen. */
   #earlier = new Map();
   #world;
@@ -29,19 +29,19 @@ export class Reactions {
   }
 
   /** Call it once the world has taken the perception in. @param {Perception} perception */
-  to(perception) {
+  show(perception) {
     const { entities } = this.#world;
     for (const entity of entities.values()) {
       const before = this.#earlier.get(entity.id);
       if (entity.kind === "projectile" && !before) this.#fired(entity);
       if (before && !alive(before) && alive(entity)) this.#scene.effects.wave(entity.pos, teamColours(entity.team).light, 1.6, 0.6);
     }
-    for (const event of perception.events ?? []) this.#happened(event);
+    for (const event of perception.events ?? []) this.#showEvent(event);
     this.#earlier = entities;
   }
 
   /** @param {GameEvent} event */
-  #happened(event) {
+  #showEvent(event) {
     const { effects, speech } = this.#scene;
     const own = this.#world.welcome.id;
     switch (event.type) {
@@ -77,47 +77,47 @@ export class Reactions {
 
   /** @param {Entity} shot */
   #fired(shot) {
-    const gunner = nearest(this.#world.entities.values(), shot.pos, 0.01, (entity) => entity.kind === "player" || entity.kind === "turret");
-    if (!gunner) return; // it flew into view
-    // The picture runs a little behind, so the muzzle is where the gunner just was.
-    this.#scene.effects.flash(ahead((this.#earlier.get(gunner.id) ?? gunner).pos, gunner.facing ?? 0, 0.9), "#ffe9a8", 0.55);
-    if (gunner.id === this.#world.welcome.id) playSound("shot");
+    const shooter = nearest(this.#world.entities.values(), shot.pos, 0.01, (entity) => entity.kind === "player" || entity.kind === "turret");
+    if (!shooter) return; // it flew into view
+    // The picture runs a little behind, so the muzzle is where the shooter just was.
+    this.#scene.effects.flash(ahead((this.#earlier.get(shooter.id) ?? shooter).pos, shooter.facing ?? 0, 0.9), "#ffe9a8", 0.55);
+    if (shooter.id === this.#world.welcome.id) playSound("shot");
   }
 
   /** @param {Point} pos @param {string | undefined} team */
   #heard(pos, team) {
     const { self, entities } = this.#world;
-    playSound("shot", 0.6 * (1 - distance(pos, self?.pos ?? this.#camera.centre) / EARSHOT));
+    playSound("shot", 0.6 * (1 - distance(pos, self?.pos ?? this.#camera.centre) / HEARING_RANGE));
     const seen = nearest(entities.values(), pos, this.#world.cell, (entity) => entity.kind === "player" || entity.kind === "turret");
     if (!self || team === self.team) return;
-    if (!this.#camera.shows(pos, 0)) this.#pointOut(bearing(self.pos, pos), "#ffffff70", 0.15);
+    if (!this.#camera.shows(pos, 0)) this.#showDirection(bearing(self.pos, pos), "#ffffff70", 0.15);
     else if (!seen) this.#scene.effects.wave(pos, teamColours(team).main, 1.1, 0.7);
   }
 
   /** @param {number | undefined} angle */
   #hurt(angle) {
     playSound("hurt");
-    if (!calm.matches) this.#camera.shake = 12;
-    if (angle !== undefined) this.#pointOut(angle, "#ff4b3e", 0.4);
-    this.#scene.effects.add("screen", 0.35, (pen, age, { width, height }) => {
-      const edge = pen.createRadialGradient(width / 2, height / 2, Math.min(width, height) * 0.4, width / 2, height / 2, Math.hypot(width, height) / 2);
+    if (!reducedMotion.matches) this.#camera.shake = 12;
+    if (angle !== undefined) this.#showDirection(angle, "#ff4b3e", 0.4);
+    this.#scene.effects.add("screen", 0.35, (ctx, age, { width, height }) => {
+      const edge = ctx.createRadialGradient(width / 2, height / 2, Math.min(width, height) * 0.4, width / 2, height / 2, Math.hypot(width, height) / 2);
       edge.addColorStop(0, "#e0201000");
       edge.addColorStop(1, "#e0201070");
-      pen.globalAlpha = 1 - age;
-      pen.fillStyle = edge;
-      pen.fillRect(0, 0, width, height);
+      ctx.globalAlpha = 1 - age;
+      ctx.fillStyle = edge;
+      ctx.fillRect(0, 0, width, height);
     });
   }
 
   /** Shows a direction as an arc round one's own body. @param {number} angle @param {string} colour @param {number} halfWidth */
-  #pointOut(angle, colour, halfWidth) {
-    this.#scene.effects.add("air", 0.7, (pen, age) => {
+  #showDirection(angle, colour, halfWidth) {
+    this.#scene.effects.add("air", 0.7, (ctx, age) => {
       const { self } = this.#world;
       if (!self) return;
-      pen.globalAlpha = 1 - age;
-      pen.beginPath();
-      pen.arc(...self.pos, 1.9, angle - halfWidth, angle + halfWidth);
-      outline(pen, colour, 0.16);
+      ctx.globalAlpha = 1 - age;
+      ctx.beginPath();
+      ctx.arc(...self.pos, 1.9, angle - halfWidth, angle + halfWidth);
+      outline(ctx, colour, 0.16);
     });
   }
 
@@ -132,6 +132,6 @@ export class Reactions {
     effects.flash(victim.pos, colours.light, 1.8);
     effects.sparks(victim.pos, colours.main, 30, 2.3);
     effects.wave(victim.pos, colours.light, 2, 0.45);
-    playSound("death", 1 - distance(victim.pos, this.#camera.centre) / EARSHOT);
+    playSound("death", 1 - distance(victim.pos, this.#camera.centre) / HEARING_RANGE);
   }
 }

@@ -1,9 +1,9 @@
 // The list of bots.
 
-/** @import { Roll, Summary } from "./types.js" */
-import { arrange, byId, make, press, refresh, setText } from "./dom.js";
+/** @import { BotList, Summary } from "./types.js" */
+import { setRows, byId, make, setPressed, refresh, setText } from "./dom.js";
 
-export class BotList {
+export class BotListPanel {
   /** @type {Map<string, HTMLElement>} */
   #rows = new Map();
   #onPick;
@@ -13,7 +13,7 @@ export class BotList {
     this.#onPick = onPick;
   }
 
-  /** @param {Roll} roll */
+  /** @param {BotList} found */
   show({ bots, matching, total }) {
     this.#rows = new Map(bots.map((bot) => {
       const key = `${bot.id} ${bot.name}`;
@@ -27,13 +27,14 @@ export class BotList {
       });
       return [key, row];
     }));
-    arrange(byId("bots"), [...this.#rows.values()]);
+    setRows(byId("bots"), [...this.#rows.values()]);
     const all = total === 1 ? "1 bot" : `${total} bots`;
-    setText("count", bots.length === total ? all : `${bots.length} of ${matching === total ? all : `${matching} that match`}`);
+    const matches = matching === total ? all : `${matching} that match`;
+    setText("count", bots.length === total ? all : `${bots.length} of ${matches}`);
   }
 
   /** @param {number | undefined} id */
   mark(id) {
-    for (const row of this.#rows.values()) press(row, row.dataset.id === String(id));
+    for (const row of this.#rows.values()) setPressed(row, row.dataset.id === String(id));
   }
 }

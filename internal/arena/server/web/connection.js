@@ -9,12 +9,12 @@ const RETRIED = new Set(["shutdown"]);
 /**
  * @typedef {object} Listener
  * @property {(message: ServerMessage) => void} received
- * @property {() => void} interrupted The link is down, and will try again.
- * @property {(refusal: Refusal) => void} refused The link has given up.
+ * @property {() => void} interrupted The connection is down, and will try again.
+ * @property {(refusal: Refusal) => void} refused The connection has given up.
  */
 
-/** A connection that comes back by itself, to the same body if it can. */
-export class Link {
+/** A connection that reconnects by itself, and resumes the same body if it can. */
+export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
   #hello;
@@ -30,12 +30,12 @@ export class Link {
     this.#dial();
   }
 
-  /** Drops the message if the link is down. @param {["command", Command] | ["order", Order]} message */
+  /** Drops the message if the connection is down. @param {["command", Command] | ["order", Order]} message */
   send(message) {
     if (this.#welcomed && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  /** Leaves for good. The listener hears nothing more. */
+  /** Leaves for good. The listener is not called again. */
   close() {
     clearTimeout(this.#timer);
     const socket = this.#socket;
@@ -50,23 +50,26 @@ export class Link {
   #dial() {
     const address = new URL("ws", location.href);
     address.protocol = address.protocol.replace("http", "ws");
-    const socket = (this.#socket = new WebSocket(address));
+    const socket = new WebSocket(address);
+    this.#socket = socket;
     this.#welcomed = false;
     socket.onopen = () => socket.send(JSON.stringify(["hello", { version: VERSION, ...this.#hello }]));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
-    this.#expectMore();
+    this.#restartSilenceTimer();
   }
 
-  #expectMore() {
+  #restartSilenceTimer() {
     clearTimeout(this.#timer);
     // The second wait lets messages in that queued up behind a frozen page.
-    this.#timer = setTimeout(() => (this.#timer = setTimeout(() => this.#retry(), FIRST_WAIT)), SILENCE_LIMIT);
+    this.#timer = setTimeout(() => {
+      this.#timer = setTimeout(() => this.#retry(), FIRST_WAIT);
+    }, SILENCE_LIMIT);
   }
 
   /** @param {ServerMessage} message */
   #receive(message) {
-    this.#expectMore();
+    this.#restartSilenceTimer();
     const [type, body] = message;
     if (type === "error" && !RETRIED.has(body.code)) {
       this.close();
@@ -85,7 +88,7 @@ export class Link {
     const socket = this.#socket;
     if (socket) {
       socket.onopen = socket.onmessage = socket.onclose = null;
-      socket.close(4000); // any code but a polite one keeps the seat
+      socket.close(4000); // after an abnormal close the arena holds the seat
     }
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#dial(), this.#wait * (0.5 + Math.random()));

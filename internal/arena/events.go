@@ -1,0 +1,62 @@
+package arena
+
+import (
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// The arena's own events. docs/arena.md lists their keys.
+const (
+	eventRound  protocol.EventType = "x-round"
+	eventTally  protocol.EventType = "x-tally"
+	eventImpact protocol.EventType = "x-impact"
+	eventHealed protocol.EventType = "x-healed"
+	eventTook   protocol.EventType = "x-took"
+)
+
+// audience says who receives an event. Spectators are in every audience but onePlayer.
+type audience uint8
+
+const (
+	everyone   audience = iota
+	onePlayer           // the player with the id in to
+	gunHearers          // those who can hear a shot at origin, except to, who fired it
+	listeners           // the speaker and to; if to is 0, the speaker's side and whoever is near origin
+	people              // not bots
+	witnesses           // people who see origin
+)
+
+// addressedEvent is an event and who receives it.
+type addressedEvent struct {
+	audience audience
+	to       protocol.ID
+	origin   grid.Vec
+	side     int
+	event    protocol.Event
+}
+
+func (g *Game) emit(e addressedEvent) { g.events = append(g.events, e) }
+
+// emitVisual emits an event that only the page needs, to draw an effect.
+func (g *Game) emitVisual(event protocol.Event) {
+	g.emit(addressedEvent{audience: witnesses, origin: event.Pos.Value, event: event})
+}
+
+func (g *Game) receives(p *player, e *addressedEvent) bool {
+	switch e.audience {
+	case onePlayer:
+		return p.ID == e.to
+	case gunHearers:
+		return p.ID != e.to && within(p.Pos, e.origin, gunHearingRange)
+	case listeners:
+		if e.to != 0 {
+			return p.ID == e.to || p.ID == e.event.From
+		}
+		return p.side == e.side || within(p.Pos, e.origin, talkHearingRange)
+	case people:
+		return p.role == protocol.RoleHuman
+	case witnesses:
+		return p.role == protocol.RoleHuman && within(p.Pos, e.origin, sightRange) && g.terrain.Sees(p.Pos, e.origin)
+	}
+	return true
+}
