@@ -15,8 +15,8 @@ import (
 //
 // Those means only state a wish for this tick. The mind makes the command from
 // them at the end: the last move and the last turn count, and the first act.
-// So of actions that run side by side, a later one overrules the legs or the
-// eyes of an earlier one, and they never pull in turns.
+// So of actions that run side by side, a later one overrules the move or the
+// facing of an earlier one, and they never fight over the body.
 //
 // A Bot is for the goroutine that calls [Mind.Think]. What its methods return
 // is for reading, and holds for this tick unless they say otherwise. Lengths are
@@ -28,34 +28,36 @@ type Bot struct {
 	random  *rand.Rand
 	onNote  func(Note)
 
-	seat    seat
-	tick    int64
-	alive   bool
-	playing bool
-	roster  []protocol.Player
+	identity identity
+	tick     int64
+	alive    bool
+	playing  bool
+	roster   []protocol.Player
 
 	world     *perception.World
 	field     *influence.Field
 	sourcesAt float64 // when the influence sources are next updated
 
 	body    body
+	acts    acts
 	speech  []protocol.Say // waiting, oldest first
 	order   Order
 	sender  presence // the human who gave the order
 	pairing pairing
 }
 
-// seat tells a return to the same body from a new world.
-type seat struct {
-	id      protocol.ID
+// identity is who and where a bot is. If it is the same after a reconnect, the
+// bot is back in its old body.
+type identity struct {
+	player  protocol.ID
 	room    string
 	terrain *grid.Map // nil if the game sends none
 }
 
 // equals compares maps by their cells, which are all that a recording holds.
-func (s seat) equals(other seat) bool {
-	a, b := s.terrain, other.terrain
-	return s.id == other.id && s.room == other.room &&
+func (id identity) equals(other identity) bool {
+	a, b := id.terrain, other.terrain
+	return id.player == other.player && id.room == other.room &&
 		(a == b || a != nil && b != nil && a.CellSize() == b.CellSize() && slices.Equal(a.Rows(), b.Rows()))
 }
 
@@ -71,7 +73,7 @@ func (b *Bot) Self() *protocol.Self { return b.world.Self() }
 func (b *Bot) Rules() *protocol.Rules { return b.world.Rules() }
 
 // Influence returns the bot's influence layers, which the mind keeps up to date.
-// It sweeps away any source that it did not set: give a game's own things a
+// It removes any source that it did not set: give a game's own things a
 // profile under `tuning.sources.classes`.
 func (b *Bot) Influence() *influence.Field { return b.field }
 
@@ -87,7 +89,7 @@ func (b *Bot) Roster() []protocol.Player { return b.roster }
 // Skill returns the bot's skill.
 func (b *Bot) Skill() Skill { return b.skill }
 
-// Rand returns the bot's own seeded source of chance. Each draw changes what
+// Rand returns the bot's own seeded random generator. Each draw changes what
 // the bot does later, so code that only watches a bot must make none.
 func (b *Bot) Rand() *rand.Rand { return b.random }
 
@@ -98,17 +100,23 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	if batch.Roster != nil {
 		b.roster = batch.Roster.Players
 	}
-	b.tick, b.playing = p.Tick, p.Phase != protocol.PhaseWait
+	b.tick = p.Tick
+	b.playing = p.Phase != protocol.PhaseWait
 	b.world.Update(&p)
 	if warning := b.world.Warning(); warning != "" {
 		b.note(NoteWarning, "senses", warning)
 	}
 	b.body.observe(b.world, &p, !b.playing)
+	b.acts.observe(&p)
 	b.updateInfluence()
 }
 
+// command ends a tick. It is the only place that makes a command.
 func (b *Bot) command() protocol.Command {
 	command := b.body.command(b.skill)
-	command.Tick, command.Say, command.Pair = b.tick, b.nextSay(), b.pairing.announce(b)
+	command.Tick = b.tick
+	command.Act = b.acts.chosen
+	command.Say = b.nextSay()
+	command.Pair = b.pairing.announce(b)
 	return command
 }

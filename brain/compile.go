@@ -5,18 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
+	"github.com/squadmate/squadmate/brain/internal/params"
 	"github.com/squadmate/squadmate/internal/files/suggest"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxFaults is where the search for mistyped names ends. Finding the nearest
-// valid name is slow, and nobody reads that far.
-const maxFaults = 100
-
 // compiler turns a brain file into a Definition. It first checks every name,
-// collecting the faults with their places, and builds only if there is none.
+// collecting the errors with their places, and builds only if there is none.
 type compiler struct {
 	*Definition
 	errs    yamlfile.Errors
@@ -25,7 +23,7 @@ type compiler struct {
 }
 
 func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
-	file := &brainFile{Pair: "off", Tuning: defaultTuning()}
+	file := &brainfile.File{Pair: "off", Tuning: brainfile.DefaultTuning()}
 	if err := yamlfile.Decode(root, file); err != nil {
 		return nil, err
 	}
@@ -50,15 +48,15 @@ func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
 }
 
 // unknown records that w is none of valid.
-func (c *compiler) unknown(what string, w word, valid []string) {
-	if len(c.errs) >= maxFaults {
+func (c *compiler) unknown(what string, w brainfile.Word, valid []string) {
+	if len(c.errs) >= brainfile.MaxFaults {
 		return
 	}
-	hint := suggest.Hint(w.text, valid)
-	if strings.Contains(w.text, ",") || strings.Contains(w.text, " and ") {
+	hint := suggest.Hint(w.Text, valid)
+	if strings.Contains(w.Text, ",") || strings.Contains(w.Text, " and ") {
 		hint = "; write several as a list, as in [a, b]"
 	}
-	c.errs.Addf(w.pos, "unknown %s %s%s", what, textfile.Quote(w.text), hint)
+	c.errs.Addf(w.Pos, "unknown %s %s%s", what, textfile.Quote(w.Text), hint)
 }
 
 var standardOrders = []protocol.OrderWord{
@@ -68,8 +66,8 @@ var standardOrders = []protocol.OrderWord{
 
 func (c *compiler) readOrders() {
 	for _, w := range c.file.Orders {
-		order := protocol.OrderWord(w.text)
-		if !slices.Contains(standardOrders, order) && !strings.HasPrefix(w.text, "x-") {
+		order := protocol.OrderWord(w.Text)
+		if !slices.Contains(standardOrders, order) && !strings.HasPrefix(w.Text, "x-") {
 			c.unknown("order", w, mapped(standardOrders, func(o protocol.OrderWord) string { return string(o) }))
 		}
 		c.orders = append(c.orders, order)
@@ -80,10 +78,10 @@ func (c *compiler) readPhrases() {
 	c.phrases = map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(c.file.Phrases)) {
 		for _, phrase := range c.file.Phrases[key] {
-			if len(phrase.text) > protocol.MaxText {
-				c.errs.Addf(phrase.pos, "this phrase has %d bytes; the limit is %d", len(phrase.text), protocol.MaxText)
+			if len(phrase.Text) > protocol.MaxText {
+				c.errs.Addf(phrase.Pos, "this phrase has %d bytes; the limit is %d", len(phrase.Text), protocol.MaxText)
 			}
-			c.phrases[key] = append(c.phrases[key], phrase.text)
+			c.phrases[key] = append(c.phrases[key], phrase.Text)
 		}
 	}
 }
@@ -92,19 +90,19 @@ func (c *compiler) readSchemes() {
 	c.schemes = make([]schemeUse, len(c.registry.schemes))
 	var steps []string
 	for _, planner := range c.file.Planners {
-		for _, step := range planner.value.Actions {
+		for _, step := range planner.Value.Actions {
 			steps = append(steps, c.namesOfStep(step)...)
 		}
 	}
 	for _, entry := range c.file.Schemes {
-		c.checkFacts(entry.value.Common)
-		for _, required := range entry.value.Requires {
-			if !slices.Contains(steps, required.name.text) && c.actions[required.name.text] == nil {
-				c.unknown("action", required.name, steps)
+		c.checkFacts(entry.Value.Common)
+		for _, required := range entry.Value.Requires {
+			if !slices.Contains(steps, required.Name.Text) && c.actions[required.Name.Text] == nil {
+				c.unknown("action", required.Name, steps)
 			}
-			c.checkFacts(required.value)
+			c.checkFacts(required.Value)
 		}
-		i := c.checkScheme(entry.name)
+		i := c.checkScheme(entry.Name)
 		if i == noScheme {
 			continue
 		}
@@ -112,16 +110,16 @@ func (c *compiler) readSchemes() {
 		if newStorage := c.registry.schemes[i].New; newStorage != nil {
 			defaults = newStorage()
 		}
-		settings, err := decodeParameters("scheme "+entry.name.text, defaults, []string{"on", "common", "requires"}, entry.value.Settings)
+		settings, err := params.Decode("scheme "+entry.Name.Text, defaults, []string{"on", "common", "requires"}, entry.Value.Settings)
 		c.errs.Add(err)
-		c.schemes[i] = schemeUse{listed: true, on: entry.value.On == nil || *entry.value.On, settings: settings}
+		c.schemes[i] = schemeUse{listed: true, on: entry.Value.On == nil || *entry.Value.On, settings: settings}
 	}
 }
 
 // checkScheme returns the index of the scheme that w names, or noScheme.
-func (c *compiler) checkScheme(w word) int {
-	i := c.registry.schemeIndex(w.text)
-	if i == noScheme && w.given() {
+func (c *compiler) checkScheme(w brainfile.Word) int {
+	i := c.registry.schemeIndex(w.Text)
+	if i == noScheme && w.Given() {
 		c.unknown("scheme", w, c.registry.schemeNames())
 	}
 	return i
@@ -133,8 +131,8 @@ func (c *compiler) checkStart() {
 		c.checkTasks(c.file.Start)
 	case c.makers["main"] == nil:
 		c.errs.Addf(c.file.Pos, `the brain has nowhere to start: name a planner or machine "main", or give "start"%s`,
-			suggest.Hint("main", slices.Concat(c.file.Planners.names(), c.file.Machines.names())))
+			suggest.Hint("main", slices.Concat(c.file.Planners.Names(), c.file.Machines.Names())))
 	default:
-		c.file.Start = []word{{"main", c.file.Pos}}
+		c.file.Start = []brainfile.Word{{Text: "main", Pos: c.file.Pos}}
 	}
 }

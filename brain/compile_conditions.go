@@ -3,40 +3,22 @@ package brain
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 )
 
 // maxFacts is how many facts one list may have.
 const maxFacts = 128
 
-// splitFact reads "hurt" or "not hurt".
-func splitFact(text string) (condition string, negated bool) {
-	if words := strings.Fields(text); len(words) == 2 && strings.EqualFold(words[0], "not") {
-		return words[1], true
-	}
-	return text, false
-}
-
-// factsOf spells facts as package goap wants them.
-func factsOf(words []word) []string {
-	return mapped(words, func(w word) string {
-		if condition, negated := splitFact(w.text); negated {
-			return "not " + condition
-		}
-		return w.text
-	})
-}
-
-// schemeFact names the condition that is true while a scheme is on. With its
-// spaces, it can be no user's name.
+// schemeFact names the condition that is true while a scheme is on. It has
+// spaces, so it cannot clash with a user's name.
 func schemeFact(scheme string) string { return "scheme " + scheme + " is on" }
 
 func (c *compiler) nameConditions() {
-	c.conditionNames = c.file.Conditions.names()
+	c.conditionNames = c.file.Conditions.Names()
 	for _, registered := range c.registry.conditions {
-		if registered.part.Test != nil && c.file.Conditions.find(registered.part.Name) == nil {
+		if registered.part.Test != nil && c.file.Conditions.Find(registered.part.Name) == nil {
 			c.conditionNames = append(c.conditionNames, registered.part.Name)
 		}
 	}
@@ -48,102 +30,87 @@ func (c *compiler) isMeasure(name string) bool {
 }
 
 // checkFacts checks a list of facts that must hold together.
-func (c *compiler) checkFacts(facts []word) {
+func (c *compiler) checkFacts(facts []brainfile.Word) {
 	if len(facts) > maxFacts {
-		c.errs.Addf(facts[maxFacts].pos, "this list has more than the limit of %d facts", maxFacts)
+		c.errs.Addf(facts[maxFacts].Pos, "this list has more than the limit of %d facts", maxFacts)
 		return
 	}
 	negations := map[string]bool{}
 	for _, fact := range facts {
 		condition, negated := c.checkFact(fact)
 		if before, seen := negations[condition]; seen && before != negated {
-			c.errs.Addf(fact.pos, "%q is listed as both true and false", condition)
+			c.errs.Addf(fact.Pos, "%q is listed as both true and false", condition)
 		}
 		negations[condition] = negated
 	}
 }
 
-func (c *compiler) checkFact(fact word) (condition string, negated bool) {
-	condition, negated = splitFact(fact.text)
+func (c *compiler) checkFact(fact brainfile.Word) (condition string, negated bool) {
+	condition, negated = brainfile.SplitFact(fact.Text)
 	switch {
 	case slices.Contains(c.conditionNames, condition):
 	case c.isMeasure(condition):
-		c.errs.Addf(fact.pos, "%s is a number, not a condition; give it a threshold under conditions, as in low_%[1]s: {use: %[1]s, below: 1}", condition)
-	case condition == ifDone || condition == ifFailed:
-		c.errs.Addf(fact.pos, `%q can stand only in a transition's "if", and not after "not"`, condition)
+		c.errs.Addf(fact.Pos, "%s is a number, not a condition; give it a threshold under conditions, as in low_%[1]s: {use: %[1]s, below: 1}", condition)
+	case condition == brainfile.IfDone || condition == brainfile.IfFailed:
+		c.errs.Addf(fact.Pos, `%q can stand only in a transition's "if", and not after "not"`, condition)
 	default:
-		c.unknown("condition", word{condition, fact.pos}, c.conditionNames)
+		c.unknown("condition", brainfile.Word{Text: condition, Pos: fact.Pos}, c.conditionNames)
 	}
 	return condition, negated
 }
 
 func (c *compiler) checkConditions() {
 	for _, entry := range c.file.Conditions {
-		if err := checkName(entry.name.text, reservedConditions...); err != nil {
-			c.errs.Addf(entry.name.pos, "%w", err)
+		if err := brainfile.CheckName(entry.Name.Text, brainfile.ReservedConditions...); err != nil {
+			c.errs.Addf(entry.Name.Pos, "%w", err)
 		}
-		c.checkCondition(entry.name, entry.value)
+		c.checkCondition(entry.Name, entry.Value)
 	}
-	c.findCircles("conditions", c.file.Conditions.names(), func(name string) []word {
-		entry := c.file.Conditions.find(name)
+	c.findCycles("conditions", c.file.Conditions.Names(), func(name string) []brainfile.Word {
+		entry := c.file.Conditions.Find(name)
 		if entry == nil {
 			return nil
 		}
-		return mapped(entry.value.parts(), func(w word) word {
-			w.text, _ = splitFact(w.text)
+		return mapped(entry.Value.Parts(), func(w brainfile.Word) brainfile.Word {
+			w.Text, _ = brainfile.SplitFact(w.Text)
 			return w
 		})
 	})
 }
 
-func (e conditionEntry) hasThreshold() bool {
-	return e.Below != nil || e.Above != nil || e.Until != nil
-}
-
-// parts returns the other conditions that this one is made of.
-func (e conditionEntry) parts() []word {
-	switch {
-	case e.Constant != nil || e.hasThreshold():
-		return nil
-	case e.Use.given():
-		return []word{e.Use}
-	}
-	return slices.Concat(e.All, e.Any)
-}
-
-func (c *compiler) checkCondition(name word, e conditionEntry) {
+func (c *compiler) checkCondition(name brainfile.Word, e brainfile.Condition) {
 	forms := 0
-	for _, given := range []bool{e.Use.given() || e.hasThreshold(), len(e.All) > 0, len(e.Any) > 0} {
+	for _, given := range []bool{e.Use.Given() || e.HasThreshold(), len(e.All) > 0, len(e.Any) > 0} {
 		if given {
 			forms++
 		}
 	}
 	switch {
-	case e.Constant != nil: // it wins, so that one key pins an inherited condition
+	case e.Constant != nil: // it wins, so that one key can override an inherited condition
 	case forms == 0:
-		c.errs.Addf(name.pos, "condition %s has no evaluator; give it use, all, any or constant", name.text)
+		c.errs.Addf(name.Pos, "condition %s has no evaluator; give it use, all, any or constant", name.Text)
 	case forms > 1:
-		c.errs.Addf(name.pos, "condition %s can have only one of use, all and any; remove an inherited key with null", name.text)
-	case e.hasThreshold():
+		c.errs.Addf(name.Pos, "condition %s can have only one of use, all and any; remove an inherited key with null", name.Text)
+	case e.HasThreshold():
 		c.checkThreshold(name, e)
 	case len(e.All) > 0:
 		c.checkFacts(e.All)
-	case c.isMeasure(e.Use.text):
-		c.errs.Addf(e.Use.pos, "%s is a number, so condition %s needs below or above", e.Use.text, name.text)
+	case c.isMeasure(e.Use.Text):
+		c.errs.Addf(e.Use.Pos, "%s is a number, so condition %s needs below or above", e.Use.Text, name.Text)
 	default:
-		for _, part := range e.parts() {
+		for _, part := range e.Parts() {
 			c.checkFact(part)
 		}
 	}
 }
 
-func (c *compiler) checkThreshold(name word, e conditionEntry) {
+func (c *compiler) checkThreshold(name brainfile.Word, e brainfile.Condition) {
 	switch measure := cmp.Or(e.Use, name); {
-	case c.isMeasure(measure.text):
-	case c.registry.conditionIndex(measure.text) >= 0:
-		c.errs.Addf(measure.pos, "%s is true or false, not a number, so it takes no threshold", measure.text)
-	case !e.Use.given():
-		c.errs.Addf(name.pos, `condition %s has a threshold but no "use"%s`, name.text, c.file.Conditions.hintAt(name))
+	case c.isMeasure(measure.Text):
+	case c.registry.conditionIndex(measure.Text) >= 0:
+		c.errs.Addf(measure.Pos, "%s is true or false, not a number, so it takes no threshold", measure.Text)
+	case !e.Use.Given():
+		c.errs.Addf(name.Pos, `condition %s has a threshold but no "use"%s`, name.Text, c.file.Conditions.HintAt(name))
 		return
 	default:
 		measures := mapped(c.registry.conditions, func(r owned[Condition]) string { return r.part.Name })
@@ -151,12 +118,12 @@ func (c *compiler) checkThreshold(name word, e conditionEntry) {
 	}
 	switch {
 	case (e.Below == nil) == (e.Above == nil):
-		c.errs.Addf(name.pos, "condition %s needs exactly one of below and above", name.text)
+		c.errs.Addf(name.Pos, "condition %s needs exactly one of below and above", name.Text)
 	case e.Until == nil:
 	case e.Below != nil && *e.Until < *e.Below:
-		c.errs.Addf(name.pos, "condition %s turns true below %v, so its until must be at least that, not %v", name.text, *e.Below, *e.Until)
+		c.errs.Addf(name.Pos, "condition %s turns true below %v, so its until must be at least that, not %v", name.Text, *e.Below, *e.Until)
 	case e.Above != nil && *e.Until > *e.Above:
-		c.errs.Addf(name.pos, "condition %s turns true above %v, so its until must be at most that, not %v", name.text, *e.Above, *e.Until)
+		c.errs.Addf(name.Pos, "condition %s turns true above %v, so its until must be at most that, not %v", name.Text, *e.Above, *e.Until)
 	}
 }
 
@@ -176,21 +143,21 @@ func (c *compiler) buildConditions() {
 }
 
 func (c *compiler) buildCondition(name string) goap.Condition[*Bot] {
-	entry := c.file.Conditions.find(name)
+	entry := c.file.Conditions.Find(name)
 	if entry == nil {
 		registered := c.registry.conditions[c.evaluatorOf(name, name)]
 		return goap.Test(name, guardTest(name, registered.scheme, registered.part.Test))
 	}
-	e := entry.value
+	e := entry.Value
 	switch {
 	case e.Constant != nil:
 		return goap.Constant[*Bot](name, *e.Constant)
 	case len(e.Any) > 0:
-		return goap.Any[*Bot](name, factsOf(e.Any)...)
-	case !e.hasThreshold():
-		return goap.All[*Bot](name, factsOf(e.parts())...)
+		return goap.Any[*Bot](name, brainfile.Facts(e.Any)...)
+	case !e.HasThreshold():
+		return goap.All[*Bot](name, brainfile.Facts(e.Parts())...)
 	}
-	i := c.evaluatorOf(name, cmp.Or(e.Use.text, name))
+	i := c.evaluatorOf(name, cmp.Or(e.Use.Text, name))
 	measure := func(b *Bot) float64 { return b.decider.measure(i) }
 	if e.Below != nil {
 		return goap.Below(name, measure, *e.Below, *cmp.Or(e.Until, e.Below))

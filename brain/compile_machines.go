@@ -1,12 +1,11 @@
 package brain
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/squadmate/squadmate/brain/fsm"
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 	"github.com/squadmate/squadmate/brain/task"
 )
 
@@ -15,22 +14,13 @@ const maxStates = 256
 
 var (
 	specialTargets = []string{fsm.Remain, fsm.Finish, fsm.Fail}
-	outcomeWords   = map[string]task.Status{ifDone: task.Done, ifFailed: task.Failed}
+	outcomeWords   = map[string]task.Status{brainfile.IfDone: task.Done, brainfile.IfFailed: task.Failed}
 )
 
-// tasks returns every mention of a task in the state and its transitions.
-func (s stateEntry) tasks() []word {
-	mentions := slices.Concat(s.Enter, s.Do, s.Exit)
-	for _, t := range s.Transitions {
-		mentions = append(mentions, t.Do...)
-	}
-	return mentions
-}
-
-// decision splits `if` into its done or failed, and its facts.
-func (t transitionEntry) decision() (outcomes, facts []word) {
+// splitIf separates the words done and failed in a transition's `if` from its facts.
+func splitIf(t brainfile.Transition) (outcomes, facts []brainfile.Word) {
 	for _, w := range t.If {
-		if _, isOutcome := outcomeWords[w.text]; isOutcome {
+		if _, isOutcome := outcomeWords[w.Text]; isOutcome {
 			outcomes = append(outcomes, w)
 		} else {
 			facts = append(facts, w)
@@ -39,99 +29,87 @@ func (t transitionEntry) decision() (outcomes, facts []word) {
 	return outcomes, facts
 }
 
-// reason returns the decision in words.
-func (t transitionEntry) reason() string {
-	parts := factsOf(t.If)
-	if t.After > 0 {
-		parts = append(parts, fmt.Sprintf("after %v s", t.After))
-	}
-	if len(parts) == 0 {
-		return "always"
-	}
-	return strings.Join(parts, " and ")
-}
-
 func (c *compiler) checkMachines() {
 	for _, machine := range c.file.Machines {
-		m := machine.value
+		m := machine.Value
 		switch {
 		case len(m.States) == 0:
-			c.errs.Addf(machine.name.pos, "machine %s has no states", machine.name.text)
+			c.errs.Addf(machine.Name.Pos, "machine %s has no states", machine.Name.Text)
 		case len(m.States) > maxStates:
-			c.errs.Addf(m.States[maxStates].name.pos, "machine %s has more than the limit of %d states", machine.name.text, maxStates)
+			c.errs.Addf(m.States[maxStates].Name.Pos, "machine %s has more than the limit of %d states", machine.Name.Text, maxStates)
 			continue
-		case m.Start.given() && m.States.find(m.Start.text) == nil:
-			c.unknown("state", m.Start, m.States.names())
+		case m.Start.Given() && m.States.Find(m.Start.Text) == nil:
+			c.unknown("state", m.Start, m.States.Names())
 		}
-		targets := slices.Concat(m.States.names(), specialTargets)
+		targets := slices.Concat(m.States.Names(), specialTargets)
 		for _, state := range m.States {
-			if err := checkName(state.name.text, specialTargets...); err != nil {
-				c.errs.Addf(state.name.pos, "%w", err)
+			if err := brainfile.CheckName(state.Name.Text, specialTargets...); err != nil {
+				c.errs.Addf(state.Name.Pos, "%w", err)
 			}
-			c.checkTasks(state.value.tasks())
-			for _, t := range state.value.Transitions {
+			c.checkTasks(state.Value.Tasks())
+			for _, t := range state.Value.Transitions {
 				c.checkTransition(state, t, targets)
 			}
 		}
 	}
 }
 
-func (c *compiler) checkTransition(state named[stateEntry], t transitionEntry, targets []string) {
-	outcomes, facts := t.decision()
+func (c *compiler) checkTransition(state brainfile.Named[brainfile.State], t brainfile.Transition, targets []string) {
+	outcomes, facts := splitIf(t)
 	c.checkFacts(facts)
-	for _, target := range []word{t.Then, t.Else} {
-		if target.given() && !slices.Contains(targets, target.text) {
+	for _, target := range []brainfile.Word{t.Then, t.Else} {
+		if target.Given() && !slices.Contains(targets, target.Text) {
 			c.unknown("state", target, targets)
 		}
 	}
 	switch {
 	case len(outcomes) > 1:
-		c.errs.Addf(outcomes[1].pos, "an action ends as either done or failed; write a transition for each")
-	case len(outcomes) > 0 && len(state.value.Do) == 0:
-		c.errs.Addf(outcomes[0].pos, `state %s has no "do", so it is never %s`, state.name.text, outcomes[0].text)
-	case !t.Then.given() && !t.Else.given() && len(t.Do) == 0:
+		c.errs.Addf(outcomes[1].Pos, "an action ends as either done or failed; write a transition for each")
+	case len(outcomes) > 0 && len(state.Value.Do) == 0:
+		c.errs.Addf(outcomes[0].Pos, `state %s has no "do", so it is never %s`, state.Name.Text, outcomes[0].Text)
+	case !t.Then.Given() && !t.Else.Given() && len(t.Do) == 0:
 		c.errs.Addf(t.Pos, `this transition leads nowhere; give it "then"`)
 	}
 }
 
 func (c *compiler) buildMachines() {
 	for _, machine := range c.file.Machines {
-		name := machine.name.text
+		name := machine.Name.Text
 		def, err := fsm.New(fsm.Config[*Bot]{
-			Name: name, Start: machine.value.Start.text, States: mapped(machine.value.States, c.buildState),
+			Name: name, Start: machine.Value.Start.Text, States: mapped(machine.Value.States, c.buildState),
 			Now: (*Bot).Now, OnChange: noteStateChange,
 		})
 		if err != nil {
-			c.errs.Addf(machine.name.pos, "%w", err)
+			c.errs.Addf(machine.Name.Pos, "%w", err)
 			continue
 		}
 		for _, state := range def.Unreachable() {
-			c.errs.Addf(machine.value.States.find(state).name.pos,
-				"state %s cannot be reached: no transition of machine %s that can fire leads to it%s", state, name, machine.value.States.hintAt(word{text: state}))
+			c.errs.Addf(machine.Value.States.Find(state).Name.Pos,
+				"state %s cannot be reached: no transition of machine %s that can fire leads to it%s", state, name, machine.Value.States.HintAt(brainfile.Word{Text: state}))
 		}
 		c.makers[name] = func(b *Bot) Task {
 			made := def.NewMachine()
-			b.decider.machines = append(b.decider.machines, live[*fsm.Machine[*Bot]]{name, made})
+			b.decider.machines = append(b.decider.machines, instance[*fsm.Machine[*Bot]]{name, made})
 			return made
 		}
 	}
 }
 
-func (c *compiler) buildState(entry named[stateEntry]) fsm.State[*Bot] {
-	s := entry.value
+func (c *compiler) buildState(entry brainfile.Named[brainfile.State]) fsm.State[*Bot] {
+	s := entry.Value
 	return fsm.State[*Bot]{
-		Name: entry.name.text, Enter: c.together(s.Enter), Do: c.together(s.Do), Exit: c.together(s.Exit),
+		Name: entry.Name.Text, Enter: c.together(s.Enter), Do: c.together(s.Do), Exit: c.together(s.Exit),
 		Transitions: mapped(s.Transitions, c.buildTransition),
 	}
 }
 
-func (c *compiler) buildTransition(t transitionEntry) fsm.Transition[*Bot] {
-	built := fsm.Transition[*Bot]{After: t.After, Then: t.Then.text, Else: t.Else.text, Do: c.together(t.Do), Reason: t.reason()}
-	outcomes, words := t.decision()
+func (c *compiler) buildTransition(t brainfile.Transition) fsm.Transition[*Bot] {
+	built := fsm.Transition[*Bot]{After: t.After, Then: t.Then.Text, Else: t.Else.Text, Do: c.together(t.Do), Reason: t.Reason()}
+	outcomes, words := splitIf(t)
 	if len(outcomes) > 0 {
-		built.On = outcomeWords[outcomes[0].text]
+		built.On = outcomeWords[outcomes[0].Text]
 	}
-	facts := mapped(factsOf(words), func(text string) goap.Fact {
+	facts := mapped(brainfile.Facts(words), func(text string) goap.Fact {
 		fact, _ := c.conditions.Fact(text)
 		return fact
 	})

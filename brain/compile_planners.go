@@ -5,36 +5,29 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 )
 
 // maxGoals is how many goals one planner may have.
 const maxGoals = 64
 
-// tasksOfStep returns a planner action's `do`, which defaults to its key.
-func tasksOfStep(step named[stepEntry]) []word {
-	if len(step.value.Do) == 0 {
-		return []word{step.name}
-	}
-	return step.value.Do
-}
-
 // namesOfStep returns the names by which a scheme's `requires` can mean a planner action.
-func (c *compiler) namesOfStep(step named[stepEntry]) []string {
-	return []string{step.name.text, tasksOfStep(step)[0].text}
+func (c *compiler) namesOfStep(step brainfile.Named[brainfile.Step]) []string {
+	return []string{step.Name.Text, brainfile.TasksOf(step)[0].Text}
 }
 
 func (c *compiler) checkPlanners() {
 	for _, planner := range c.file.Planners {
-		p := planner.value
+		p := planner.Value
 		switch {
 		case len(p.Goals) == 0 && len(p.Fallback) == 0:
-			c.errs.Addf(planner.name.pos, "planner %s has neither goals nor a fallback%s", planner.name.text, c.file.Planners.hintAt(planner.name))
+			c.errs.Addf(planner.Name.Pos, "planner %s has neither goals nor a fallback%s", planner.Name.Text, c.file.Planners.HintAt(planner.Name))
 			continue
 		case len(p.Goals) > maxGoals:
-			c.errs.Addf(p.Goals[maxGoals].name.pos, "planner %s has more than the limit of %d goals", planner.name.text, maxGoals)
+			c.errs.Addf(p.Goals[maxGoals].Name.Pos, "planner %s has more than the limit of %d goals", planner.Name.Text, maxGoals)
 			continue
 		case len(p.Actions) > goap.MaxActions:
-			c.errs.Addf(p.Actions[goap.MaxActions].name.pos, "planner %s has more than the limit of %d actions; move some to a nested one", planner.name.text, goap.MaxActions)
+			c.errs.Addf(p.Actions[goap.MaxActions].Name.Pos, "planner %s has more than the limit of %d actions; move some to a nested one", planner.Name.Text, goap.MaxActions)
 			continue
 		}
 		faults := len(c.errs)
@@ -42,49 +35,49 @@ func (c *compiler) checkPlanners() {
 			c.checkStep(step, p.Actions)
 		}
 		for _, goal := range p.Goals {
-			c.checkFacts(goal.value.When)
-			c.checkFacts(goal.value.Want)
-			c.checkScheme(goal.value.Scheme)
+			c.checkFacts(goal.Value.When)
+			c.checkFacts(goal.Value.Want)
+			c.checkScheme(goal.Value.Scheme)
 		}
 		// A mistyped fact would otherwise be reported again as out of reach.
 		if len(c.errs) == faults {
 			for _, goal := range p.Goals {
-				c.checkReach(planner, goal)
+				c.checkReachable(planner, goal)
 			}
 		}
 		c.checkTasks(p.Fallback)
 	}
 }
 
-func (c *compiler) checkStep(step named[stepEntry], siblings section[stepEntry]) {
-	if len(step.value.Gives) == 0 {
-		c.errs.Addf(step.name.pos, `action %s has no "gives", so no plan would ever use it%s`, step.name.text, siblings.hintAt(step.name))
+func (c *compiler) checkStep(step brainfile.Named[brainfile.Step], siblings brainfile.Section[brainfile.Step]) {
+	if len(step.Value.Gives) == 0 {
+		c.errs.Addf(step.Name.Pos, `action %s has no "gives", so no plan would ever use it%s`, step.Name.Text, siblings.HintAt(step.Name))
 		return
 	}
-	c.checkTasks(tasksOfStep(step))
-	c.checkFacts(step.value.Needs)
-	c.checkFacts(step.value.Gives)
-	c.checkScheme(step.value.Scheme)
+	c.checkTasks(brainfile.TasksOf(step))
+	c.checkFacts(step.Value.Needs)
+	c.checkFacts(step.Value.Gives)
+	c.checkScheme(step.Value.Scheme)
 }
 
-// checkReach checks that a goal can be pursued: that it can be relevant while
+// checkReachable checks that a goal can be pursued: that it can be relevant while
 // unmet, and that for each want some action gives it without needing it.
-func (c *compiler) checkReach(planner named[plannerEntry], goal named[goalEntry]) {
-	when, wants := factsOf(goal.value.When), factsOf(goal.value.Want)
+func (c *compiler) checkReachable(planner brainfile.Named[brainfile.Planner], goal brainfile.Named[brainfile.Goal]) {
+	when, wants := brainfile.Facts(goal.Value.When), brainfile.Facts(goal.Value.Want)
 	if len(wants) == 0 {
-		c.errs.Addf(goal.name.pos, `goal %s has no "want"%s`, goal.name.text, planner.value.Goals.hintAt(goal.name))
+		c.errs.Addf(goal.Name.Pos, `goal %s has no "want"%s`, goal.Name.Text, planner.Value.Goals.HintAt(goal.Name))
 		return
 	}
 	if !slices.ContainsFunc(wants, func(want string) bool { return !slices.Contains(when, want) }) {
-		c.errs.Addf(goal.name.pos, `goal %s wants only what its "when" already requires, so it would never be pursued`, goal.name.text)
+		c.errs.Addf(goal.Name.Pos, `goal %s wants only what its "when" already requires, so it would never be pursued`, goal.Name.Text)
 		return
 	}
 	for i, want := range wants {
-		gives := func(step named[stepEntry]) bool {
-			return slices.Contains(factsOf(step.value.Gives), want) && !slices.Contains(factsOf(step.value.Needs), want)
+		gives := func(step brainfile.Named[brainfile.Step]) bool {
+			return slices.Contains(brainfile.Facts(step.Value.Gives), want) && !slices.Contains(brainfile.Facts(step.Value.Needs), want)
 		}
-		if !slices.Contains(when, want) && !slices.ContainsFunc(planner.value.Actions, gives) {
-			c.errs.Addf(goal.value.Want[i].pos, "goal %s cannot be reached: no action of planner %s brings about %q", goal.name.text, planner.name.text, want)
+		if !slices.Contains(when, want) && !slices.ContainsFunc(planner.Value.Actions, gives) {
+			c.errs.Addf(goal.Value.Want[i].Pos, "goal %s cannot be reached: no action of planner %s brings about %q", goal.Name.Text, planner.Name.Text, want)
 		}
 	}
 }
@@ -92,42 +85,42 @@ func (c *compiler) checkReach(planner named[plannerEntry], goal named[goalEntry]
 func (c *compiler) buildPlanners() {
 	for _, planner := range c.file.Planners {
 		config := goap.Config[*Bot]{
-			Name: planner.name.text, Conditions: c.conditions, Now: (*Bot).Now, OnEvent: notePlannerEvent,
-			Goals: mapped(planner.value.Goals, buildGoal), Actions: mapped(planner.value.Actions, c.buildStep),
+			Name: planner.Name.Text, Conditions: c.conditions, Now: (*Bot).Now, OnEvent: notePlannerEvent,
+			Goals: mapped(planner.Value.Goals, buildGoal), Actions: mapped(planner.Value.Actions, c.buildStep),
 		}
-		if fallback := planner.value.Fallback; len(fallback) > 0 {
-			config.Fallback = &goap.Action[*Bot]{Name: fallback[0].text, New: c.together(fallback)}
+		if fallback := planner.Value.Fallback; len(fallback) > 0 {
+			config.Fallback = &goap.Action[*Bot]{Name: fallback[0].Text, New: c.together(fallback)}
 		}
 		def, err := goap.New(config)
 		if err != nil {
-			c.errs.Addf(planner.name.pos, "%s", strings.TrimPrefix(err.Error(), "goap: "))
+			c.errs.Addf(planner.Name.Pos, "%s", strings.TrimPrefix(err.Error(), "goap: "))
 			continue
 		}
 		name := config.Name
 		c.makers[name] = func(b *Bot) Task {
 			made := def.NewPlanner(b.decider.table)
-			b.decider.planners = append(b.decider.planners, live[*goap.Planner[*Bot]]{name, made})
+			b.decider.planners = append(b.decider.planners, instance[*goap.Planner[*Bot]]{name, made})
 			return made
 		}
 	}
 }
 
-func buildGoal(entry named[goalEntry]) goap.Goal {
-	g := entry.value
-	goal := goap.Goal{Name: entry.name.text, Priority: g.Priority, When: factsOf(g.When), Want: factsOf(g.Want)}
-	if g.Scheme.given() {
-		goal.While = schemeFact(g.Scheme.text)
+func buildGoal(entry brainfile.Named[brainfile.Goal]) goap.Goal {
+	g := entry.Value
+	goal := goap.Goal{Name: entry.Name.Text, Priority: g.Priority, When: brainfile.Facts(g.When), Want: brainfile.Facts(g.Want)}
+	if g.Scheme.Given() {
+		goal.While = schemeFact(g.Scheme.Text)
 	}
 	return goal
 }
 
-func (c *compiler) buildStep(step named[stepEntry]) goap.Action[*Bot] {
-	s, tasks := step.value, tasksOfStep(step)
+func (c *compiler) buildStep(step brainfile.Named[brainfile.Step]) goap.Action[*Bot] {
+	s, tasks := step.Value, brainfile.TasksOf(step)
 	action := goap.Action[*Bot]{
-		Name: step.name.text, Needs: factsOf(s.Needs), Gives: factsOf(s.Gives),
+		Name: step.Name.Text, Needs: brainfile.Facts(s.Needs), Gives: brainfile.Facts(s.Gives),
 		Cost: s.Cost, RetryAfter: s.RetryAfter, New: c.together(tasks),
 	}
-	owner := s.Scheme.text
+	owner := s.Scheme.Text
 	if owner == "" {
 		owner = c.schemeOfFirstAction(tasks)
 	}
@@ -138,17 +131,17 @@ func (c *compiler) buildStep(step named[stepEntry]) goap.Action[*Bot] {
 		}
 	}
 	for _, scheme := range c.file.Schemes {
-		var needs []word
-		if scheme.name.text != owner {
-			needs = slices.Clone(scheme.value.Common)
+		var needs []brainfile.Word
+		if scheme.Name.Text != owner {
+			needs = slices.Clone(scheme.Value.Common)
 		}
-		for _, required := range scheme.value.Requires {
-			if slices.Contains(c.namesOfStep(step), required.name.text) {
-				needs = append(needs, required.value...)
+		for _, required := range scheme.Value.Requires {
+			if slices.Contains(c.namesOfStep(step), required.Name.Text) {
+				needs = append(needs, required.Value...)
 			}
 		}
-		for _, need := range factsOf(needs) {
-			action.Extra = append(action.Extra, goap.Requirement{While: schemeFact(scheme.name.text), Needs: []string{need}})
+		for _, need := range brainfile.Facts(needs) {
+			action.Extra = append(action.Extra, goap.Requirement{While: schemeFact(scheme.Name.Text), Needs: []string{need}})
 		}
 	}
 	return action
@@ -156,12 +149,12 @@ func (c *compiler) buildStep(step named[stepEntry]) goap.Action[*Bot] {
 
 // schemeOfFirstAction returns the scheme of the first of tasks that is neither
 // a planner nor a machine, or "".
-func (c *compiler) schemeOfFirstAction(tasks []word) string {
-	i := slices.IndexFunc(tasks, func(t word) bool { return c.actions[t.text] != nil })
-	if i < 0 || c.actions[tasks[i].text].scheme == noScheme {
+func (c *compiler) schemeOfFirstAction(tasks []brainfile.Word) string {
+	i := slices.IndexFunc(tasks, func(t brainfile.Word) bool { return c.actions[t.Text] != nil })
+	if i < 0 || c.actions[tasks[i].Text].scheme == noScheme {
 		return ""
 	}
-	return c.registry.schemes[c.actions[tasks[i].text].scheme].Name
+	return c.registry.schemes[c.actions[tasks[i].Text].scheme].Name
 }
 
 func notePlannerEvent(b *Bot, e goap.Event) {

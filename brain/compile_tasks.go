@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
+	"github.com/squadmate/squadmate/brain/internal/params"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
@@ -17,14 +19,11 @@ const (
 	maxTasks   = 4096 // tasks that one bot may come to hold
 )
 
-// wholeBrain stands for `start` among the names of planners and machines.
-const wholeBrain = "the brain"
-
 // boundAction is a registered action with a brain's parameters.
 type boundAction struct {
 	owned[Action]
 	name       string // the brain's, which differs for a variant
-	parameters parameters
+	parameters params.Values
 	given      *yamlfile.Node // the parameters as the file has them
 }
 
@@ -34,120 +33,101 @@ func (c *compiler) bindActions() {
 		c.actions[registered.part.Name] = &boundAction{owned: registered, name: registered.part.Name}
 	}
 	for _, entry := range c.file.Actions {
-		c.bindAction(entry.name, entry.value)
+		c.bindAction(entry.Name, entry.Value)
 	}
 	for name, action := range c.actions {
 		c.makers[name] = func(*Bot) Task { return &guardedAction{boundAction: action} }
 	}
 	for _, planner := range c.file.Planners {
-		c.claimName(planner.name)
+		c.claimName(planner.Name)
 	}
 	for _, machine := range c.file.Machines {
-		c.claimName(machine.name)
+		c.claimName(machine.Name)
 	}
 }
 
-func (c *compiler) bindAction(name word, e actionEntry) {
-	bound := &boundAction{name: name.text}
-	c.actions[name.text] = bound
+func (c *compiler) bindAction(name brainfile.Word, e brainfile.Action) {
+	bound := &boundAction{name: name.Text}
+	c.actions[name.Text] = bound
 	use := cmp.Or(e.Use, name)
-	i := c.registry.actionIndex(use.text)
+	i := c.registry.actionIndex(use.Text)
 	if i < 0 {
 		valid := c.registry.actionNames()
-		if !e.Use.given() { // it may have meant to change a variant
-			valid = slices.DeleteFunc(append(valid, c.file.Actions.names()...), func(other string) bool { return other == name.text })
+		if !e.Use.Given() { // it may have meant to change a variant
+			valid = slices.DeleteFunc(append(valid, c.file.Actions.Names()...), func(other string) bool { return other == name.Text })
 		}
 		c.unknown("action", use, valid)
 		return
 	}
 	var inherited *yamlfile.Node
-	if base := c.file.Actions.find(use.text); base != nil && !base.value.Use.given() {
-		inherited = base.value.Parameters
+	if base := c.file.Actions.Find(use.Text); base != nil && !base.Value.Use.Given() {
+		inherited = base.Value.Parameters
 	}
 	var err error
 	bound.owned, bound.given = c.registry.actions[i], yamlfile.Merge(inherited, e.Parameters)
-	bound.parameters, err = decodeParameters("action "+use.text, bound.part.New(), []string{"use"}, inherited, e.Parameters)
+	bound.parameters, err = params.Decode("action "+use.Text, bound.part.New(), []string{"use"}, inherited, e.Parameters)
 	c.errs.Add(err)
 }
 
-// claimName enters a planner or a machine, whose maker is built later.
-func (c *compiler) claimName(name word) {
-	if c.actions[name.text] != nil {
-		c.errs.Addf(name.pos, "%s is already the name of an action", name.text)
-	} else if c.makers[name.text] != nil {
-		c.errs.Addf(name.pos, "%s is already the name of a planner, at %s", name.text, c.file.Planners.find(name.text).name.pos)
+// claimName reserves the name of a planner or a machine, whose maker is built later.
+func (c *compiler) claimName(name brainfile.Word) {
+	if c.actions[name.Text] != nil {
+		c.errs.Addf(name.Pos, "%s is already the name of an action", name.Text)
+	} else if c.makers[name.Text] != nil {
+		c.errs.Addf(name.Pos, "%s is already the name of a planner, at %s", name.Text, c.file.Planners.Find(name.Text).Name.Pos)
 	}
-	c.makers[name.text] = func(*Bot) Task { return nil }
+	c.makers[name.Text] = func(*Bot) Task { return nil }
 }
 
-func (c *compiler) checkTasks(names []word) {
+func (c *compiler) checkTasks(names []brainfile.Word) {
 	for _, name := range names {
-		if c.makers[name.text] == nil {
+		if c.makers[name.Text] == nil {
 			c.unknown("action, planner or machine", name, slices.Collect(maps.Keys(c.makers)))
-		} else if action := c.actions[name.text]; action != nil && action.part.New != nil {
+		} else if action := c.actions[name.Text]; action != nil && action.part.New != nil {
 			c.checkPhraseKeys(action, name)
 		}
 	}
 }
 
 // checkPhraseKeys finds the parameters of an action that should name a phrase and do not.
-func (c *compiler) checkPhraseKeys(action *boundAction, mention word) {
+func (c *compiler) checkPhraseKeys(action *boundAction, mention brainfile.Word) {
 	made := action.part.New()
-	if !structOf(made).IsValid() {
+	if !params.Struct(made).IsValid() {
 		return
 	}
-	for _, field := range taggedFields(structOf(made).Type()) {
-		value := structOf(made).FieldByIndex(field.Index)
+	for _, field := range params.Fields(params.Struct(made).Type()) {
+		value := params.Struct(made).FieldByIndex(field.Index)
 		if field.Type != reflect.TypeFor[PhraseKey]() {
 			continue
 		}
-		parameter := describeField(field, value)[0].Name
-		key := word{text: value.String(), pos: mention.pos}
+		parameter := params.DescribeField(field, value)[0].Name
+		key := brainfile.Word{Text: value.String(), Pos: mention.Pos}
 		if node := action.given.Get(parameter); !node.IsNull() {
-			key = word{text: node.Text, pos: node.Pos}
+			key = brainfile.Word{Text: node.Text, Pos: node.Pos}
 		}
-		if key.text == "" {
-			c.errs.Addf(key.pos, "%s needs a key of phrases; give it one under actions, as in %s: {%s: hello}", action.name, action.name, parameter)
-		} else if c.phrases[key.text] == nil {
+		if key.Text == "" {
+			c.errs.Addf(key.Pos, "%s needs a key of phrases; give it one under actions, as in %s: {%s: hello}", action.name, action.name, parameter)
+		} else if c.phrases[key.Text] == nil {
 			c.unknown("phrase", key, slices.Collect(maps.Keys(c.phrases)))
 		}
 	}
 }
 
 // together returns a maker of the named tasks side by side, or nil for none.
-func (c *compiler) together(names []word) maker {
+func (c *compiler) together(names []brainfile.Word) maker {
 	if len(names) == 0 {
 		return nil
 	}
 	makers := c.makers // looked up late: a nested planner may not be built yet
 	return func(b *Bot) Task {
-		tasks := mapped(names, func(name word) Task { return makers[name.text](b) })
+		tasks := mapped(names, func(name brainfile.Word) Task { return makers[name.Text](b) })
 		return task.Together(tasks[0], tasks[1:]...)
 	}
 }
 
-// tasksIn returns every mention of a task in the planner or machine of that name.
-func (f *brainFile) tasksIn(name string) (mentions []word) {
-	if name == wholeBrain {
-		return f.Start
-	}
-	if planner := f.Planners.find(name); planner != nil {
-		for _, step := range planner.value.Actions {
-			mentions = append(mentions, tasksOfStep(step)...)
-		}
-		return append(mentions, planner.value.Fallback...)
-	}
-	if machine := f.Machines.find(name); machine != nil {
-		for _, state := range machine.value.States {
-			mentions = append(mentions, state.value.tasks()...)
-		}
-	}
-	return mentions
-}
-
 func (c *compiler) checkNesting() {
-	names := slices.Concat(c.file.Planners.names(), c.file.Machines.names(), []string{wholeBrain})
-	if c.findCircles("planners and machines", names, c.file.tasksIn) {
+	names := slices.Concat(c.file.Planners.Names(), c.file.Machines.Names(), []string{brainfile.WholeBrain})
+	if c.findCycles("planners and machines", names, c.file.TasksIn) {
 		return
 	}
 	type size struct{ depth, tasks int }
@@ -158,14 +138,14 @@ func (c *compiler) checkNesting() {
 			return s
 		}
 		s := size{depth: 1}
-		for _, mention := range c.file.tasksIn(name) {
-			inner := measure(mention.text)
-			if inner.depth == maxNesting && name != wholeBrain {
-				c.errs.Addf(mention.pos, "planners and machines are nested deeper than the limit of %d", maxNesting)
+		for _, mention := range c.file.TasksIn(name) {
+			inner := measure(mention.Text)
+			if inner.depth == maxNesting && name != brainfile.WholeBrain {
+				c.errs.Addf(mention.Pos, "planners and machines are nested deeper than the limit of %d", maxNesting)
 			}
 			total := s.tasks + inner.tasks + 1
 			if total > maxTasks && max(s.tasks, inner.tasks) <= maxTasks {
-				c.errs.Addf(mention.pos, "%s holds more than the limit of %d actions, counting each use of a nested planner or machine", name, maxTasks)
+				c.errs.Addf(mention.Pos, "%s holds more than the limit of %d actions, counting each use of a nested planner or machine", name, maxTasks)
 			}
 			s = size{max(s.depth, inner.depth+1), min(total, maxTasks+1)}
 		}
@@ -177,25 +157,25 @@ func (c *compiler) checkNesting() {
 	}
 }
 
-// findCircles records a fault at each mention that closes a circle, and
+// findCycles records an error at each mention that closes a cycle, and
 // reports whether there was one.
-func (c *compiler) findCircles(what string, names []string, mentionsIn func(string) []word) (found bool) {
-	cleared := map[string]bool{}
+func (c *compiler) findCycles(what string, names []string, mentionsIn func(string) []brainfile.Word) (found bool) {
+	finished := map[string]bool{}
 	var visit func(path []string)
 	visit = func(path []string) {
 		name := path[len(path)-1]
-		if cleared[name] {
+		if finished[name] {
 			return
 		}
 		for _, mention := range mentionsIn(name) {
-			if i := slices.Index(path, mention.text); i >= 0 {
+			if i := slices.Index(path, mention.Text); i >= 0 {
 				found = true
-				c.errs.Addf(mention.pos, "%s use each other in a circle: %s -> %s", what, strings.Join(path[i:], " -> "), mention.text)
+				c.errs.Addf(mention.Pos, "%s use each other in a circle: %s -> %s", what, strings.Join(path[i:], " -> "), mention.Text)
 			} else {
-				visit(append(path, mention.text))
+				visit(append(path, mention.Text))
 			}
 		}
-		cleared[name] = true
+		finished[name] = true
 	}
 	for _, name := range names {
 		visit([]string{name})

@@ -20,17 +20,18 @@ type decider struct {
 	storage  []any      // one for each registered scheme; nil if it keeps none
 	handlers []handlers // of each storage
 	root     task.Slot[*Bot]
-	planners []live[*goap.Planner[*Bot]] // made so far, outer ones first
-	machines []live[*fsm.Machine[*Bot]]
+	planners []instance[*goap.Planner[*Bot]] // made so far, outer ones first
+	machines []instance[*fsm.Machine[*Bot]]
 
-	asked        bool // a part has called Holds since the answers were last forgotten
-	busy         bool // tasks are being stepped or stopped
-	interrupted  bool // while busy
-	interruption string
+	asked        bool               // a part has called Holds since the answers were last forgotten
+	busy         bool               // tasks are being stepped or stopped
+	interrupted  bool               // interrupt was called while busy
+	interruption string             // its reason
 	faults       map[string]float64 // when each faulty part was last noted
 }
 
-type live[T any] struct {
+// instance is one bot's planner or machine, with its name in the brain file.
+type instance[T any] struct {
 	name string
 	task T
 }
@@ -51,7 +52,7 @@ func (d *Definition) newDecider(b *Bot) *decider {
 		if newStorage := d.registry.schemes[i].New; newStorage != nil {
 			made.storage[i] = newStorage()
 			made.handlers[i] = handlersOf(made.storage[i])
-			use.settings.copyTo(made.storage[i])
+			use.settings.CopyTo(made.storage[i])
 		}
 	}
 	return made
@@ -82,7 +83,8 @@ func (d *decider) step() {
 // Called from inside a task, it takes effect at the end of the step.
 func (d *decider) interrupt(reason string) {
 	if d.busy {
-		d.interrupted, d.interruption = true, reason
+		d.interrupted = true
+		d.interruption = reason
 		return
 	}
 	if d.root.Started() {
@@ -119,7 +121,7 @@ func Storage[T any](b *Bot) *T {
 func (b *Bot) Holds(condition string) bool {
 	d := b.decider
 	fact, known := d.def.conditions.Fact(condition)
-	if !known && d.firstFaultInAWhile(condition) {
+	if !known && d.shouldNoteFault(condition) {
 		b.note(NoteWarning, condition, "the brain has no such condition"+suggest.Hint(condition, d.def.conditionNames))
 	}
 	d.asked = true
@@ -131,7 +133,7 @@ func (b *Bot) SwitchScheme(name string, on bool) error {
 	d := b.decider
 	i := d.def.registry.schemeIndex(name)
 	if i == noScheme || !d.def.schemes[i].listed {
-		return fmt.Errorf("brain %s does not list a scheme %q%s", d.def.name, name, suggest.Hint(name, d.def.file.Schemes.names()))
+		return fmt.Errorf("brain %s does not list a scheme %q%s", d.def.name, name, suggest.Hint(name, d.def.file.Schemes.Names()))
 	}
 	if d.schemeOn[i] != on {
 		d.schemeOn[i] = on

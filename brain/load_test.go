@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 	"github.com/squadmate/squadmate/brain/task"
 )
 
@@ -153,7 +154,7 @@ func TestFaultsAcrossFiles(t *testing.T) {
 		"bad.yaml": "\nstart: raom", "child.yaml": "extends: bad.yaml", "empty.yaml": "# nothing",
 		"a.yaml": "extends: b.yaml", "b.yaml": "extends: ./a.yaml", "self.yaml": "extends: self.yaml",
 	}
-	for i := range maxExtends + 1 {
+	for i := range brainfile.MaxExtends + 1 {
 		files[fmt.Sprintf("%d.yaml", i)] = fmt.Sprintf("extends: %d.yaml", i+1)
 	}
 	dir := writeBrains(t, files)
@@ -221,7 +222,7 @@ func TestSourceKeepsWhatAFileRemovedFromASchemesPlan(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, d := range []*Definition{def, parseStaged(t, string(def.Source()))} {
-		if goals := d.file.Planners.find("main").value.Goals.names(); !slices.Equal(goals, []string{"survive", "kill"}) {
+		if goals := d.file.Planners.Find("main").Value.Goals.Names(); !slices.Equal(goals, []string{"survive", "kill"}) {
 			t.Errorf("got goals %v from\n%s", goals, d.Source())
 		}
 	}

@@ -5,8 +5,13 @@
 // [Definition]. Conditions and actions see the mind as a [Bot].
 //
 // A mind is a pure function of its input and its seed. To keep it so, and with
-// it exact replay, a part must take time from [Bot.Now] and chance from
+// it exact replay, a part must take time from [Bot.Now] and randomness from
 // [Bot.Rand], and must not let the order of a Go map decide anything.
+//
+// The files are named for their part: bot_* is what actions see and use,
+// decider_* runs the planners and machines, pairing_* finds a human partner,
+// compile_* checks a brain file and builds its [Definition], and describe_*
+// makes diagrams, summaries and the reference.
 package brain
 
 import (
@@ -25,7 +30,7 @@ type MindOptions struct {
 	// Pair is "off", "auto" or the name of the human to accompany.
 	// If it is empty, the brain file decides.
 	Pair string
-	// OnNote, if set, hears of each decision, from within [Mind.Think].
+	// OnNote, if set, is called with each decision, from within [Mind.Think].
 	OnNote func(Note)
 }
 
@@ -45,7 +50,7 @@ func NewMind(def *Definition, options MindOptions) *Mind {
 	return &Mind{def: def, options: options, random: rand.New(rand.NewPCG(options.Seed, 0))}
 }
 
-// Bot returns the bot as it stands after the last thought, for looking at, or
+// Bot returns the bot as it stands after the last tick, for reading only, or
 // nil before the first welcome. Each welcome makes a new one.
 func (m *Mind) Bot() *Bot { return m.bot }
 
@@ -71,11 +76,12 @@ func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 	return b.command()
 }
 
-// enter forgets the old world. Only a pairing outlives it, and an order if the
+// enter starts a new world and forgets the old one. Only a pairing outlives it, and an order if the
 // bot is back in the same body.
 func (m *Mind) enter(welcome *protocol.Welcome) {
 	old := m.bot
-	if m.bot = nil; old != nil {
+	m.bot = nil
+	if old != nil {
 		old.decider.interrupt("a new world begins")
 		old.body.navigator.Reset()
 	}
@@ -88,17 +94,18 @@ func (m *Mind) enter(welcome *protocol.Welcome) {
 	}
 	b := &Bot{
 		def: m.def, skill: m.options.Skill, random: m.random, onNote: m.options.OnNote,
-		seat:    seat{welcome.ID, welcome.Room, welcome.Map.Terrain},
-		world:   world,
-		field:   influence.NewField(world.Map(), m.def.tuning.Influence),
-		body:    newBody(world, welcome.TickRate, nav.Options{Seed: m.random.Uint64(), Budget: m.def.tuning.PathBudget}),
-		pairing: newPairing(m.def, m.options.Pair),
+		identity: identity{welcome.ID, welcome.Room, welcome.Map.Terrain},
+		world:    world,
+		field:    influence.NewField(world.Map(), m.def.tuning.Influence),
+		body:     newBody(world, welcome.TickRate, nav.Options{Seed: m.random.Uint64(), Budget: m.def.tuning.PathBudget}),
+		pairing:  newPairing(m.def, m.options.Pair),
 	}
 	b.decider = m.def.newDecider(b)
 	if old != nil {
 		b.pairing.inherit(&old.pairing)
-		if old.seat.equals(b.seat) {
-			b.order, b.sender.name = old.order, old.sender.name
+		if old.identity.equals(b.identity) {
+			b.order = old.order
+			b.sender.name = old.sender.name
 		}
 	}
 	m.bot = b

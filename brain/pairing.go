@@ -16,8 +16,8 @@ const (
 	reannounceAfter = 2
 )
 
-// pairing is a bot's bond with a human. It is settled between processes
-// through the roster alone.
+// pairing is which human a bot accompanies. Bots in different processes agree
+// on it through the roster alone.
 type pairing struct {
 	auto   bool   // claim any human who has no companion
 	wanted string // or wait for this one
@@ -50,9 +50,11 @@ func newPairing(def *Definition, mode string) pairing {
 	return pairing{wanted: mode}
 }
 
-// inherit carries a pairing, as settled, into a new world.
+// inherit carries a pairing into a new world, where it yields to no other claim.
 func (p *pairing) inherit(old *pairing) {
-	p.partner.name, p.dismissedBy, p.yieldsUntil = old.partner.name, old.dismissedBy, math.Inf(-1)
+	p.partner.name = old.partner.name
+	p.dismissedBy = old.dismissedBy
+	p.yieldsUntil = math.Inf(-1)
 }
 
 // Partner returns the id of the human whom the bot accompanies, or 0 if there
@@ -76,7 +78,8 @@ func (p *pairing) update(b *Bot) {
 func (p *pairing) keep(b *Bot) {
 	partner, gone := p.partner.find(b)
 	if partner == nil {
-		if p.id = 0; gone {
+		p.id = 0
+		if gone {
 			p.release(b, "they left or changed sides")
 		}
 		return
@@ -98,15 +101,16 @@ func (p *pairing) claimWanted(b *Bot) {
 	}
 }
 
-// claimAny claims one of the humans who are free, by chance, so that bots
+// claimAny claims one of the humans who are free, at random, so that bots
 // which start together mostly claim different ones.
 func (p *pairing) claimAny(b *Bot) {
-	p.humans = slices.DeleteFunc(p.humans, func(h human) bool { return !b.lists(h.name) })
+	p.humans = slices.DeleteFunc(p.humans, func(h human) bool { return !b.inRoster(h.name) })
 	var chosen *protocol.Player
 	free := 0
 	for i := range b.roster {
 		if o := &b.roster[i]; b.isHumanMate(o) && p.isFree(b, o) {
-			if free++; b.random.IntN(free) == 0 {
+			free++
+			if b.random.IntN(free) == 0 {
 				chosen = o
 			}
 		}
@@ -122,15 +126,19 @@ func (p *pairing) claimAny(b *Bot) {
 func (p *pairing) isFree(b *Bot, o *protocol.Player) bool {
 	i := slices.IndexFunc(p.humans, func(h human) bool { return h.name == o.Name })
 	if i < 0 {
-		i, p.humans = len(p.humans), append(p.humans, human{name: o.Name, freeSince: b.Now()})
+		i = len(p.humans)
+		p.humans = append(p.humans, human{name: o.Name, freeSince: b.Now()})
 	}
-	h, wait := &p.humans[i], b.def.tuning.Pairing.ClaimAfter
+	h := &p.humans[i]
 	if j := slices.IndexFunc(b.roster, func(c protocol.Player) bool { return c.Partner == o.ID }); j >= 0 {
-		h.companion, h.freeSince = b.roster[j].Name, b.Now()
+		h.companion = b.roster[j].Name
+		h.freeSince = b.Now()
 		return false
 	}
 	wasAway := h.companionAway
-	if h.companionAway = h.companion != "" && !b.lists(h.companion); h.companionAway {
+	h.companionAway = h.companion != "" && !b.inRoster(h.companion)
+	wait := b.def.tuning.Pairing.ClaimAfter
+	if h.companionAway {
 		wait = b.def.tuning.Pairing.ReleaseAfter
 	} else if wasAway {
 		h.freeSince = b.Now()
@@ -156,7 +164,8 @@ func (p *pairing) dismiss(b *Bot) {
 }
 
 func (p *pairing) begin(b *Bot, with *protocol.Player, reason string) {
-	p.partner, p.id, p.yieldsUntil = presence{name: with.Name}, with.ID, math.Inf(-1)
+	p.partner, p.id = presence{name: with.Name}, with.ID
+	p.yieldsUntil = math.Inf(-1)
 	p.humans = p.humans[:0]
 	b.note(NotePair, with.Name, "paired: "+reason)
 }

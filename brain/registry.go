@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
+	"github.com/squadmate/squadmate/brain/internal/params"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
@@ -49,8 +51,8 @@ type Scheme struct {
 	// [TickHandler]. These are called in that order while the scheme is on,
 	// before the bot decides; of two schemes, first the one registered first.
 	New func() any
-	// Plan, if set, is part of a brain file. It is laid under any file that
-	// lists the scheme, and its goals and actions belong to the scheme.
+	// Plan, if set, is part of a brain file. Any file that lists the
+	// scheme extends it, and its goals and actions belong to the scheme.
 	Plan string
 }
 
@@ -128,7 +130,7 @@ func (r *Registry) checkCondition(c Condition) error {
 	case (c.Test == nil) == (c.Measure == nil):
 		return errors.New("it needs one evaluator: set either Test or Measure")
 	}
-	return checkName(c.Name, reservedConditions...)
+	return brainfile.CheckName(c.Name, brainfile.ReservedConditions...)
 }
 
 func (r *Registry) checkAction(a Action) error {
@@ -138,26 +140,26 @@ func (r *Registry) checkAction(a Action) error {
 	case a.New == nil || a.New() == nil:
 		return errors.New("it has no task: New must return one")
 	}
-	if err := checkParameterNames(a.New(), "use"); err != nil {
+	if err := params.CheckNames(a.New(), "use"); err != nil {
 		return err
 	}
-	return checkName(a.Name)
+	return brainfile.CheckName(a.Name)
 }
 
 func (r *Registry) addScheme(s Scheme) error {
 	if r.schemeIndex(s.Name) >= 0 {
 		return errNameTaken
 	}
-	if err := checkName(s.Name); err != nil {
+	if err := brainfile.CheckName(s.Name); err != nil {
 		return err
 	}
 	added := registeredScheme{Scheme: s}
 	if s.New != nil {
 		storage := s.New()
-		if !structOf(storage).IsValid() {
+		if !params.Struct(storage).IsValid() {
 			return fmt.Errorf("its New must return a pointer to a struct, not %T", storage)
 		}
-		if err := checkParameterNames(storage, "on", "common", "requires"); err != nil {
+		if err := params.CheckNames(storage, "on", "common", "requires"); err != nil {
 			return err
 		}
 		added.storageType = reflect.TypeOf(storage)
@@ -166,7 +168,7 @@ func (r *Registry) addScheme(s Scheme) error {
 		}
 	}
 	var err error
-	added.plan, err = parsePlan(s)
+	added.plan, err = brainfile.ParsePlan(s.Name, s.Plan)
 	r.schemes = append(r.schemes, added)
 	return err
 }

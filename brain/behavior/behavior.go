@@ -28,12 +28,15 @@ func Registry() *brain.Registry {
 	return registry
 }
 
-// fresh returns a constructor of copies of defaults.
-func fresh[T any, P interface {
+// withDefaults returns a constructor of copies of defaults.
+func withDefaults[T any, P interface {
 	*T
 	brain.Task
 }](defaults T) func() brain.Task {
-	return func() brain.Task { made := defaults; return P(&made) }
+	return func() brain.Task {
+		made := defaults
+		return P(&made)
+	}
 }
 
 // stateless returns a constructor of a task that is one function.
@@ -53,8 +56,8 @@ func (noStop) Stop(*brain.Bot)   {}
 // never is a time before every game time.
 var never = math.Inf(-1)
 
-// progress says how a task stands that is nothing but a trip.
-func progress(trip nav.Status) task.Status {
+// tripStatus turns the status of a trip into that of a task.
+func tripStatus(trip nav.Status) task.Status {
 	switch trip {
 	case nav.Arrived:
 		return task.Done
@@ -64,11 +67,11 @@ func progress(trip nav.Status) task.Status {
 	return task.Running
 }
 
-// between returns a number from lo to hi, by chance.
-func between(b *brain.Bot, lo, hi float64) float64 { return lo + (hi-lo)*b.Rand().Float64() }
+// randomIn returns a random number from lo to hi.
+func randomIn(b *brain.Bot, lo, hi float64) float64 { return lo + (hi-lo)*b.Rand().Float64() }
 
-// eitherSide returns 1 or -1, by chance.
-func eitherSide(b *brain.Bot) float64 { return float64(2*b.Rand().IntN(2) - 1) }
+// randomSide returns 1 or -1 at random.
+func randomSide(b *brain.Bot) float64 { return float64(2*b.Rand().IntN(2) - 1) }
 
 func radians(degrees float64) float64 { return degrees * math.Pi / 180 }
 
@@ -121,16 +124,16 @@ func comeIntoReach(b *brain.Bot, p grid.Vec, daring float64) task.Status {
 		return task.Done
 	}
 	within := max(reach*slack*slack, min(2*b.Rules().Radius+0.05, reach))
-	status := progress(b.GoTo(brain.Trip{To: p, Within: within, Daring: daring}))
+	status := tripStatus(b.GoTo(brain.Trip{To: p, Within: within, Daring: daring}))
 	if status == task.Done && !b.World().Map().ClearShot(b.Pos(), p) {
 		return task.Failed
 	}
 	return status
 }
 
-// shunList holds the few things that a bot has lately failed to get.
+// ignoreList holds the few entities that a bot has lately failed to reach or use.
 // When it is full, the oldest entry makes room.
-type shunList struct {
+type ignoreList struct {
 	entries [8]struct {
 		id    protocol.ID
 		until float64
@@ -138,12 +141,12 @@ type shunList struct {
 	next int
 }
 
-func (s *shunList) add(id protocol.ID, until float64) {
+func (s *ignoreList) add(id protocol.ID, until float64) {
 	s.entries[s.next].id, s.entries[s.next].until = id, until
 	s.next = (s.next + 1) % len(s.entries)
 }
 
-func (s *shunList) has(id protocol.ID, now float64) bool {
+func (s *ignoreList) has(id protocol.ID, now float64) bool {
 	for _, entry := range s.entries {
 		if entry.id == id && now < entry.until {
 			return true

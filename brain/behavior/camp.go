@@ -22,7 +22,7 @@ func campScheme() brain.Scheme {
 		New: func() any { return &camp{} },
 		Actions: []brain.Action{
 			{Name: "sit_by_fire", Doc: "Walks to a place of its own by the order's campfire, or the nearest, sits, and says a `story` phrase now and then.",
-				New: fresh(sitByFire{Distance: 2, ShortestPause: 20, LongestPause: 40})},
+				New: withDefaults(sitByFire{Distance: 2, ShortestPause: 20, LongestPause: 40})},
 		},
 	}
 }
@@ -38,12 +38,12 @@ func (*camp) OnOrder(b *brain.Bot, order brain.Order) string {
 func isCampfire(m *perception.Memory) bool { return m.Kind == protocol.KindCampfire }
 
 // namedOrNearest returns the entity that an order names or, if it names none,
-// the nearest of the right sort. It is nil if the bot knows of no such thing.
-func namedOrNearest(b *brain.Bot, id protocol.ID, sort func(*perception.Memory) bool) *perception.Memory {
+// the nearest that matches. It is nil if the bot knows of no such thing.
+func namedOrNearest(b *brain.Bot, id protocol.ID, matches func(*perception.Memory) bool) *perception.Memory {
 	if id == 0 {
-		return nearest(b, sort)
+		return nearest(b, matches)
 	}
-	if m := b.World().Recall(id); m != nil && sort(m) {
+	if m := b.World().Recall(id); m != nil && matches(m) {
 		return m
 	}
 	return nil
@@ -55,36 +55,37 @@ type sitByFire struct {
 	ShortestPause float64 `help:"Least seconds between stories" min:"1"`
 	LongestPause  float64 `help:"Most seconds between stories" min:"1"`
 
-	seatsTried int
-	seated     bool
-	storyAt    float64
+	placesTried int
+	seated      bool
+	storyAt     float64
 }
 
-func (s *sitByFire) Start(*brain.Bot) { s.seatsTried, s.seated = 0, false }
+func (s *sitByFire) Start(*brain.Bot) { s.placesTried, s.seated = 0, false }
 
 func (s *sitByFire) Step(b *brain.Bot) task.Status {
-	const seats = 13
+	const places = 13
 	fire := namedOrNearest(b, b.Order().Target, isCampfire)
-	if fire == nil || s.seatsTried == seats {
+	if fire == nil || s.placesTried == places {
 		b.AbandonOrder("no_way")
 		return task.Failed
 	}
-	turn := float64((int(b.Self().ID%seats) + s.seatsTried) % seats)
-	seat := fire.Pos.Add(grid.Heading(turn * goldenAngle).Scale(s.Distance))
+	turn := float64((int(b.Self().ID%places) + s.placesTried) % places)
+	place := fire.Pos.Add(grid.Heading(turn * goldenAngle).Scale(s.Distance))
 	switch {
-	case inHazard(b, seat):
+	case inHazard(b, place):
 		s.seated = false
 		faceTowards(b, fire.Pos) // it waits, and watches for the hazard to go
-	case s.seated && b.Pos().Dist(seat) < 2*b.Rules().Radius:
+	case s.seated && b.Pos().Dist(place) < 2*b.Rules().Radius:
 		s.sit(b, fire)
-	case !b.World().Map().Fits(seat, b.Rules().Radius) || !b.World().Map().ClearShot(seat, fire.Pos):
-		s.seatsTried++
+	case !b.World().Map().Fits(place, b.Rules().Radius) || !b.World().Map().ClearShot(place, fire.Pos):
+		s.placesTried++
 	default:
-		status := progress(b.GoTo(brain.Trip{To: seat, Within: b.Rules().Radius}))
-		if s.seated = status == task.Done; s.seated {
+		status := tripStatus(b.GoTo(brain.Trip{To: place, Within: b.Rules().Radius}))
+		s.seated = status == task.Done
+		if s.seated {
 			s.pause(b)
 		} else if status == task.Failed {
-			s.seatsTried++
+			s.placesTried++
 		}
 	}
 	return task.Running
@@ -100,5 +101,5 @@ func (s *sitByFire) sit(b *brain.Bot, fire *perception.Memory) {
 }
 
 func (s *sitByFire) pause(b *brain.Bot) {
-	s.storyAt = b.Now() + between(b, s.ShortestPause, s.LongestPause)
+	s.storyAt = b.Now() + randomIn(b, s.ShortestPause, s.LongestPause)
 }

@@ -13,7 +13,7 @@ import (
 
 // combat is the storage of the scheme that picks a target and fights it.
 // A target's cost is its distance as a share of the weapon's range; the
-// settings take from that.
+// settings subtract from that.
 type combat struct {
 	Wounded    float64 `help:"Preference for a target with no health over one with all" min:"0"`
 	Loyalty    float64 `help:"Preference for the present target" min:"0"`
@@ -25,7 +25,7 @@ type combat struct {
 	lineOfFire bool       // nothing solid is between the bot and a visible target
 	threats    []grid.Vec // the target first
 
-	huntedSince protocol.Optional[float64] // the order to attack, or the last shot to be had at its target
+	huntedSince protocol.Optional[float64] // when the order to attack came, or its target was last in range
 }
 
 func combatScheme() brain.Scheme {
@@ -42,16 +42,16 @@ func combatScheme() brain.Scheme {
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
-			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Leaves the legs alone.", New: fresh(shoot{Lead: 1, Thrift: 30, LongShot: 0.35})},
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35})},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
-			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: fresh(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
-			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: fresh(weave{Leg: 0.4, Width: 1})},
-			{Name: "chase", Doc: "Follows the target along paths.", New: fresh(chase{Within: 1.2, Daring: 1})},
-			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: fresh(flank{Within: 16, Distance: 0.7})},
-			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: fresh(search{Foresight: 1})},
-			{Name: "hunt_as_ordered", Doc: "Looks for the target of an `attack` order, and ends the order when it is dead or lost.", New: fresh(huntAsOrdered{Patience: 45})},
-			{Name: "take_cover", Doc: "Gets out of the threats' line of fire and stays there. Fails if no cover is near.", New: fresh(takeCover{Within: 5})},
-			{Name: "fall_back", Doc: "Goes to the safest place and stays there.", New: fresh(fallBack{Within: 14})},
+			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: withDefaults(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
+			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: withDefaults(weave{Leg: 0.4, Width: 1})},
+			{Name: "chase", Doc: "Follows the target along paths.", New: withDefaults(chase{Within: 1.2, Daring: 1})},
+			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: withDefaults(flank{Within: 16, Distance: 0.7})},
+			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: withDefaults(search{Foresight: 1})},
+			{Name: "hunt_as_ordered", Doc: "Looks for the target of an `attack` order, and ends the order when it is dead or lost.", New: withDefaults(huntAsOrdered{Patience: 45})},
+			{Name: "take_cover", Doc: "Gets out of the threats' line of fire and stays there. Fails if no cover is near.", New: withDefaults(takeCover{Within: 5})},
+			{Name: "fall_back", Doc: "Goes to the safest place and stays there.", New: withDefaults(fallBack{Within: 14})},
 		},
 	}
 }
@@ -60,10 +60,13 @@ func target(b *brain.Bot) *perception.Memory { return brain.Storage[combat](b).t
 
 func threats(b *brain.Bot) []grid.Vec { return brain.Storage[combat](b).threats }
 
-// OnDeath lets go of the target, since no OnTick renews it while the bot is dead.
+// OnDeath drops the target, since no OnTick renews it while the bot is dead.
 func (c *combat) OnDeath(*brain.Bot) { c.dropTarget() }
 
-func (c *combat) dropTarget() { c.target, c.lineOfFire, c.threats = nil, false, c.threats[:0] }
+func (c *combat) dropTarget() {
+	c.target, c.lineOfFire = nil, false
+	c.threats = c.threats[:0]
+}
 
 // OnTick picks the target and lists the threats.
 func (c *combat) OnTick(b *brain.Bot) {
@@ -80,21 +83,24 @@ func (c *combat) OnTick(b *brain.Bot) {
 		lineOfFire := m.Visible && b.World().Map().ClearShot(b.Pos(), m.Pos)
 		cost := c.cost(b, m, lineOfFire)
 		if !m.Fixed() && b.Now()-m.LastSeen <= c.ThreatSpan && len(c.threats) < influence.MaxThreats {
-			if c.threats = append(c.threats, m.Pos); cost < least {
+			c.threats = append(c.threats, m.Pos)
+			if cost < least {
 				c.threats[0], c.threats[len(c.threats)-1] = m.Pos, c.threats[0]
 			}
 		}
 		if cost < least {
-			least, c.target, c.lineOfFire = cost, m, lineOfFire
+			least = cost
+			c.target, c.lineOfFire = m, lineOfFire
 		}
 	}
-	if c.targetID = 0; c.target != nil {
+	c.targetID = 0
+	if c.target != nil {
 		c.targetID = c.target.ID
 	}
 	c.followOrder(b)
 }
 
-// followOrder keeps the time of an order to attack, and ends it on seeing its target dead.
+// followOrder times an order to attack, and ends it on seeing its target dead.
 func (c *combat) followOrder(b *brain.Bot) {
 	order := b.Order()
 	if order.Word != protocol.OrderAttack {
@@ -109,7 +115,7 @@ func (c *combat) followOrder(b *brain.Bot) {
 	}
 }
 
-// cost ranks a hostile as a target; it is endless for one not worth attacking.
+// cost ranks a hostile as a target; it is infinite for one not worth attacking.
 func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float64 {
 	const (
 		outOfReach = 1 // added with no shot at it now
@@ -118,8 +124,8 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 	)
 	ordered := b.Order().Word == protocol.OrderAttack && b.Order().Target == m.ID
 	distance := b.Pos().Dist(m.Pos)
-	turretAtPeace := m.Fixed() && (!m.HP.Present || !ordered && (!lineOfFire || distance > m.Range))
-	if m.Checked || turretAtPeace {
+	turretToIgnore := m.Fixed() && (!m.HP.Present || !ordered && (!lineOfFire || distance > m.Range))
+	if m.Checked || turretToIgnore {
 		return math.Inf(1)
 	}
 	cost := distance/weaponRange(b) + c.Wounded*m.HealthShare()

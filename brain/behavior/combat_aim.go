@@ -7,7 +7,6 @@ import (
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/perception"
-	"github.com/squadmate/squadmate/protocol"
 )
 
 func faceEnemy(b *brain.Bot) task.Status {
@@ -17,52 +16,9 @@ func faceEnemy(b *brain.Bot) task.Status {
 	return task.Running
 }
 
-type shoot struct {
-	noStop
-	Lead     float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
-	Thrift   float64 `help:"Shots left under which it holds long shots at a target that weaves" min:"0"`
-	LongShot float64 `help:"Seconds of flight that make a shot long" min:"0"`
-
-	tracked protocol.ID
-	since   float64  // when the tracking began
-	slip    float64  // the next shot's error, in standard errors
-	course  grid.Vec // the target's velocity, averaged over about a second
-}
-
-func (s *shoot) Start(*brain.Bot) {}
-
-func (s *shoot) Step(b *brain.Bot) task.Status {
-	enemy := target(b)
-	if enemy == nil || !enemy.Visible || !armed(b) {
-		return task.Running
-	}
-	if enemy.ID != s.tracked || enemy.FirstSeen > s.since {
-		s.tracked, s.since, s.slip = enemy.ID, b.Now(), b.Rand().NormFloat64()
-		s.course = enemy.Velocity
-	}
-	s.course = s.course.Add(enemy.Velocity.Sub(s.course).Scale(min(b.TickSpan(), 1)))
-	muzzle := b.Pos().Add(b.MoveSoFar().Scale(b.Rules().Speed * b.TickSpan())) // an act follows the tick's move
-	mark := s.intercept(b, muzzle, enemy)
-	distance := muzzle.Dist(mark)
-	aim := mark.Sub(muzzle).Angle() + s.slip*aimError(b.Skill(), b.Now()-s.since)
-	facing := b.Face(aim)
-
-	reacted := b.Now()-enemy.FirstSeen >= b.Skill().Reaction-b.TickSpan()/2
-	onAim := math.Abs(grid.Turn(facing, aim)) <= math.Atan2(radiusOf(b, enemy)/2, distance)
-	if reacted && onAim && s.worthIt(b, enemy, distance) && b.Ready() &&
-		b.World().Map().ClearShot(muzzle, mark) && !endangersFriend(b, muzzle, facing) &&
-		b.Act(protocol.Act{Do: protocol.DoAttack}) {
-		s.slip = b.Rand().NormFloat64()
-	}
-	return task.Running
-}
-
-// worthIt reports whether a shot over some metres can hit and can be spared.
-func (s *shoot) worthIt(b *brain.Bot, enemy *perception.Memory, distance float64) bool {
-	weapon := &b.Rules().Weapon
-	long := weapon.Speed > 0 && distance/weapon.Speed > s.LongShot
-	weaves := enemy.Velocity.Dist(s.course) > b.Rules().Speed/2
-	return distance <= weapon.Range && !(long && weaves && ammo(b) < s.Thrift)
+// muzzlePos returns where a shot of this tick starts: an act follows the tick's move.
+func muzzlePos(b *brain.Bot) grid.Vec {
+	return b.Pos().Add(b.MoveSoFar().Scale(b.Rules().Speed * b.TickSpan()))
 }
 
 // aimError returns the standard error, in radians, after some seconds of tracking.
@@ -76,55 +32,20 @@ func aimError(skill brain.Skill, tracking float64) float64 {
 
 // intercept returns where a shot from muzzle would meet the enemy, which
 // moves on during the command's delay and the shot's flight, but not through walls.
-func (s *shoot) intercept(b *brain.Bot, muzzle grid.Vec, enemy *perception.Memory) grid.Vec {
+// Lead is the share of its movement to allow for.
+func intercept(b *brain.Bot, muzzle grid.Vec, enemy *perception.Memory, lead float64) grid.Vec {
 	const refinements = 3
-	velocity := enemy.Velocity.Scale(s.Lead)
+	velocity := enemy.Velocity.Scale(lead)
 	// Servers differ on whether the target moves before or after the shot of a tick.
 	start := enemy.Pos.Add(velocity.Scale(b.Delay() + b.TickSpan()/2))
-	mark := start
+	aimPoint := start
 	if speed := b.Rules().Weapon.Speed; speed > 0 {
 		for range refinements {
-			mark = start.Add(velocity.Scale(min(muzzle.Dist(mark), b.Rules().Weapon.Range) / speed))
+			aimPoint = start.Add(velocity.Scale(min(muzzle.Dist(aimPoint), b.Rules().Weapon.Range) / speed))
 		}
 	}
-	if free, hit := b.World().Map().Cast(enemy.Pos, mark, grid.Terrain.StopsBodies); hit != 0 {
+	if free, hit := b.World().Map().Cast(enemy.Pos, aimPoint, grid.Terrain.StopsBodies); hit != 0 {
 		return enemy.Pos.Add(velocity.Unit().Scale(max(free-radiusOf(b, enemy), 0)))
 	}
-	return mark
-}
-
-// endangersFriend reports whether a shot could hit a team-mate, before the
-// target or, if it misses, behind.
-func endangersFriend(b *brain.Bot, muzzle grid.Vec, facing float64) bool {
-	const margin = 0.25 // metres
-	rules := b.Rules()
-	if !rules.FriendlyFire {
-		return false
-	}
-	heading := grid.Heading(facing)
-	flight, _ := b.World().Map().Cast(muzzle, muzzle.Add(heading.Scale(rules.Weapon.Range)), grid.Terrain.StopsShots)
-	for _, m := range b.World().Memories() {
-		along := m.Pos.Sub(muzzle).Dot(heading)
-		if !m.Friendly || !m.Alive() || !m.HP.Present && m.Kind != protocol.KindPlayer || along < 0 || along > flight+radiusOf(b, m) {
-			continue
-		}
-		seconds := b.Delay() + b.TickSpan()
-		if rules.Weapon.Speed > 0 {
-			seconds += along / rules.Weapon.Speed
-		}
-		// The friend may be anywhere between where it is and where it is
-		// heading, and may have turned during the delay.
-		now, then := heading.Cross(m.Pos.Sub(muzzle)), heading.Cross(m.Pos.Add(m.Velocity.Scale(seconds)).Sub(muzzle))
-		if width := radiusOf(b, m) + margin + along*rules.Weapon.Spread + rules.Speed*b.Delay(); min(now, then) < width && max(now, then) > -width {
-			return true
-		}
-	}
-	return false
-}
-
-func radiusOf(b *brain.Bot, m *perception.Memory) float64 {
-	if m.Radius > 0 {
-		return m.Radius
-	}
-	return b.Rules().Radius
+	return aimPoint
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// rethinkSpan is how many seconds an answer of the influence layers is acted on.
-const rethinkSpan = 1
+// rethinkInterval is how many seconds a bot keeps to a place that it chose from the influence layers.
+const rethinkInterval = 1
 
 type chase struct {
 	noStart
@@ -23,7 +23,7 @@ func (c *chase) Step(b *brain.Bot) task.Status {
 		return task.Done
 	}
 	within := max(c.Within, b.Rules().Radius+radiusOf(b, enemy))
-	status := progress(b.GoTo(brain.Trip{To: enemy.Pos, Within: within, Daring: c.Daring}))
+	status := tripStatus(b.GoTo(brain.Trip{To: enemy.Pos, Within: within, Daring: c.Daring}))
 	if enemy.Visible {
 		faceTowards(b, enemy.Pos)
 	} else if status != task.Running {
@@ -54,10 +54,11 @@ func (f *flank) Step(b *brain.Bot) task.Status {
 		if !found {
 			return task.Failed
 		}
-		f.place, f.watched, f.until = attack.From, enemies[attack.Target], b.Now()+rethinkSpan
+		f.place, f.watched = attack.From, enemies[attack.Target]
+		f.until = b.Now() + rethinkInterval
 	}
 	faceTowards(b, f.watched)
-	if progress(b.GoTo(brain.Trip{To: f.place, Within: b.Rules().Radius, Daring: f.Daring})) != task.Running {
+	if tripStatus(b.GoTo(brain.Trip{To: f.place, Within: b.Rules().Radius, Daring: f.Daring})) != task.Running {
 		return task.Failed // it is there, and yet has no shot
 	}
 	return task.Running
@@ -83,7 +84,7 @@ func (s *search) Step(b *brain.Bot) task.Status {
 	}
 	status := task.Failed
 	if !inHazard(b, place) || enemy.Fixed() {
-		status = progress(b.GoTo(brain.Trip{To: place, Within: 4 * b.Rules().Radius, Daring: s.Daring}))
+		status = tripStatus(b.GoTo(brain.Trip{To: place, Within: 4 * b.Rules().Radius, Daring: s.Daring}))
 	}
 	if b.Pos().Dist(place) < weaponRange(b) {
 		faceTowards(b, place)
@@ -121,7 +122,7 @@ func (h *huntAsOrdered) Step(b *brain.Bot) task.Status {
 		return task.Failed
 	}
 	if order.Pos.Present && !h.triedHint {
-		h.triedHint = progress(b.GoTo(brain.Trip{To: order.Pos.Value, Within: 5 * b.Rules().Radius})) != task.Running
+		h.triedHint = tripStatus(b.GoTo(brain.Trip{To: order.Pos.Value, Within: 5 * b.Rules().Radius})) != task.Running
 		return task.Running
 	}
 	return h.anywhere.Step(b)

@@ -15,19 +15,19 @@ type refuge struct {
 
 func (r *refuge) Start(*brain.Bot) { r.until = never }
 
-// keep goes to the place that find gives, with its eyes on the enemy.
+// keep goes to the place that find gives, facing the enemy.
 func (r *refuge) keep(b *brain.Bot, find func() (grid.Vec, bool)) task.Status {
 	if b.Now() >= r.until {
 		var found bool
 		if r.place, found = find(); !found {
 			return task.Failed
 		}
-		r.until = b.Now() + rethinkSpan
+		r.until = b.Now() + rethinkInterval
 	}
 	if enemies := threats(b); len(enemies) > 0 {
 		faceTowards(b, enemies[0])
 	}
-	if progress(b.GoTo(brain.Trip{To: r.place, Within: b.Rules().Radius / 2})) == task.Failed {
+	if tripStatus(b.GoTo(brain.Trip{To: r.place, Within: b.Rules().Radius / 2})) == task.Failed {
 		return task.Failed
 	}
 	return task.Running

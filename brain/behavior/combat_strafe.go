@@ -43,19 +43,21 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
 	const (
 		directions = 10
-		whim       = 0.4 // the most that chance adds to a leg's worth
+		jitter     = 0.4 // the most that is added at random to a leg's worth
 	)
-	seconds := s.Leg * between(b, 0.5, 1.5)
+	seconds := s.Leg * randomIn(b, 0.5, 1.5)
 	to, shift := enemy.Sub(b.Pos()), s.Press*advantage(b)
 	best := s.worth(b, b.Pos(), enemy, shift)
-	s.direction, s.until = grid.Vec{}, b.Now()+seconds/2
+	s.direction = grid.Vec{}
+	s.until = b.Now() + seconds/2
 	for i := range directions {
 		direction := grid.Heading(to.Right().Angle() + 2*math.Pi*float64(i)/directions)
 		for _, span := range [...]float64{seconds, seconds / 2} {
 			end := b.Pos().Add(direction.Scale(b.Rules().Speed * span))
-			worth := math.Abs(to.Unit().Cross(direction))*span/seconds + s.worth(b, end, enemy, shift) + whim*b.Rand().Float64()
+			worth := math.Abs(to.Unit().Cross(direction))*span/seconds + s.worth(b, end, enemy, shift) + jitter*b.Rand().Float64()
 			if worth > best && canRun(b, direction, span) {
-				best, s.direction, s.until = worth, direction, b.Now()+span
+				best, s.direction = worth, direction
+				s.until = b.Now() + span
 			}
 		}
 	}
@@ -64,12 +66,12 @@ func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
 // worth rates p as a place to fight from, with the good distance shifted closer.
 func (s *strafe) worth(b *brain.Bot, p, enemy grid.Vec, shift float64) float64 {
 	const (
-		straying    = 6    // cost of being a whole range off the good distance
-		furthest    = 0.92 // share of the range
-		mostSupport = 2
+		deviationCost = 6    // cost of being a whole range off the good distance
+		furthest      = 0.92 // share of the range
+		mostSupport   = 2
 	)
 	share, field := p.Dist(enemy)/weaponRange(b), b.Influence()
-	worth := -straying * max(min(s.Near-shift, furthest)-share, share-min(s.Far-shift, furthest), 0)
+	worth := -deviationCost * max(min(s.Near-shift, furthest)-share, share-min(s.Far-shift, furthest), 0)
 	if !b.World().Map().Sees(p, enemy) {
 		worth -= s.Blind + s.Crossfire*min(strengthAt(b, field.Friendly, enemy), 1)
 	}
@@ -93,7 +95,8 @@ func (w *weave) Step(b *brain.Bot) task.Status {
 		return task.Running
 	}
 	if b.Now() >= w.until {
-		w.side, w.until = math.Copysign(1, -w.side), b.Now()+w.Leg*between(b, 0.6, 1.4)
+		w.side = math.Copysign(1, -w.side)
+		w.until = b.Now() + w.Leg*randomIn(b, 0.6, 1.4)
 	}
 	across := target(b).Pos.Sub(b.Pos()).Unit().Right()
 	if zig := onward.Add(across.Scale(w.side * w.Width * math.Abs(onward.Cross(across)))).Unit(); canRun(b, zig, stride) {

@@ -31,8 +31,8 @@ func companionScheme() brain.Scheme {
 			{Name: "spare_medkit", Doc: "It holds more medkits than it keeps for a partner.", Test: spareMedkit},
 		},
 		Actions: []brain.Action{
-			{Name: "follow", Doc: "Keeps near the partner at an offset of its own, and out of their way.", New: fresh(follow{Near: 2, Rest: 3, Far: 4, gaze: lookAround{Pause: 2}})},
-			{Name: "heal_partner", Doc: "Comes into reach of the partner and uses a medkit.", New: fresh(healPartner{Daring: 0.7})},
+			{Name: "follow", Doc: "Keeps near the partner at an offset of its own, and out of their way.", New: withDefaults(follow{Near: 2, Rest: 3, Far: 4, gaze: lookAround{Pause: 2}})},
+			{Name: "heal_partner", Doc: "Comes into reach of the partner and uses a medkit.", New: withDefaults(healPartner{Daring: 0.7})},
 		},
 	}
 }
@@ -80,7 +80,8 @@ type follow struct {
 func (f *follow) Start(b *brain.Bot) {
 	f.gaze.Start(b)
 	if partner := livePartner(b); partner != nil {
-		f.behind, f.stood = b.Pos().Sub(partner.Pos).Angle(), partner.Pos
+		f.behind = b.Pos().Sub(partner.Pos).Angle()
+		f.stood = partner.Pos
 	}
 }
 
@@ -101,7 +102,8 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 	}
 	distance := b.Pos().Dist(partner.Pos)
 	together := b.World().Map().ClearShot(b.Pos(), partner.Pos)
-	leaving := distance > f.Rest && f.underWay(partner) && partner.Velocity.Dot(b.Pos().Sub(partner.Pos)) < 0 // it is no faster, so it must not wait
+	// The bot is no faster than its partner, so it must not wait for one who walks away.
+	leaving := distance > f.Rest && f.underWay(partner) && partner.Velocity.Dot(b.Pos().Sub(partner.Pos)) < 0
 	switch {
 	case distance > f.Far || !together && distance > f.Near || leaving || isCrowded(b):
 		f.walking = true
@@ -111,7 +113,8 @@ func (f *follow) Step(b *brain.Bot) task.Status {
 	if f.walking {
 		trip := f.station(b, partner)
 		trip.Pace = min(max(pace+(distance-f.Rest)/f.Far, 0.45), 1) // runs when far, walks when near
-		if f.walking = progress(b.GoTo(trip)) == task.Running; f.walking {
+		f.walking = tripStatus(b.GoTo(trip)) == task.Running
+		if f.walking {
 			f.gaze.Start(b)
 			return task.Running
 		}

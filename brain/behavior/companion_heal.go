@@ -9,15 +9,15 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// rescue is how a companion stands towards a hurt partner. Companions cannot
+// rescue is a companion's part in healing a hurt partner. Companions cannot
 // talk to each other, but all see the same positions, so each works out the
 // same queue: nearest first.
 type rescue struct {
-	needed  bool
-	since   float64
-	ahead   []rescuer // companions that were nearer when the need arose
-	going   bool
-	excused bool // it has said that it is out of medkits
+	needed        bool
+	since         float64
+	ahead         []rescuer // companions that were nearer when the need arose
+	going         bool
+	saidNoMedkits bool // since it last held one
 }
 
 type rescuer struct {
@@ -32,7 +32,7 @@ func (c *companion) OnDeath(*brain.Bot) { c.rescue.needed, c.rescue.going = fals
 func (c *companion) OnTick(b *brain.Bot) {
 	r, partner := &c.rescue, livePartner(b)
 	if canHeal(b) {
-		r.excused = false
+		r.saidNoMedkits = false
 	}
 	if partner == nil || !b.Rules().Allows(protocol.DoHeal) ||
 		partner.HealthShare() >= c.HealBelow || b.Pos().Dist(partner.Pos) > c.HealWithin {
@@ -41,17 +41,18 @@ func (c *companion) OnTick(b *brain.Bot) {
 	}
 	if !r.needed {
 		r.needed, r.since = true, b.Now()
-		r.queueUp(b, partner)
+		r.joinQueue(b, partner)
 	}
-	if !canHeal(b) && !r.excused {
-		r.excused = true
+	if !canHeal(b) && !r.saidNoMedkits {
+		r.saidNoMedkits = true
 		b.Notify(partner.ID, "out_of_medkits")
 	}
 	r.going = canHeal(b) && r.isMyTurn(b) && survivesApproach(b, partner, r.going)
 }
 
-func (r *rescue) queueUp(b *brain.Bot, partner *perception.Memory) {
-	const grace, detour = 2, 2 // seconds, and times the straight way
+func (r *rescue) joinQueue(b *brain.Bot, partner *perception.Memory) {
+	const grace = 2  // seconds
+	const detour = 2 // times the straight distance
 	r.ahead = r.ahead[:0]
 	mine := b.Self().Pos.Dist(partner.Pos)
 	for _, p := range b.Roster() {
@@ -81,8 +82,8 @@ func (r *rescue) isMyTurn(b *brain.Bot) bool {
 // partner could deal while it runs in. One that has set out is slower to give up.
 func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) bool {
 	const (
-		hitShare = 0.4 // of a moving enemy's shots at a runner
-		resolve  = 1.5
+		hitShare   = 0.4 // of a moving enemy's shots at a runner
+		commitment = 1.5 // divides the damage once it has set out
 	)
 	rules := b.Rules()
 	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
@@ -98,7 +99,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 		}
 	}
 	if underWay {
-		damage /= resolve
+		damage /= commitment
 	}
 	return !b.Self().HP.Present || damage < b.Self().HP.Value
 }

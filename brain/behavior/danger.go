@@ -28,23 +28,23 @@ type alarm struct {
 func dangerScheme() brain.Scheme {
 	return brain.Scheme{
 		Name: "danger", Doc: "Hazards, shots in flight, and hits and noises from out of sight.",
-		New: func() any { d := &danger{AlarmSpan: 6}; d.OnDeath(nil); return d },
+		New: func() any { return &danger{AlarmSpan: 6, hit: alarm{last: never}, noise: alarm{last: never}} },
 		Conditions: []brain.Condition{
 			{Name: "in_hazard", Doc: "It is in a hazard or a turret's range, and not just passing through.", Test: lingersInHazard},
 			{Name: "was_hit", Doc: "Something hit it in the last `alarm_span` seconds, and it has not looked into that.", Test: func(b *brain.Bot) bool {
 				d := brain.Storage[danger](b)
-				return d.stands(b, &d.hit)
+				return d.isActive(b, &d.hit)
 			}},
 			{Name: "heard_noise", Doc: "The same for a sound that no team-mate made.", Test: func(b *brain.Bot) bool {
 				d := brain.Storage[danger](b)
-				return d.stands(b, &d.noise)
+				return d.isActive(b, &d.noise)
 			}},
 		},
 		Actions: []brain.Action{
-			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: fresh(leaveHazard{Within: 20})},
-			{Name: "glance", Doc: "Turns to a hit or a noise for a moment. Leaves the legs alone.", New: fresh(glance{Seconds: 1})},
-			{Name: "investigate", Doc: "Goes to where a hit or a noise seemed to come from, or where the enemy is massing near it.", New: fresh(investigate{})},
-			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: fresh(dodge{Margin: 0.25, Reflex: 0.5, Seconds: 0.25, Recovery: 2})},
+			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: withDefaults(leaveHazard{Within: 20})},
+			{Name: "glance", Doc: "Turns to a hit or a noise for a moment. Does not move the bot.", New: withDefaults(glance{Seconds: 1})},
+			{Name: "investigate", Doc: "Goes to where a hit or a noise seemed to come from, or where the enemy is massing near it.", New: withDefaults(investigate{})},
+			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: withDefaults(dodge{Margin: 0.25, Reflex: 0.5, Seconds: 0.25, Recovery: 2})},
 		},
 	}
 }
@@ -78,7 +78,7 @@ func (a *alarm) raise(b *brain.Bot, place grid.Vec) {
 	a.place, a.last = place, b.Now()
 }
 
-func (d *danger) stands(b *brain.Bot, a *alarm) bool {
+func (d *danger) isActive(b *brain.Bot, a *alarm) bool {
 	return b.Playing() && b.Now()-a.last < d.AlarmSpan
 }
 
@@ -133,7 +133,7 @@ func (l *leaveHazard) Step(b *brain.Bot) task.Status {
 	if !l.found {
 		return task.Failed
 	}
-	return progress(b.GoTo(brain.Trip{To: l.place, Within: b.Rules().Radius}))
+	return tripStatus(b.GoTo(brain.Trip{To: l.place, Within: b.Rules().Radius}))
 }
 
 func (l *leaveHazard) Stop(b *brain.Bot) { brain.Storage[danger](b).escaping = false }
@@ -145,12 +145,13 @@ type glance struct {
 }
 
 func (g *glance) Step(b *brain.Bot) task.Status {
-	d, startle := brain.Storage[danger](b), b.Skill().Reaction/2
+	d := brain.Storage[danger](b)
+	delay := b.Skill().Reaction / 2
 	for _, a := range [...]*alarm{&d.hit, &d.noise} {
-		if b.Now()-a.first < startle || b.Now()-a.last > startle+g.Seconds {
+		if b.Now()-a.first < delay || b.Now()-a.last > delay+g.Seconds {
 			continue
 		}
-		// A noise behind a wall is not worth taking the eyes off a known enemy.
+		// A noise behind a wall is no reason to look away from a known enemy.
 		if a == &d.hit || len(threats(b)) == 0 || b.World().Map().Sees(b.Pos(), a.place) {
 			faceTowards(b, a.place)
 			break
@@ -172,15 +173,16 @@ func (i *investigate) Start(*brain.Bot) { i.until = never }
 func (i *investigate) Step(b *brain.Bot) task.Status {
 	d := brain.Storage[danger](b)
 	a := &d.hit
-	if !d.stands(b, a) {
+	if !d.isActive(b, a) {
 		a = &d.noise
 	}
 	if b.Now() >= i.until {
-		i.place, i.until = anticipate(b, a.place), b.Now()+rethinkSpan
+		i.place = anticipate(b, a.place)
+		i.until = b.Now() + rethinkInterval
 	}
 	status := task.Failed
-	if d.stands(b, a) && !inHazard(b, i.place) {
-		status = progress(b.GoTo(brain.Trip{To: i.place, Within: 6 * b.Rules().Radius, Daring: i.Daring}))
+	if d.isActive(b, a) && !inHazard(b, i.place) {
+		status = tripStatus(b.GoTo(brain.Trip{To: i.place, Within: 6 * b.Rules().Radius, Daring: i.Daring}))
 	}
 	if status != task.Running {
 		a.last = never

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxShotsDodged  = 8   // the first so many, in order of id
+	maxShotsDodged  = 8   // the first ones, in order of id
 	dodgeHorizon    = 0.8 // seconds; a shot that is further off is left for later
 	dodgeDirections = 8
 )
@@ -24,12 +24,13 @@ type dodge struct {
 	Seconds  float64 `help:"How long a sidestep lasts" min:"0"`
 	Recovery float64 `help:"Reaction times after a sidestep before it can make another" min:"0"`
 
-	shots      []shot
-	move       grid.Vec
-	from, till float64 // the angle of the shot being dodged, and when the sidestep ends
+	shots []shot
+	move  grid.Vec
+	from  float64 // the angle that the dodged shot comes from
+	until float64 // when the sidestep ends
 }
 
-func (d *dodge) Start(*brain.Bot) { d.till = never }
+func (d *dodge) Start(*brain.Bot) { d.until = never }
 
 // shot is a projectile when this tick's command takes effect, relative to the bot.
 type shot struct {
@@ -38,10 +39,10 @@ type shot struct {
 }
 
 func (d *dodge) Step(b *brain.Bot) task.Status {
-	if b.Now() >= d.till+d.Recovery*b.Skill().Reaction && d.choose(b) {
-		d.till = b.Now() + d.Seconds
+	if b.Now() >= d.until+d.Recovery*b.Skill().Reaction && d.choose(b) {
+		d.until = b.Now() + d.Seconds
 	}
-	if b.Now() < d.till {
+	if b.Now() < d.until {
 		b.Move(d.move)
 		b.Face(d.from)
 	}
@@ -50,7 +51,7 @@ func (d *dodge) Step(b *brain.Bot) task.Status {
 
 // choose looks for a move that is safer than this tick's.
 func (d *dodge) choose(b *brain.Bot) (found bool) {
-	const straying = 0.02 // of a hit's risk, for each unit of difference from the wish
+	const deviationCost = 0.02 // of a hit's risk, for each unit of difference from the wish
 	d.gather(b)
 	wish, speed := b.MoveSoFar(), b.Rules().Speed
 	least := d.risk(wish.Scale(speed))
@@ -60,9 +61,10 @@ func (d *dodge) choose(b *brain.Bot) (found bool) {
 	d.from = d.shots[0].velocity.Angle() + math.Pi
 	for i := range dodgeDirections {
 		move := grid.Heading(d.from + 2*math.Pi*float64(i)/dodgeDirections)
-		risk := d.risk(move.Scale(speed)) + straying*move.Dist(wish)
+		risk := d.risk(move.Scale(speed)) + deviationCost*move.Dist(wish)
 		if risk < least && canRun(b, move, d.Seconds) {
-			d.move, least, found = move, risk, true
+			d.move, least = move, risk
+			found = true
 		}
 	}
 	return found

@@ -8,15 +8,15 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// orderParts tell which order stands, and carry out the two that need no scheme.
+// orderParts tell which order the bot has, and carry out the two that need no scheme.
 func orderParts() brain.Parts {
 	parts := brain.Parts{
 		Conditions: []brain.Condition{
 			{Name: "ordered", Doc: "The bot has an order. Following a partner is none.", Test: func(b *brain.Bot) bool { return b.Order().Word != "" }},
 		},
 		Actions: []brain.Action{
-			{Name: "go_as_ordered", Doc: "Goes to the order's place by the safest path, and makes the order `hold`.", New: fresh(goAsOrdered{Within: 0.5, Patience: 6})},
-			{Name: "hold", Doc: "Keeps to the order's place, or to where it stood, and looks about.", New: fresh(hold{Slack: 0.5, gaze: lookAround{Pause: 1.5}})},
+			{Name: "go_as_ordered", Doc: "Goes to the order's place by the safest path, and makes the order `hold`.", New: withDefaults(goAsOrdered{Within: 0.5, Patience: 6})},
+			{Name: "hold", Doc: "Keeps to the order's place, or to where it stood, and looks about.", New: withDefaults(hold{Slack: 0.5, gaze: lookAround{Pause: 1.5}})},
 		},
 	}
 	for _, word := range []protocol.OrderWord{
@@ -52,10 +52,10 @@ func (g *goAsOrdered) Step(b *brain.Bot) task.Status {
 		return task.Failed
 	}
 	status := b.GoTo(brain.Trip{To: order.Pos.Value, Within: g.Within})
-	failed := progress(status) == task.Failed
+	failed := tripStatus(status) == task.Failed
 	if failed && b.Graph().Reachable(b.Pos(), order.Pos.Value, 1) && status == nav.Unreachable {
 		status = b.GoTo(brain.Trip{To: order.Pos.Value, Within: 1})
-		failed = progress(status) == task.Failed
+		failed = tripStatus(status) == task.Failed
 	}
 	switch {
 	case status == nav.Arrived, failed && b.Pos().Dist(order.Pos.Value) <= nearEnough:
@@ -94,7 +94,7 @@ func (h *hold) Step(b *brain.Bot) task.Status {
 		h.awaySince = protocol.Some(h.awaySince.Or(b.Now()))
 	}
 	if b.Now() >= h.awaySince.Or(b.Now())+linger && !inHazard(b, post) {
-		if progress(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2})) == task.Running {
+		if tripStatus(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2})) == task.Running {
 			return task.Running
 		}
 		h.awaySince.Present = false

@@ -20,10 +20,10 @@ func selfParts() brain.Parts {
 			{Name: "can_heal", Doc: "The game has `heal`, and the bot holds a medkit.", Test: canHeal},
 		},
 		Actions: []brain.Action{
-			{Name: "wait", Doc: "Stands still.", New: fresh(wait{Seconds: 1})},
-			{Name: "look_around", Doc: "Turns to look one way and then another, for ever.", New: fresh(lookAround{Pause: 1.5})},
-			{Name: "heal_self", Doc: "Uses a medkit.", New: fresh(healSelf{})},
-			{Name: "say", Doc: "Says one of the brain's phrases.", New: fresh(say{})},
+			{Name: "wait", Doc: "Stands still.", New: withDefaults(wait{Seconds: 1})},
+			{Name: "look_around", Doc: "Turns to look one way and then another, for ever.", New: withDefaults(lookAround{Pause: 1.5})},
+			{Name: "heal_self", Doc: "Uses a medkit.", New: withDefaults(healSelf{})},
+			{Name: "say", Doc: "Says one of the brain's phrases.", New: withDefaults(say{})},
 		},
 	}
 }
@@ -67,13 +67,16 @@ type lookAround struct {
 	angle, until float64
 }
 
-func (l *lookAround) Start(b *brain.Bot) { l.angle, l.until = b.Facing(), b.Now()+l.Pause }
+func (l *lookAround) Start(b *brain.Bot) {
+	l.angle = b.Facing()
+	l.until = b.Now() + l.Pause
+}
 
 // Step sweeps one way round, so that nothing stays behind the bot for long.
 func (l *lookAround) Step(b *brain.Bot) task.Status {
 	if b.Now() >= l.until {
-		l.angle = b.Facing() + between(b, 0.5, 0.9)*min(b.World().Cone().Angle, math.Pi)
-		l.until = b.Now() + l.Pause*between(b, 0.6, 1.4)
+		l.angle = b.Facing() + randomIn(b, 0.5, 0.9)*min(b.World().Cone().Angle, math.Pi)
+		l.until = b.Now() + l.Pause*randomIn(b, 0.6, 1.4)
 	}
 	b.Face(l.angle)
 	return task.Running

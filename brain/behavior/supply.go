@@ -13,10 +13,10 @@ import (
 const (
 	// itemBonus stands for power and for every item of a game's own.
 	itemBonus = "bonus"
-	// maxCaches bounds the places remembered to have held a pickup.
-	maxCaches = 48
-	// surveyEvery is how many seconds pass between choices of the nearest pickups.
-	surveyEvery = 0.25
+	// maxSpots bounds the places remembered to have held a pickup.
+	maxSpots = 48
+	// surveyInterval is how many seconds pass between choices of the nearest pickups.
+	surveyInterval = 0.25
 )
 
 var supplyItems = [...]string{protocol.ItemAmmo, protocol.ItemMedkit, protocol.ItemHealth, itemBonus}
@@ -28,22 +28,22 @@ type supply struct {
 	Wariness     float64 `help:"Metres added for each unit of control that the enemy has over a place" min:"0"`
 	PartnerRange float64 `help:"Metres from a partner beyond which pickups are left" min:"0"`
 
-	caches   []cache
-	best     [len(supplyItems)]choice
-	surveyAt float64
+	spots      []spot
+	best       [len(supplyItems)]choice
+	nextSurvey float64
 }
 
-// cache is a place where a pickup is, or has been and may be again.
-type cache struct {
-	item       int // index into supplyItems
-	pos        grid.Vec
-	stocked    bool
-	emptyAt    float64 // when it was last known to be empty
-	shunnedTil float64 // after a failure to fetch it
+// spot is a place where a pickup is, or has been and may be again.
+type spot struct {
+	item        int // index into supplyItems
+	pos         grid.Vec
+	stocked     bool
+	emptyAt     float64 // when it was last known to be empty
+	ignoreUntil float64 // after a failure to fetch it
 }
 
 type choice struct {
-	cache    int
+	spot     int
 	distance float64 // endless if there is none
 }
 
@@ -52,7 +52,7 @@ func supplyScheme() brain.Scheme {
 		Name: "supply", Doc: "Remembers pickups and where they come back, and fetches them.",
 		New: func() any { return &supply{Regrowth: 20, Doubt: 12, Wariness: 15, PartnerRange: 12} },
 		Actions: []brain.Action{
-			{Name: "fetch", Doc: "Walks over the nearest pickup of a sort. A bonus is power, or any item of the game's own.", New: fresh(fetch{Item: protocol.ItemAmmo})},
+			{Name: "fetch", Doc: "Walks over the nearest pickup of a sort. A bonus is power, or any item of the game's own.", New: withDefaults(fetch{Item: protocol.ItemAmmo})},
 		},
 	}
 	for i, item := range supplyItems {
@@ -73,15 +73,15 @@ func itemIndex(item string) int {
 
 // OnTick surveys the pickups now and then.
 func (s *supply) OnTick(b *brain.Bot) {
-	if b.Now() >= s.surveyAt {
+	if b.Now() >= s.nextSurvey {
 		s.survey(b)
 	}
 }
 
 func (s *supply) survey(b *brain.Bot) {
-	s.surveyAt = b.Now() + surveyEvery
-	for i := range s.caches {
-		if c := &s.caches[i]; c.stocked || b.Now() >= c.emptyAt+s.Regrowth && b.World().CanSee(c.pos) {
+	s.nextSurvey = b.Now() + surveyInterval
+	for i := range s.spots {
+		if c := &s.spots[i]; c.stocked || b.Now() >= c.emptyAt+s.Regrowth && b.World().CanSee(c.pos) {
 			c.stocked, c.emptyAt = false, b.Now() // unless it is remembered, below
 		}
 	}
@@ -93,27 +93,27 @@ func (s *supply) survey(b *brain.Bot) {
 	s.choose(b)
 }
 
-// stock records a pickup. With no room left it takes that of the empty cache furthest off.
+// stock records a pickup. If the list is full, it replaces the furthest empty spot.
 func (s *supply) stock(b *brain.Bot, item int, pos grid.Vec) {
 	spare := -1
-	for i, c := range s.caches {
+	for i, c := range s.spots {
 		if c.item == item && c.pos.Dist(pos) < b.Rules().Radius {
-			s.caches[i].stocked = true
+			s.spots[i].stocked = true
 			return
 		}
-		if !c.stocked && (spare < 0 || c.pos.Dist(b.Pos()) > s.caches[spare].pos.Dist(b.Pos())) {
+		if !c.stocked && (spare < 0 || c.pos.Dist(b.Pos()) > s.spots[spare].pos.Dist(b.Pos())) {
 			spare = i
 		}
 	}
-	found := cache{item: item, pos: pos, stocked: true}
-	if len(s.caches) < maxCaches {
-		s.caches = append(s.caches, found)
+	found := spot{item: item, pos: pos, stocked: true}
+	if len(s.spots) < maxSpots {
+		s.spots = append(s.spots, found)
 	} else if spare >= 0 {
-		s.caches[spare] = found
+		s.spots[spare] = found
 	}
 }
 
-// choose finds the nearest cache of each item, with a liking for the last choice.
+// choose finds the nearest spot of each item, and prefers the last choice.
 func (s *supply) choose(b *brain.Bot) {
 	const loyalty = 0.7 // share of its distance at which the last choice competes
 	last, partner := s.best, livePartner(b)
@@ -121,15 +121,15 @@ func (s *supply) choose(b *brain.Bot) {
 	for item := range s.best {
 		s.best[item].distance, least[item] = math.Inf(1), math.Inf(1)
 	}
-	for i, c := range s.caches {
+	for i, c := range s.spots {
 		distance, share := c.pos.Dist(b.Pos()), 1.0
 		if !c.stocked {
 			distance += s.Doubt
 		}
-		if last[c.item].cache == i {
+		if last[c.item].spot == i {
 			share = loyalty
 		}
-		promising := b.Now() >= c.shunnedTil && (c.stocked || b.Now() >= c.emptyAt+s.Regrowth)
+		promising := b.Now() >= c.ignoreUntil && (c.stocked || b.Now() >= c.emptyAt+s.Regrowth)
 		onLeash := partner == nil || c.pos.Dist(partner.Pos) <= s.PartnerRange
 		if !promising || !onLeash || distance*share >= least[c.item] {
 			continue
@@ -152,24 +152,25 @@ type fetch struct {
 func (f *fetch) Start(*brain.Bot) { f.arrivedAt.Present = false }
 
 func (f *fetch) Step(b *brain.Bot) task.Status {
-	const patience = 2 * surveyEvery // seconds on the spot, by which a taken pickup is missed
+	const patience = 2 * surveyInterval // seconds on the spot, long enough for a survey to notice that the pickup is gone
 	s := brain.Storage[supply](b)
 	chosen := s.best[itemIndex(f.Item)]
-	if math.IsInf(chosen.distance, 1) || len(s.caches) == 0 { // there may have been no survey yet
+	if math.IsInf(chosen.distance, 1) || len(s.spots) == 0 { // there may have been no survey yet
 		return task.Failed
 	}
-	c := &s.caches[chosen.cache]
-	switch progress(b.GoTo(brain.Trip{To: c.pos, Within: b.Rules().Radius / 2, Daring: f.Daring})) {
+	c := &s.spots[chosen.spot]
+	switch tripStatus(b.GoTo(brain.Trip{To: c.pos, Within: b.Rules().Radius / 2, Daring: f.Daring})) {
 	case task.Running:
 		f.arrivedAt.Present = false
 		return task.Running
 	case task.Done:
-		if f.arrivedAt = protocol.Some(f.arrivedAt.Or(b.Now())); b.Now() < f.arrivedAt.Value+patience {
+		f.arrivedAt = protocol.Some(f.arrivedAt.Or(b.Now()))
+		if b.Now() < f.arrivedAt.Value+patience {
 			return task.Running
 		}
 	}
 	// It cannot be reached, or the game will not let this bot have it.
-	c.shunnedTil = b.Now() + s.Regrowth
+	c.ignoreUntil = b.Now() + s.Regrowth
 	s.choose(b)
 	return task.Failed
 }

@@ -36,9 +36,9 @@ func travelScheme() brain.Scheme {
 			}},
 		},
 		Actions: []brain.Action{
-			{Name: "roam", Doc: "Explores for ever, drawn to what it has not seen for long.", New: fresh(roam{Range: 25, Rethink: 6})},
-			{Name: "regroup", Doc: "Goes where its team has the most control. Fails if it has none anywhere.", New: fresh(regroup{Range: 40})},
-			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever, or roams if there are none.", New: fresh(patrol{elsewhere: roam{Range: 40, Rethink: 30}})},
+			{Name: "roam", Doc: "Explores for ever, drawn to what it has not seen for long.", New: withDefaults(roam{Range: 25, Rethink: 6})},
+			{Name: "regroup", Doc: "Goes where its team has the most control. Fails if it has none anywhere.", New: withDefaults(regroup{Range: 40})},
+			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever, or roams if there are none.", New: withDefaults(patrol{elsewhere: roam{Range: 40, Rethink: 30}})},
 			{Name: "walk_to_destination", Doc: "Walks into reach of the chosen place.", New: stateless(walkToDestination)},
 		},
 	}
@@ -74,9 +74,10 @@ func (r *roam) Step(b *brain.Bot) task.Status {
 		r.until = min(r.until, b.Now()+afterFailure)
 		return task.Running
 	}
-	switch progress(b.GoTo(brain.Trip{To: r.goal.Value, Within: 4 * b.Rules().Radius})) {
+	switch tripStatus(b.GoTo(brain.Trip{To: r.goal.Value, Within: 4 * b.Rules().Radius})) {
 	case task.Done:
-		r.goal.Present, r.until = false, never
+		r.goal.Present = false
+		r.until = never
 	case task.Failed:
 		r.goal.Present = false
 	}
@@ -84,20 +85,22 @@ func (r *roam) Step(b *brain.Bot) task.Status {
 }
 
 func (r *roam) choose(b *brain.Bot) {
-	const whim = 0.35 // the most that chance adds to a place's worth
+	const jitter = 0.35 // the most that is added at random to a place's worth
 	pos, ahead := b.Pos(), grid.Heading(b.Facing())
 	best := math.Inf(-1)
-	r.goal.Present, r.until = false, b.Now()+r.Rethink
+	r.goal.Present = false
+	r.until = b.Now() + r.Rethink
 	front := brain.Storage[travel](b).front.place
 	for p, seenAt := range b.World().Areas() {
 		if p.Dist(pos) < 5*b.Rules().Radius {
 			continue
 		}
 		worth := r.worth(b, p, seenAt, ahead) - r.Drive*p.Dist(front)/r.Range
-		if worth+whim < best {
+		if worth+jitter < best {
 			continue
 		}
-		if worth += whim * b.Rand().Float64(); worth > best && !nearHazard(b, p) && b.Graph().Reachable(pos, p, 2*b.Rules().Radius) {
+		worth += jitter * b.Rand().Float64()
+		if worth > best && !nearHazard(b, p) && b.Graph().Reachable(pos, p, 2*b.Rules().Radius) {
 			best, r.goal = worth, protocol.Some(p)
 		}
 	}
@@ -132,14 +135,15 @@ func (r *regroup) Step(b *brain.Bot) task.Status {
 	if b.Now() >= r.until {
 		r.choose(b)
 	}
-	if !r.place.Present || progress(b.GoTo(brain.Trip{To: r.place.Value, Within: 4 * b.Rules().Radius})) != task.Running {
-		return task.Failed // no help is to be had, there or anywhere
+	if !r.place.Present || tripStatus(b.GoTo(brain.Trip{To: r.place.Value, Within: 4 * b.Rules().Radius})) != task.Running {
+		return task.Failed // no team-mate is there, or none is known
 	}
 	return task.Running
 }
 
 func (r *regroup) choose(b *brain.Bot) {
-	r.place.Present, r.until = false, b.Now()+rethinkSpan
+	r.place.Present = false
+	r.until = b.Now() + rethinkInterval
 	best := math.Inf(-1)
 	for p := range b.World().Areas() {
 		control := controlAt(b, p)
@@ -174,9 +178,10 @@ func (p *patrol) Step(b *brain.Bot) task.Status {
 		return p.elsewhere.Step(b)
 	}
 	t.waypoint = current.ID
-	switch progress(b.GoTo(brain.Trip{To: current.Pos, Within: 2.5 * b.Rules().Radius})) {
+	switch tripStatus(b.GoTo(brain.Trip{To: current.Pos, Within: 2.5 * b.Rules().Radius})) {
 	case task.Done:
-		t.waypoint, p.failures = next, 0
+		t.waypoint = next
+		p.failures = 0
 	case task.Failed:
 		t.waypoint = next
 		p.failures++
@@ -188,7 +193,8 @@ func (p *patrol) Step(b *brain.Bot) task.Status {
 func waypointAfter(b *brain.Bot, current *perception.Memory) (next protocol.ID, count int) {
 	for _, m := range b.World().Memories() {
 		if isWaypoint(m) {
-			if count++; count == 1 || m.ID > current.ID && next <= current.ID {
+			count++
+			if count == 1 || m.ID > current.ID && next <= current.ID {
 				next = m.ID
 			}
 		}

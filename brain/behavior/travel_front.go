@@ -33,11 +33,12 @@ func (t *travel) OnTick(b *brain.Bot) {
 	case !f.known:
 		f.guess(b, size.Sub(b.Pos())) // most games start the teams opposite each other
 	case b.Now() > f.until:
-		f.guess(b, grid.Vec{X: size.X * between(b, 0.1, 0.9), Y: size.Y * between(b, 0.1, 0.9)})
+		f.guess(b, grid.Vec{X: size.X * randomIn(b, 0.1, 0.9), Y: size.Y * randomIn(b, 0.1, 0.9)})
 	}
 }
 
 func (f *front) guess(b *brain.Bot, place grid.Vec) {
-	const grace, detour = 6, 1.5 // seconds, and times the straight way
+	const grace = 6    // seconds
+	const detour = 1.5 // times the straight distance
 	*f = front{place, b.Now() + grace + detour*b.Pos().Dist(place)/b.Rules().Speed, true}
 }

@@ -17,9 +17,9 @@ func whiskerParts() brain.Parts {
 			{Name: "whiskers_clear", Doc: "No whisker feels anything solid.", Test: whiskersClear},
 		},
 		Actions: []brain.Action{
-			{Name: "walk_ahead", Doc: "Walks the way it faces. Fails if it gets nowhere.", New: fresh(walkAhead{})},
-			{Name: "wander", Doc: "Turns a little to either side now and then.", New: fresh(wander{Degrees: 50, Every: 2})},
-			{Name: "turn_aside", Doc: "Turns on the spot, away from what the whiskers feel, until they are clear.", New: fresh(turnAside{})},
+			{Name: "walk_ahead", Doc: "Walks the way it faces. Fails if it gets nowhere.", New: withDefaults(walkAhead{})},
+			{Name: "wander", Doc: "Turns a little to either side now and then.", New: withDefaults(wander{Degrees: 50, Every: 2})},
+			{Name: "turn_aside", Doc: "Turns on the spot, away from what the whiskers feel, until they are clear.", New: withDefaults(turnAside{})},
 		},
 	}
 }
@@ -55,13 +55,14 @@ type wander struct {
 }
 
 func (w *wander) Start(b *brain.Bot) {
-	w.angle, w.until = b.Facing(), b.Now()+w.Every*between(b, 0.5, 1.5)
+	w.angle = b.Facing()
+	w.until = b.Now() + w.Every*randomIn(b, 0.5, 1.5)
 }
 
 func (w *wander) Step(b *brain.Bot) task.Status {
 	if b.Now() >= w.until {
 		w.Start(b)
-		w.angle += radians(w.Degrees) * between(b, -1, 1)
+		w.angle += radians(w.Degrees) * randomIn(b, -1, 1)
 	}
 	b.Face(w.angle)
 	return task.Running
@@ -83,9 +84,10 @@ func (t *turnAside) Start(b *brain.Bot) {
 	if t.side != 0 && b.Now() < t.lastAt+moment {
 		return
 	}
-	t.side = eitherSide(b)
+	t.side = randomSide(b)
 	if feels := b.World().Whiskers(b.Pos(), b.Facing()); len(feels) > 1 {
-		switch left, right := feels[0] == perception.FeelSolid, feels[len(feels)-1] == perception.FeelSolid; {
+		left, right := feels[0] == perception.FeelSolid, feels[len(feels)-1] == perception.FeelSolid
+		switch {
 		case left && !right:
 			t.side = 1
 		case right && !left:
@@ -95,7 +97,7 @@ func (t *turnAside) Start(b *brain.Bot) {
 }
 
 func (t *turnAside) Step(b *brain.Bot) task.Status {
-	const notch = math.Pi / 10 // radians a tick, small enough not to miss a corridor
+	const turnStep = math.Pi / 10 // radians a tick, small enough not to miss a corridor
 	t.lastAt = b.Now()
 	if t.turned >= radians(t.Degrees) && whiskersClear(b) {
 		return task.Done
@@ -103,6 +105,6 @@ func (t *turnAside) Step(b *brain.Bot) task.Status {
 	if t.turned > 2*math.Pi {
 		return task.Failed
 	}
-	t.turned += math.Abs(grid.Turn(b.Facing(), b.Face(b.Facing()+t.side*notch)))
+	t.turned += math.Abs(grid.Turn(b.Facing(), b.Face(b.Facing()+t.side*turnStep)))
 	return task.Running
 }

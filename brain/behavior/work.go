@@ -13,7 +13,7 @@ type work struct {
 
 	item    string      // what it last gathered
 	chosen  protocol.ID // the place that it is working at or heading for
-	shunned shunList
+	ignored ignoreList
 }
 
 // A job is one of the three sorts of work.
@@ -45,28 +45,29 @@ func workScheme() brain.Scheme {
 			{Name: "choose_depot", Doc: "Makes the nearest depot that is not the enemy's the destination.", New: stateless(delivering.choose)},
 			{Name: "choose_site", Doc: "Makes the order's site, or the nearest unfinished one, the destination.", New: stateless(building.choose)},
 			{Name: "pass_over", Doc: "Leaves the chosen resource, depot or site alone for a while.", New: stateless(passOver)},
-			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: fresh(labour{job: &gathering})},
-			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: fresh(labour{job: &delivering})},
-			{Name: "build", Doc: "Comes into reach of a site and builds until it is finished.", New: fresh(labour{job: &building})},
+			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: withDefaults(doJob{job: &gathering})},
+			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: withDefaults(doJob{job: &delivering})},
+			{Name: "build", Doc: "Comes into reach of a site and builds until it is finished.", New: withDefaults(doJob{job: &building})},
 		},
 	}
 }
 
 // OnOrder refuses work that the game or the known map does not offer.
 func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
-	verb, sort, lack := protocol.DoGather, isResource, "nothing_to_gather"
+	verb, matches, refusal := protocol.DoGather, isResource, "nothing_to_gather"
 	if order.Word == protocol.OrderBuild {
-		verb, sort, lack = protocol.DoBuild, isUnfinished, "nothing_to_build"
+		verb, matches, refusal = protocol.DoBuild, isUnfinished, "nothing_to_build"
 	} else if order.Word != protocol.OrderGather {
 		return ""
 	}
 	if !b.Rules().Allows(verb) {
 		return "unknown_order"
 	}
-	if namedOrNearest(b, order.Target, sort) == nil {
-		return lack
+	if namedOrNearest(b, order.Target, matches) == nil {
+		return refusal
 	}
-	w.chosen, w.shunned = 0, shunList{}
+	w.chosen = 0
+	w.ignored = ignoreList{}
 	return ""
 }
 
@@ -94,11 +95,11 @@ func isUnfinished(m *perception.Memory) bool {
 	return m.Kind == protocol.KindSite && m.Amount.Or(1) > 0
 }
 
-// pick returns a place of a sort that is neither the enemy's nor shunned: the
+// pick returns a place that matches and is neither the enemy's nor ignored: the
 // order's, else the one already chosen, else the nearest.
-func (w *work) pick(b *brain.Bot, sort func(*perception.Memory) bool) *perception.Memory {
+func (w *work) pick(b *brain.Bot, matches func(*perception.Memory) bool) *perception.Memory {
 	usable := func(m *perception.Memory) bool {
-		return m != nil && sort(m) && (m.Team == "" || m.Friendly) && !w.shunned.has(m.ID, b.Now())
+		return m != nil && matches(m) && (m.Team == "" || m.Friendly) && !w.ignored.has(m.ID, b.Now())
 	}
 	for _, id := range [...]protocol.ID{b.Order().Target, w.chosen} {
 		if m := b.World().Recall(id); usable(m) {
@@ -134,33 +135,35 @@ func loaded(b *brain.Bot) bool {
 func (j *job) choose(b *brain.Bot) task.Status {
 	w, t := brain.Storage[work](b), brain.Storage[travel](b)
 	place := j.place(w, b)
-	if t.destination.Present = place != nil && b.Rules().Allows(j.verb); !t.destination.Present {
+	t.destination.Present = place != nil && b.Rules().Allows(j.verb)
+	if !t.destination.Present {
 		return task.Failed
 	}
-	w.chosen, t.destination.Value = place.ID, place.Pos
+	w.chosen = place.ID
+	t.destination.Value = place.Pos
 	return task.Done
 }
 
 func passOver(b *brain.Bot) task.Status {
 	w := brain.Storage[work](b)
-	w.shunned.add(w.chosen, b.Now()+w.Regrowth)
+	w.ignored.add(w.chosen, b.Now()+w.Regrowth)
 	return task.Done
 }
 
-// labour does a job at one place.
-type labour struct {
+// doJob does a job at one place.
+type doJob struct {
 	noStop
 	job        *job
 	left       float64
 	progressAt float64
 }
 
-func (l *labour) Start(b *brain.Bot) {
+func (l *doJob) Start(b *brain.Bot) {
 	l.job.choose(b)
 	l.progressAt = b.Now()
 }
 
-func (l *labour) Step(b *brain.Bot) task.Status {
+func (l *doJob) Step(b *brain.Bot) task.Status {
 	const patience = 2 // seconds beyond the cooldown
 	w := brain.Storage[work](b)
 	place := b.World().Recall(w.chosen)

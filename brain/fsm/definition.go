@@ -43,7 +43,7 @@ type State[C any] struct {
 // Transition is a decision and where it leads. The decision is true when On,
 // After and If all agree; one that is not set agrees.
 type Transition[C any] struct {
-	On    task.Status // Done or Failed: the state's Do has just ended so
+	On    task.Status // Done or Failed: the state's Do has just ended that way
 	After float64     // the state has lasted this long, on the clock of [Config.Now]
 	If    func(C) bool
 	// Then is the target when the decision is true, and Else when it is false.
@@ -81,7 +81,7 @@ type Definition[C any] struct {
 	onChange func(C, Change)
 }
 
-// Stand-ins for the index of a state or an action.
+// Special values in place of the index of a state or an action.
 const (
 	none = -1 - iota
 	finished
@@ -190,7 +190,8 @@ func (d *Definition[C]) Unreachable() []string {
 func (s *state[C]) targets() (targets []int) {
 	for _, t := range s.transitions {
 		always := t.on == task.Running && t.after <= 0 && t.test == nil
-		if targets = append(targets, t.then); !always {
+		targets = append(targets, t.then)
+		if !always {
 			targets = append(targets, t.otherwise)
 		}
 		if t.then != none && (always || t.otherwise != none) {

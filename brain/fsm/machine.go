@@ -103,7 +103,8 @@ func (m *Machine[C]) change(c C, to, between int, reason string) {
 		m.runOnce(c, old.exit)
 	}
 	m.runOnce(c, between)
-	m.state, m.outcome = to, task.Running
+	m.state = to
+	m.outcome = task.Running
 	if m.def.now != nil {
 		m.since = m.def.now(c)
 	}

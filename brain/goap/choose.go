@@ -29,41 +29,43 @@ func (s GoalStatus) String() string {
 // goalState is how a goal stood when it was last considered. It is small,
 // since most goals are passed over every tick and never searched for.
 type goalState struct {
-	last      *answer  // nil until the first search
-	told      obstacle // the one that the listener last heard of
-	falseWhen uint16   // index into the goal's when, if Irrelevant
+	last      *searchResult // nil until the first search
+	reported  obstacle      // the one that the listener last heard of
+	falseWhen uint16        // index into the goal's when, if Irrelevant
 	status    GoalStatus
 }
 
-// answer is the result of a goal's search, and what that depended on.
-type answer struct {
-	world, resting uint64
-	plan           []uint8  // indexes of actions
-	obstacle       obstacle // zero if there is a plan
-	short          [4]uint8 // the memory of most plans
+// searchResult is the result of a goal's search, and what that depended on.
+type searchResult struct {
+	world, setAside uint64
+	plan            []uint8  // indexes of actions
+	obstacle        obstacle // zero if there is a plan
+	short           [4]uint8 // backs plan while it fits, to save an allocation
 }
 
 // decide picks a goal and returns the action to run for it and why. With none
 // to run, status is what a planner without a fallback reports.
 func (p *Planner[C]) decide(c C, now float64) (next int, reason string, status task.Status) {
-	resting := p.resting(now)
-	chosen, status, reason := none, task.Done, "there is no goal to pursue"
+	setAside := p.stillSetAside(now)
+	chosen := none
+	status, reason = task.Done, "there is no goal to pursue"
 	for i := 0; i < len(p.goals) && chosen == none; i++ {
 		state := &p.goals[i]
-		switch state.status = p.consider(c, i, resting); state.status {
+		state.status = p.consider(c, i, setAside)
+		switch state.status {
 		case Pursued:
 			chosen = i
 		case OutOfReach:
 			if status != task.Failed {
-				status, reason = task.Failed, p.def.goals[i].left[OutOfReach]
+				status, reason = task.Failed, p.def.goals[i].whyLeft[OutOfReach]
 			}
-			if state.told != state.last.obstacle && p.def.onEvent != nil {
-				state.told = state.last.obstacle
-				p.tell(c, NoPlan, p.def.goals[i].name, p.def.describe(state.told))
+			if state.reported != state.last.obstacle && p.def.onEvent != nil {
+				state.reported = state.last.obstacle
+				p.emit(c, NoPlan, p.def.goals[i].name, p.def.describe(state.reported))
 			}
 			continue
 		}
-		state.told = obstacle{}
+		state.reported = obstacle{}
 	}
 	previous := p.goal
 	p.goal = chosen
@@ -72,16 +74,16 @@ func (p *Planner[C]) decide(c C, now float64) (next int, reason string, status t
 	}
 	g := &p.def.goals[chosen]
 	if chosen != previous {
-		reason = g.chosen
+		reason = g.whyChosen
 		if previous != none && previous < chosen {
-			reason = p.def.goals[previous].left[p.goals[previous].status]
+			reason = p.def.goals[previous].whyLeft[p.goals[previous].status]
 		}
-		p.tell(c, GoalChosen, g.name, reason)
+		p.emit(c, GoalChosen, g.name, reason)
 	}
-	return int(p.goals[chosen].last.plan[0]), g.serves, task.Running
+	return int(p.goals[chosen].last.plan[0]), g.whyActing, task.Running
 }
 
-func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
+func (p *Planner[C]) consider(c C, i int, setAside uint64) GoalStatus {
 	g, state := &p.def.goals[i], &p.goals[i]
 	for j, f := range g.when {
 		if !p.holds(c, f) {
@@ -93,9 +95,9 @@ func (p *Planner[C]) consider(c C, i int, resting uint64) GoalStatus {
 		return Met
 	}
 	world := p.read(c, g.reads)
-	resting &= g.actions
-	if last := state.last; last == nil || last.world != world || last.resting != resting {
-		p.search(i, world, resting)
+	setAside &= g.actions
+	if last := state.last; last == nil || last.world != world || last.setAside != setAside {
+		p.search(i, world, setAside)
 	}
 	if state.last.obstacle != (obstacle{}) {
 		return OutOfReach
@@ -123,24 +125,26 @@ func (p *Planner[C]) read(c C, mask uint64) (world uint64) {
 	return world | p.assumed.True&mask
 }
 
-func (p *Planner[C]) search(i int, world, resting uint64) {
+func (p *Planner[C]) search(i int, world, setAside uint64) {
 	g, last := &p.def.goals[i], p.goals[i].last
 	if last == nil {
-		last = new(answer)
-		last.plan, p.goals[i].last = last.short[:0], last
+		last = new(searchResult)
+		last.plan = last.short[:0]
+		p.goals[i].last = last
 	}
-	last.world, last.resting = world, resting
+	last.world, last.setAside = world, setAside
 	var buffer [MaxActions]plansearch.Operator
 	operators, absent := p.def.operators(world, &buffer)
 	problem := plansearch.Problem{
 		Start: world, Goal: g.state, Operators: operators,
-		Skip: absent | resting | ^g.actions, MaxNodes: p.def.maxNodes,
+		Skip: absent | setAside | ^g.actions, MaxNodes: p.def.maxNodes,
 	}
 	p.searches++
 	var steps [16]int
 	result := plansearch.Search(problem, steps[:])
 	if result.Outcome != plansearch.Found {
-		last.plan, last.obstacle = last.plan[:0], findObstacle(&problem, result.Outcome, resting)
+		last.plan = last.plan[:0]
+		last.obstacle = findObstacle(&problem, result.Outcome, setAside)
 		return
 	}
 	last.obstacle = obstacle{}
@@ -167,7 +171,8 @@ func solves(plan []uint8, p *plansearch.Problem, budget float64) bool {
 		if p.Skip>>i&1 != 0 || !op.Needs.HoldsIn(world) {
 			return false
 		}
-		world, cost = op.Gives.Apply(world), cost+op.Cost
+		world = op.Gives.Apply(world)
+		cost += op.Cost
 	}
 	return p.Goal.HoldsIn(world) && cost <= budget*(1+rounding)
 }

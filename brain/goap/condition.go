@@ -86,9 +86,9 @@ type Fact struct {
 
 // Conditions is an immutable set of conditions.
 type Conditions[C any] struct {
-	list    []Condition[C]
-	index   map[string]int32
-	latched []int32 // those with hysteresis
+	list           []Condition[C]
+	index          map[string]int32
+	withHysteresis []int32
 }
 
 // NewConditions checks a list of conditions and makes a set of them.
@@ -104,7 +104,7 @@ func NewConditions[C any](list ...Condition[C]) (*Conditions[C], error) {
 		}
 		s.index[c.name] = int32(i)
 		if c.limit != c.until {
-			s.latched = append(s.latched, int32(i))
+			s.withHysteresis = append(s.withHysteresis, int32(i))
 		}
 	}
 	for i := range s.list {
@@ -114,7 +114,7 @@ func NewConditions[C any](list ...Condition[C]) (*Conditions[C], error) {
 			return nil, fmt.Errorf("goap: condition %q: %w", c.name, err)
 		}
 	}
-	if err := s.refuseCircles(); err != nil {
+	if err := s.checkCycles(); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -145,7 +145,7 @@ func (s *Conditions[C]) text(f Fact) string {
 	return s.list[f.condition].name
 }
 
-func (s *Conditions[C]) refuseCircles() error {
+func (s *Conditions[C]) checkCycles() error {
 	entered, cleared := make([]bool, len(s.list)), make([]bool, len(s.list))
 	var visit func(i int32) error
 	visit = func(i int32) error {

@@ -96,8 +96,8 @@ type goal struct {
 	reads    uint64  // conditions that can change its plan
 	actions  uint64  // actions that can be in its plan
 	// Reasons are made once so that a decision allocates nothing.
-	chosen, serves string
-	left           [goalStatuses]string
+	whyChosen, whyActing string
+	whyLeft              [goalStatuses]string
 }
 
 type action[C any] struct {
@@ -191,14 +191,14 @@ func (d *Definition[C]) addGoal(g Goal) error {
 	}
 	compiled := goal{
 		name: g.Name, priority: g.Priority, when: when, state: state,
-		chosen: "wants " + strings.Join(g.Want, " and "), serves: "for " + g.Name,
+		whyChosen: "wants " + strings.Join(g.Want, " and "), whyActing: "for " + g.Name,
 	}
 	if len(g.When) > 0 {
-		compiled.chosen = strings.Join(g.When, " and ") + ", so it " + compiled.chosen
+		compiled.whyChosen = strings.Join(g.When, " and ") + ", so it " + compiled.whyChosen
 	}
-	compiled.left[Met] = g.Name + " is met"
-	compiled.left[Irrelevant] = g.Name + " no longer applies"
-	compiled.left[OutOfReach] = g.Name + " is out of reach"
+	compiled.whyLeft[Met] = g.Name + " is met"
+	compiled.whyLeft[Irrelevant] = g.Name + " no longer applies"
+	compiled.whyLeft[OutOfReach] = g.Name + " is out of reach"
 	compiled.reads, compiled.actions = d.relevantTo(state)
 	d.goals = append(d.goals, compiled)
 	return nil
@@ -214,7 +214,8 @@ func (d *Definition[C]) state(texts []string) (factSet, error) {
 	for _, f := range facts {
 		bit := slices.Index(d.bits, f.condition)
 		if bit < 0 {
-			if bit = len(d.bits); bit == MaxConditions {
+			bit = len(d.bits)
+			if bit == MaxConditions {
 				return factSet{}, fmt.Errorf("more than %d conditions in one planner; move some actions to a nested one", MaxConditions)
 			}
 			d.bits = append(d.bits, f.condition)
@@ -243,7 +244,8 @@ func (d *Definition[C]) relevantTo(want factSet) (reads, actions uint64) {
 			if actions>>i&1 != 0 || !a.Gives.Overlaps(want) {
 				continue
 			}
-			actions, grew = actions|1<<i, true
+			actions |= 1 << i
+			grew = true
 			want = want.Union(a.Needs)
 			reads |= a.when.Mask()
 			for _, r := range a.extra {

@@ -11,10 +11,10 @@ type obstacleKind uint8
 
 const (
 	nothingGives obstacleKind = iota + 1
-	giverResting
+	giverSetAside
 	giverAbsent
 	conflict
-	tooHard
+	overNodeLimit
 )
 
 // obstacle is why a goal has no plan.
@@ -27,7 +27,7 @@ type obstacle struct {
 
 // findObstacle follows an unmet want down through the preconditions of the
 // actions that give it, to a fact that nothing usable gives.
-func findObstacle(p *plansearch.Problem, outcome plansearch.Outcome, resting uint64) obstacle {
+func findObstacle(p *plansearch.Problem, outcome plansearch.Outcome, setAside uint64) obstacle {
 	reached := factSet{True: p.Start, False: ^p.Start}
 	for before := (factSet{}); before != reached; {
 		before = reached
@@ -40,21 +40,23 @@ func findObstacle(p *plansearch.Problem, outcome plansearch.Outcome, resting uin
 	missing := p.Goal.Without(reached)
 	if missing == (factSet{}) {
 		o, _ := firstOf(p.Goal.UnmetIn(p.Start))
-		if o.kind = conflict; outcome == plansearch.OverLimit {
-			o.kind = tooHard
+		o.kind = conflict
+		if outcome == plansearch.OverLimit {
+			o.kind = overNodeLimit
 		}
 		return o
 	}
 	var visited uint64
-	for neededBy := none; ; {
+	neededBy := none
+	for {
 		o, fact := firstOf(missing)
 		o.kind, o.action = nothingGives, int8(neededBy)
 		giver := none
 		for i, op := range p.Operators {
 			switch {
 			case !op.Gives.Overlaps(fact) || visited>>i&1 != 0:
-			case resting>>i&1 != 0:
-				o.kind, o.action = giverResting, int8(i)
+			case setAside>>i&1 != 0:
+				o.kind, o.action = giverSetAside, int8(i)
 				return o
 			case p.Skip>>i&1 != 0:
 				o.kind, o.action = giverAbsent, int8(i)
@@ -66,7 +68,8 @@ func findObstacle(p *plansearch.Problem, outcome plansearch.Outcome, resting uin
 			return o
 		}
 		visited |= 1 << giver
-		neededBy, missing = giver, p.Operators[giver].Needs.Without(reached)
+		neededBy = giver
+		missing = p.Operators[giver].Needs.Without(reached)
 	}
 }
 
@@ -82,13 +85,13 @@ func firstOf(s factSet) (obstacle, factSet) {
 func (d *Definition[C]) describe(o obstacle) string {
 	fact := d.conditions.text(Fact{d.bits[o.bit], o.negated})
 	switch {
-	case o.kind == giverResting:
+	case o.kind == giverSetAside:
 		return fmt.Sprintf("%s is unmet, and %s, which gives it, has just failed", fact, d.actions[o.action].name)
 	case o.kind == giverAbsent:
 		return fmt.Sprintf("%s is unmet, and %s, which gives it, is unavailable", fact, d.actions[o.action].name)
 	case o.kind == conflict:
 		return fact + " is unmet, and every way to it undoes something else that is needed"
-	case o.kind == tooHard:
+	case o.kind == overNodeLimit:
 		return fact + " is unmet, and the search for it reached its node limit"
 	case o.action != none:
 		return fmt.Sprintf("%s needs %s, which no action can bring about", d.actions[o.action].name, fact)

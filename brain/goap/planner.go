@@ -11,10 +11,10 @@ const (
 	none = -1
 	// maxRounds bounds how many actions one Step may run.
 	maxRounds = 8
-	// maxHollowRuns is how many ticks in a row an action may be done at once,
+	// maxFutileRuns is how many ticks in a row an action may be done at once,
 	// and yet be needed again, before that counts as a failure. Each such tick
 	// restarts whatever runs after it, which therefore gets nowhere.
-	maxHollowRuns = 4
+	maxFutileRuns = 4
 )
 
 // EventKind says what an [Event] is about.
@@ -54,7 +54,7 @@ type Planner[C any] struct {
 	action   int          // last started, or none
 	slot     task.Slot[C] // holds the task of action
 	failed   uint64       // a bit for each action that is set aside
-	assumed  factSet
+	assumed  factSet      // the effects of actions that have finished in this Step
 	steps    uint32
 	searches uint32
 }
@@ -62,8 +62,8 @@ type Planner[C any] struct {
 type actionState[C any] struct {
 	task       task.Task[C] // nil until its first run
 	failedAt   float64
-	hollowRuns uint32
-	hollowStep uint32 // the Step of the last hollow run
+	futileRuns uint32
+	futileStep uint32 // the Step of the last futile run
 }
 
 // NewPlanner returns a planner for the agent that owns table, which must come
@@ -102,7 +102,7 @@ func (p *Planner[C]) Step(c C) task.Status {
 		case task.Running:
 			return task.Running
 		case task.Failed:
-			p.setAside(c, next, now, "it failed")
+			p.fail(c, next, now, "it failed")
 		case task.Done:
 			if fresh {
 				finished |= 1 << next
@@ -124,7 +124,7 @@ func (p *Planner[C]) Stop(c C) {
 func (p *Planner[C]) Reset() {
 	p.failed = 0
 	for i := range p.actions {
-		p.actions[i].hollowRuns = 0
+		p.actions[i].futileRuns = 0
 	}
 }
 
@@ -139,7 +139,7 @@ func (p *Planner[C]) run(c C, i int, reason string) task.Status {
 	if p.action != i {
 		p.stopAction(c)
 		p.action = i
-		p.tell(c, ActionStarted, p.def.actions[i].name, reason)
+		p.emit(c, ActionStarted, p.def.actions[i].name, reason)
 		a := &p.actions[i]
 		if a.task == nil {
 			a.task = p.def.actions[i].newTask(c)
@@ -166,38 +166,40 @@ func (p *Planner[C]) finish(c C, i int, now float64, fresh bool) {
 	a, gives := &p.actions[i], p.def.actions[i].Gives
 	gives = gives.Without(factSet{True: p.def.constants, False: p.def.constants})
 	if fresh && gives != (factSet{}) {
-		if a.hollowStep != p.steps-1 {
-			a.hollowRuns = 0
+		if a.futileStep != p.steps-1 {
+			a.futileRuns = 0
 		}
-		a.hollowStep = p.steps
-		if a.hollowRuns++; a.hollowRuns >= maxHollowRuns && p.def.actions[i].retryAfter > 0 {
-			p.setAside(c, i, now, "it keeps finishing without its effects")
+		a.futileStep = p.steps
+		a.futileRuns++
+		if a.futileRuns >= maxFutileRuns && p.def.actions[i].retryAfter > 0 {
+			p.fail(c, i, now, "it keeps finishing without its effects")
 			return
 		}
 	}
 	p.assumed = p.assumed.Without(gives.Opposite()).Union(gives)
 }
 
-func (p *Planner[C]) setAside(c C, i int, now float64, reason string) {
-	p.failed, p.actions[i].failedAt = p.failed|1<<i, now
+func (p *Planner[C]) fail(c C, i int, now float64, reason string) {
+	p.failed |= 1 << i
+	p.actions[i].failedAt = now
 	p.action = none
-	p.tell(c, ActionFailed, p.def.actions[i].name, reason)
+	p.emit(c, ActionFailed, p.def.actions[i].name, reason)
 }
 
-// resting returns a bit for each action that is still set aside.
-func (p *Planner[C]) resting(now float64) uint64 {
+// stillSetAside returns a bit for each action that is still set aside.
+func (p *Planner[C]) stillSetAside(now float64) uint64 {
 	for m := p.failed; m != 0; m &= m - 1 {
 		i := bits.TrailingZeros64(m)
-		rested := now - p.actions[i].failedAt
+		elapsed := now - p.actions[i].failedAt
 		// A clock that has gone back belongs to a new world.
-		if !(rested >= 0 && rested < max(p.def.actions[i].retryAfter, math.SmallestNonzeroFloat64)) {
+		if !(elapsed >= 0 && elapsed < max(p.def.actions[i].retryAfter, math.SmallestNonzeroFloat64)) {
 			p.failed &^= 1 << i
 		}
 	}
 	return p.failed
 }
 
-func (p *Planner[C]) tell(c C, kind EventKind, name, reason string) {
+func (p *Planner[C]) emit(c C, kind EventKind, name, reason string) {
 	if p.def.onEvent != nil {
 		p.def.onEvent(c, Event{Kind: kind, Planner: p.def.name, Name: name, Reason: reason})
 	}

@@ -38,7 +38,7 @@ func (t *Table[C]) Track(c C) {
 		return
 	}
 	t.tracked = true
-	for _, i := range t.conditions.latched {
+	for _, i := range t.conditions.withHysteresis {
 		t.value(c, i)
 	}
 }

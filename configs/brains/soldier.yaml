@@ -4,7 +4,7 @@ about: Roams, fights, falls back when losing, heals, restocks, and takes every o
 orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build]
 schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}}
 
-# The planner decides. The three reflexes after it may overrule its eyes and legs.
+# The planner decides. The three reflexes after it may overrule where it faces and moves.
 start: [main, glance, dodge, shoot]
 
 conditions:

@@ -57,7 +57,8 @@ func (g *grudge) OnTick(b *brain.Bot) {
 
 // OnDeath makes grudge a brain.DeathHandler.
 func (g *grudge) OnDeath(b *brain.Bot) {
-	g.grave, g.until = g.last, b.Now()+g.Seconds
+	g.grave = g.last
+	g.until = b.Now() + g.Seconds
 }
 
 // returnToGrave is a task. Its tagged field is a parameter of the action.

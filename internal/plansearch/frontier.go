@@ -62,8 +62,8 @@ func (f *frontier) slot(needs State) *int32 {
 	}
 }
 
-// offer queues n unless its needs are already met as cheaply.
-func (f *frontier) offer(n node, estimate float64) {
+// push queues n unless its needs are already met as cheaply.
+func (f *frontier) push(n node, estimate float64) {
 	slot := f.slot(n.needs)
 	if *slot != 0 {
 		known := &f.nodes[*slot-1]
@@ -87,8 +87,8 @@ func (f *frontier) offer(n node, estimate float64) {
 	f.heap[i] = item
 }
 
-// take removes and returns the most promising node.
-func (f *frontier) take() (int32, bool) {
+// pop removes and returns the most promising node.
+func (f *frontier) pop() (int32, bool) {
 	for len(f.heap) > 0 {
 		best, last := f.heap[0].node, len(f.heap)-1
 		item, i := f.heap[last], 0
@@ -99,7 +99,8 @@ func (f *frontier) take() (int32, bool) {
 			if !f.heap[child].before(item) {
 				break
 			}
-			f.heap[i], i = f.heap[child], child
+			f.heap[i] = f.heap[child]
+			i = child
 		}
 		f.heap[i] = item
 		f.heap = f.heap[:last]

@@ -8,7 +8,7 @@ import "math/bits"
 // two places at once.
 type pairs struct {
 	reached State
-	with    [2][MaxConditions]State // by a fact's value and bit, the facts that can hold beside it
+	with    [2][MaxConditions]State // by a fact's value and bit, the facts that can hold together with it
 }
 
 // find fills in the pairs for the operators whose bits are set in usable.
@@ -25,20 +25,22 @@ func (t *pairs) find(p *Problem, usable uint64) {
 		for m := usable; m != 0; m &= m - 1 {
 			i := bits.TrailingZeros64(m)
 			op := &p.Operators[i]
-			before := t.beside(op.Needs)
+			before := t.compatible(op.Needs)
 			if !before.Includes(op.Needs) {
 				continue
 			}
 			if fresh := before.Without(op.Gives.Opposite()).Union(op.Gives).Without(last[i]); fresh != (State{}) {
 				t.join(op.Gives, fresh)
 				t.join(fresh, op.Gives)
-				t.reached, last[i], grew = t.reached.Union(op.Gives), last[i].Union(fresh), true
+				t.reached = t.reached.Union(op.Gives)
+				last[i] = last[i].Union(fresh)
+				grew = true
 			}
 		}
 	}
 }
 
-// join records that others can hold beside each of facts.
+// join records that others can hold together with each of facts.
 func (t *pairs) join(facts, others State) {
 	for value, m := range [2]uint64{facts.False, facts.True} {
 		for ; m != 0; m &= m - 1 {
@@ -48,8 +50,8 @@ func (t *pairs) join(facts, others State) {
 	}
 }
 
-// beside returns the facts that can hold beside every one of facts.
-func (t *pairs) beside(facts State) State {
+// compatible returns the facts that can hold together with every one of facts.
+func (t *pairs) compatible(facts State) State {
 	common := t.reached
 	for value, m := range [2]uint64{facts.False, facts.True} {
 		for ; m != 0; m &= m - 1 {

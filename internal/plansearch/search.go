@@ -54,7 +54,7 @@ type Result struct {
 // It is safe for concurrent use.
 //
 // It is A* from the goal backwards, so it looks only at operators that give
-// something still needed. The estimate is h-max: the cost of the dearest
+// something still needed. The estimate is h-max: the cost of the costliest
 // needed fact if no operator undid anything. That is never too high. A search
 // that is not over quickly also drops states that need two facts which cannot
 // hold together.
@@ -90,7 +90,7 @@ func Search(p Problem, buffer []int) Result {
 	return result
 }
 
-// quickNodes is the size from which a search repays the work of finding [pairs].
+// quickNodes is the size above which it is worth computing [pairs] to prune a search.
 const quickNodes = 48
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -98,12 +98,12 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // search is the scratch memory of one search.
 type search struct {
 	frontier
-	pairs    pairs
-	usable   uint64            // operators whose needs can each be met
-	beside   [MaxActions]State // what can hold together with an operator's needs
-	start    uint64
-	flipCost [MaxConditions]float64   // least cost of making a condition differ from the start
-	givers   [2][MaxConditions]uint64 // usable operators that make a condition false [0] or true [1]
+	pairs      pairs
+	usable     uint64            // operators whose needs can each be met
+	compatible [MaxActions]State // what can hold together with an operator's needs
+	start      uint64
+	flipCost   [MaxConditions]float64   // least cost of making a condition differ from the start
+	givers     [2][MaxConditions]uint64 // usable operators that make a condition false [0] or true [1]
 }
 
 // relax fills in flipCost and givers, as if no operator undid anything.
@@ -124,16 +124,18 @@ func (s *search) relax(p *Problem) {
 			cost := s.estimate(op.Needs) + op.Cost
 			for m := op.Gives.UnmetIn(s.start).Mask(); m != 0; m &= m - 1 {
 				if bit := bits.TrailingZeros64(m); cost < s.flipCost[bit] && op.Cost > 0 {
-					s.flipCost[bit], changed = cost, true
+					s.flipCost[bit] = cost
+					changed = true
 					flipped |= 1 << bit
 				}
 			}
 		}
 	}
-	s.usable, s.givers = usable, [2][MaxConditions]uint64{}
+	s.usable = usable
+	s.givers = [2][MaxConditions]uint64{}
 	for ; usable != 0; usable &= usable - 1 {
 		i := bits.TrailingZeros64(usable)
-		s.beside[i] = State{math.MaxUint64, math.MaxUint64}
+		s.compatible[i] = State{math.MaxUint64, math.MaxUint64}
 		for value, m := range [2]uint64{p.Operators[i].Gives.False, p.Operators[i].Gives.True} {
 			for ; m != 0; m &= m - 1 {
 				s.givers[value][bits.TrailingZeros64(m)] |= 1 << i
@@ -143,13 +145,13 @@ func (s *search) relax(p *Problem) {
 }
 
 func (s *search) estimate(needs State) float64 {
-	dearest := 0.0
+	highest := 0.0
 	for m := needs.UnmetIn(s.start).Mask(); m != 0; m &= m - 1 {
-		if cost := s.flipCost[bits.TrailingZeros64(m)]; cost > dearest {
-			dearest = cost
+		if cost := s.flipCost[bits.TrailingZeros64(m)]; cost > highest {
+			highest = cost
 		}
 	}
-	return dearest
+	return highest
 }
 
 // lastSteps returns the operators that give part of needs and undo none of it.
@@ -167,11 +169,11 @@ func (s *search) lastSteps(needs State) uint64 {
 
 func (s *search) runWithPairs(p *Problem) (int32, Outcome) {
 	s.pairs.find(p, s.usable)
-	if !s.pairs.beside(p.Goal).Includes(p.Goal) {
+	if !s.pairs.compatible(p.Goal).Includes(p.Goal) {
 		return 0, Unreachable
 	}
 	for i := range p.Operators {
-		s.beside[i] = s.pairs.beside(p.Operators[i].Needs)
+		s.compatible[i] = s.pairs.compatible(p.Operators[i].Needs)
 	}
 	return s.run(p, p.MaxNodes)
 }
@@ -183,9 +185,9 @@ func (s *search) run(p *Problem, maxNodes int) (int32, Outcome) {
 	if math.IsInf(estimate, 1) {
 		return 0, Unreachable
 	}
-	s.offer(node{needs: p.Goal}, estimate)
+	s.push(node{needs: p.Goal}, estimate)
 	for {
-		at, ok := s.take()
+		at, ok := s.pop()
 		if !ok {
 			return 0, Unreachable
 		}
@@ -197,13 +199,13 @@ func (s *search) run(p *Problem, maxNodes int) (int32, Outcome) {
 			i := bits.TrailingZeros64(m)
 			op := &p.Operators[i]
 			before := needs.Without(op.Gives).Union(op.Needs)
-			if before.Contradictory() || before.Includes(needs) || !s.beside[i].Includes(before) {
+			if before.Contradictory() || before.Includes(needs) || !s.compatible[i].Includes(before) {
 				continue
 			}
 			if len(s.nodes) >= maxNodes {
 				return 0, OverLimit
 			}
-			s.offer(node{needs: before, cost: cost + op.Cost, next: at, operator: uint8(i)}, s.estimate(before))
+			s.push(node{needs: before, cost: cost + op.Cost, next: at, operator: uint8(i)}, s.estimate(before))
 		}
 	}
 }

@@ -30,7 +30,8 @@ func (b *Bot) Phrase(keys ...string) string {
 // said, and a long one is cut to [protocol.MaxText] bytes. With 32 lines
 // waiting, the oldest is dropped.
 func (b *Bot) Say(say protocol.Say) {
-	if say.Text = strings.ToValidUTF8(say.Text[:min(len(say.Text), protocol.MaxText)], ""); say.Text == "" {
+	say.Text = strings.ToValidUTF8(say.Text[:min(len(say.Text), protocol.MaxText)], "")
+	if say.Text == "" {
 		return
 	}
 	if len(b.speech) == maxWaitingSays {

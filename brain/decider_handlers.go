@@ -24,7 +24,7 @@ type TickHandler interface {
 	OnTick(b *Bot)
 }
 
-// handlers is a set of the four.
+// handlers is a set of the four handler interfaces above.
 type handlers uint8
 
 const (
@@ -35,11 +35,11 @@ const (
 )
 
 func handlersOf(storage any) handlers {
-	return ifIs[EventHandler](storage, onEvent) | ifIs[OrderHandler](storage, onOrder) |
-		ifIs[DeathHandler](storage, onDeath) | ifIs[TickHandler](storage, onTick)
+	return bitIfImplements[EventHandler](storage, onEvent) | bitIfImplements[OrderHandler](storage, onOrder) |
+		bitIfImplements[DeathHandler](storage, onDeath) | bitIfImplements[TickHandler](storage, onTick)
 }
 
-func ifIs[H any](storage any, handler handlers) handlers {
+func bitIfImplements[H any](storage any, handler handlers) handlers {
 	if _, ok := storage.(H); ok {
 		return handler
 	}
@@ -76,7 +76,8 @@ func (b *Bot) dispatch(events []protocol.Event) {
 		b.body.navigator.Reset()
 		b.decider.eachHandler(onDeath, func(storage any) { storage.(DeathHandler).OnDeath(b) })
 	}
-	if b.alive = alive; alive {
+	b.alive = alive
+	if alive {
 		if b.decider.asked {
 			b.decider.beginTick() // those answers came before the schemes caught up
 		}

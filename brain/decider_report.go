@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/brain/goap"
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 )
 
 // Decisions is how a bot's brain stood after its last tick. Its names are those
@@ -38,7 +39,7 @@ func (b *Bot) Decisions() Decisions {
 	d := b.decider
 	var out Decisions
 	for _, planner := range d.planners {
-		if report := planner.task.Report(); report.Action != "" || slices.Contains(textsOf(d.def.file.Start), planner.name) {
+		if report := planner.task.Report(); report.Action != "" || slices.Contains(brainfile.Texts(d.def.file.Start), planner.name) {
 			out.Planners = append(out.Planners, PlannerState{planner.name, report})
 		}
 	}

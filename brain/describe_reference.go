@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
+	"github.com/squadmate/squadmate/brain/internal/params"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 )
 
@@ -25,14 +27,14 @@ func (r *Registry) Reference() string {
 		r.describeActions(&page, scheme)
 	}
 	page.WriteString("\n## Tuning\n")
-	page.fields("Number", tuningFields("", reflect.ValueOf(defaultTuning())))
+	page.fields("Number", tuningFields("", reflect.ValueOf(brainfile.DefaultTuning())))
 	return page.String()
 }
 
 func (s registeredScheme) describe(page *markdown) {
 	fmt.Fprintf(page, "\n## Scheme `%s`\n\n%s\n", s.Name, s.Doc)
 	if s.New != nil {
-		page.fields("Setting", describeParameters(s.New()))
+		page.fields("Setting", params.Describe(s.New()))
 	}
 	if s.plan != nil {
 		fmt.Fprintf(page, "\nListing it adds this to the brain:\n\n```yaml\n%s\n```\n", strings.Trim(s.Plan, "\n"))
@@ -42,7 +44,8 @@ func (s registeredScheme) describe(page *markdown) {
 func (r *Registry) describeConditions(page *markdown, scheme int) {
 	var tests, measures [][]string
 	for _, c := range r.conditions {
-		switch row := []string{code(c.part.Name), c.part.Doc}; {
+		row := []string{code(c.part.Name), c.part.Doc}
+		switch {
 		case c.scheme != scheme:
 		case c.part.Test != nil:
 			tests = append(tests, row)
@@ -60,7 +63,7 @@ func (r *Registry) describeActions(page *markdown, scheme int) {
 		if a.scheme != scheme {
 			continue
 		}
-		lines := mapped(describeParameters(a.part.New()), func(f yamlfile.Field) string {
+		lines := mapped(params.Describe(a.part.New()), func(f yamlfile.Field) string {
 			return fmt.Sprintf("%s (%s): %s", code(strings.TrimSpace(f.Name+": "+f.Default)), allowed(f), f.Help)
 		})
 		rows = append(rows, []string{code(a.part.Name), a.part.Doc, strings.Join(lines, "<br>")})
@@ -70,9 +73,9 @@ func (r *Registry) describeActions(page *markdown, scheme int) {
 
 // tuningFields is yamlfile.Fields, and also goes into maps and lists of structs.
 func tuningFields(prefix string, value reflect.Value) (fields []yamlfile.Field) {
-	for _, field := range taggedFields(value.Type()) {
+	for _, field := range params.Fields(value.Type()) {
 		inner := value.FieldByIndex(field.Index)
-		described := describeField(field, inner)
+		described := params.DescribeField(field, inner)
 		for i := range described {
 			described[i].Name = prefix + described[i].Name
 		}

@@ -1,4 +1,4 @@
-package brain
+package brainfile
 
 import (
 	"testing"
@@ -9,13 +9,13 @@ import (
 
 func TestAClassHasItsOwnProfileOrElseThatOfItsKind(t *testing.T) {
 	rifleman, tank := influence.Profile{Strength: 1}, influence.Profile{Strength: 3}
-	p := classProfiles{"player": rifleman, "player/tank": tank}
+	p := ClassProfiles{"player": rifleman, "player/tank": tank}
 	for _, c := range []struct {
 		kind  protocol.Kind
 		class string
 		want  influence.Profile
 	}{{"player", "tank", tank}, {"player", "scout", rifleman}, {"turret", "tank", influence.Profile{}}} {
-		if got, listed := p.of(c.kind, c.class); got != c.want || listed != (c.kind == "player") {
+		if got, listed := p.Of(c.kind, c.class); got != c.want || listed != (c.kind == "player") {
 			t.Errorf("%s/%s: got %v, %v", c.kind, c.class, got, listed)
 		}
 	}

@@ -10,44 +10,45 @@ import (
 	"github.com/squadmate/squadmate/brain/task"
 )
 
-// Every call into a registered part goes through this file, which gives the
-// part's scheme its say and turns a panic into a note.
+// Every call into a registered part goes through this file, which skips the
+// part while its scheme is off, and turns a panic into a note.
 
-// faultPause is how many seconds pass before the same part's fault is noted again.
-const faultPause = 30
+// faultNoteInterval is how many seconds pass before the same part's fault is noted again.
+const faultNoteInterval = 30
 
 // guardedAction is one bot's task for one use of an action.
 type guardedAction struct {
 	*boundAction
 	task    Task // made on first use, and again after a panic
 	started bool
-	sound   bool // no call of this run has panicked
+	healthy bool // no call of this run has panicked
 }
 
 func (a *guardedAction) Start(b *Bot) {
-	if a.sound = false; !b.decider.isOn(a.scheme) {
+	a.healthy = false
+	if !b.decider.isOn(a.scheme) {
 		return
 	}
 	defer b.decider.catch("action", a.name)
 	if a.task == nil {
 		made := a.part.New()
-		a.parameters.copyTo(made)
+		a.parameters.CopyTo(made)
 		a.task = made
 	}
 	a.started = true
 	a.task.Start(b)
-	a.sound = true
+	a.healthy = true
 }
 
 func (a *guardedAction) Step(b *Bot) (status task.Status) {
 	status = task.Failed
-	if !a.sound || !b.decider.isOn(a.scheme) {
+	if !a.healthy || !b.decider.isOn(a.scheme) {
 		return status
 	}
 	defer b.decider.catch("action", a.name)
-	a.sound = false
+	a.healthy = false
 	status = min(a.task.Step(b), task.Failed)
-	a.sound = true
+	a.healthy = true
 	return status
 }
 
@@ -57,9 +58,10 @@ func (a *guardedAction) Stop(b *Bot) {
 	}
 	defer b.decider.catch("action", a.name)
 	stopping := a.task
-	a.started, a.task = false, nil
+	a.started = false
+	a.task = nil
 	stopping.Stop(b)
-	if a.sound {
+	if a.healthy {
 		a.task = stopping
 	}
 }
@@ -96,18 +98,19 @@ func (d *decider) visitScheme(i int, visit func(storage any)) {
 	visit(d.storage[i])
 }
 
-// catch, when deferred, ends a panic and notes it.
+// catch, when deferred, recovers from a panic and notes it.
 func (d *decider) catch(kind, name string) {
-	if cause := recover(); cause != nil && d.firstFaultInAWhile(kind+" "+name) {
+	if cause := recover(); cause != nil && d.shouldNoteFault(kind+" "+name) {
 		d.bot.note(NotePanic, name, fmt.Sprintf("the %s panicked%s: %v", kind, panicPlace(), cause))
 	}
 }
 
-// firstFaultInAWhile keeps a part that fails on every tick from flooding the log.
-func (d *decider) firstFaultInAWhile(part string) bool {
+// shouldNoteFault is true at most once in faultNoteInterval for each part, so
+// that one that fails on every tick does not flood the log.
+func (d *decider) shouldNoteFault(part string) bool {
 	const mostRemembered = 256
 	now := d.bot.Now()
-	if last, known := d.faults[part]; known && now >= last && now-last < faultPause {
+	if last, known := d.faults[part]; known && now >= last && now-last < faultNoteInterval {
 		return false
 	}
 	if d.faults == nil || len(d.faults) == mostRemembered {
@@ -121,14 +124,16 @@ func (d *decider) firstFaultInAWhile(part string) bool {
 func panicPlace() string {
 	var callers [16]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
-	for panicking := false; ; {
+	panicking := false
+	for {
 		frame, more := frames.Next()
 		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/runtime/")
 		if panicking && !inRuntime {
 			return fmt.Sprintf(" at %s:%d", path.Base(frame.File), frame.Line)
 		}
-		if panicking = panicking || frame.Function == "runtime.gopanic"; !more {
+		if !more {
 			return ""
 		}
+		panicking = panicking || frame.Function == "runtime.gopanic"
 	}
 }

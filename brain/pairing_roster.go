@@ -39,6 +39,6 @@ func (b *Bot) isHumanMate(p *protocol.Player) bool {
 	return p.Kind == protocol.RoleHuman && p.Team != "" && p.Team == b.world.Team()
 }
 
-func (b *Bot) lists(name string) bool {
+func (b *Bot) inRoster(name string) bool {
 	return slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return o.Name == name })
 }

@@ -39,7 +39,7 @@ func (b *Bot) AbandonOrder(why string) {
 	b.order = Order{}
 }
 
-// receive answers an order, and takes it up if it may and can.
+// receive answers an order, and makes it the current one unless it is refused.
 func (b *Bot) receive(event *protocol.Event) {
 	order := Order{event.Order, event.From, event.Pos, event.Target, event.Data}
 	if why := b.refusal(order); why != "" {
@@ -51,7 +51,8 @@ func (b *Bot) receive(event *protocol.Event) {
 	b.answer(order.From, protocol.IntentAccept, "accept_"+string(order.Word))
 	b.decider.interrupt("a new order")
 	b.body.navigator.Reset()
-	b.order, b.sender = Order{}, presence{}
+	b.order = Order{}
+	b.sender = presence{}
 	if sender := b.humanMate(order.From); sender != nil {
 		b.sender.name = sender.Name
 	}
@@ -103,7 +104,7 @@ func (b *Bot) refusal(order Order) (why string) {
 	return why
 }
 
-// toFollow returns the sender of an order to follow, or for the game its target.
+// toFollow returns whom a follow order means: its sender, or its target if the game sent it.
 func (b *Bot) toFollow(order Order) *protocol.Player {
 	if order.From == 0 {
 		return b.humanMate(order.Target)

@@ -20,7 +20,7 @@ const (
 	NotePanic   NoteKind = "panic"   // a condition, action or scheme panicked
 )
 
-// Note is a decision or a mishap, with its reason. Subject and Reason may
+// Note is a decision or a problem, with its reason. Subject and Reason may
 // repeat a server's words.
 type Note struct {
 	Tick    int64

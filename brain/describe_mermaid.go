@@ -18,12 +18,12 @@ func (d *Definition) Mermaid() string {
 	diagrams := d.Diagrams()
 	if start := d.file.Start; len(start) > 1 || len(diagrams) == 0 {
 		fmt.Fprintf(&out, "  top([\"<b>start</b><br>%s\"])\n", detail("do", start)[0])
-		for i := range d.file.nested(start) { // these diagrams come first
+		for i := range d.file.Nested(start) { // these diagrams come first
 			fmt.Fprintf(&nesting, "  top -.-> g%d\n", i)
 		}
 	}
 	// Names go only into quoted labels, since "end" and others are keywords.
-	// They need no escaping: checkName allows nothing that Mermaid reads.
+	// They need no escaping: brainfile.CheckName allows nothing that Mermaid reads.
 	for i, diagram := range diagrams {
 		kind := "planner"
 		if diagram.Machine {

@@ -44,12 +44,12 @@ func (b *Bot) updateInfluence() {
 	field.Update(now, b.world.Changed())
 }
 
-// source returns the layer in which m is felt, or nil, and how.
+// source returns the layer that m adds to, or nil, and its profile.
 func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile) {
 	sources := &b.def.tuning.Sources
 	margin := sources.Margin + b.Rules().Radius
 	if len(sources.Classes) > 0 {
-		if own, listed := sources.Classes.of(m.Kind, m.Class); listed {
+		if own, listed := sources.Classes.Of(m.Kind, m.Class); listed {
 			return b.layerOf(m), weighted(own, m)
 		}
 	}
@@ -58,7 +58,7 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 	case m.Kind == protocol.KindHazard:
 		profile = sources.Hazard
 		profile.Radius += m.Radius + margin
-		profile.Range = profile.Radius // as the crow flies, which walking distance overstates
+		profile.Range = profile.Radius // in a straight line, since walking distance overstates it
 	case m.Kind == protocol.KindTurret && m.Hostile:
 		profile = sources.Turret
 		if m.Range > 0 {
@@ -77,27 +77,11 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 	return b.layerOf(m), weighted(profile, m)
 }
 
-// classProfiles holds a profile for each kind of source, such as "player", and
-// for classes that differ from their kind, such as "player/tank".
-type classProfiles map[string]influence.Profile
-
-// of returns the profile of the class, or else of the kind.
-func (p classProfiles) of(kind protocol.Kind, class string) (profile influence.Profile, listed bool) {
-	if class != "" {
-		key := append(append(append(make([]byte, 0, 128), kind...), '/'), class...) // on the stack
-		if profile, listed = p[string(key)]; listed {
-			return profile, true
-		}
-	}
-	profile, listed = p[string(kind)]
-	return profile, listed
-}
-
 func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
 	switch {
 	case !m.Alive() || m.Checked:
 		return nil
-	case m.Kind == protocol.KindHazard: // whosever it is
+	case m.Kind == protocol.KindHazard: // whichever team it belongs to
 		return b.field.Hazard
 	case m.Neutral:
 		return nil
@@ -112,13 +96,13 @@ func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
 // weighted weakens a moving source as it is wounded and as its memory fades.
 func weighted(profile influence.Profile, m *perception.Memory) influence.Profile {
 	if !m.Fixed() {
-		vigour := (1 + m.HealthShare()) / 2
-		profile.Strength *= math.Round(m.Confidence*vigour*weightSteps) / weightSteps
+		health := (1 + m.HealthShare()) / 2
+		profile.Strength *= math.Round(m.Confidence*health*weightSteps) / weightSteps
 	}
 	return profile
 }
 
-// pathDanger is a field as a path search pays for it.
+// pathDanger adapts a field to [nav.Danger].
 type pathDanger influence.Field
 
 func (d *pathDanger) Danger(c grid.Cell) float64 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/fsm"
+	"github.com/squadmate/squadmate/brain/internal/brainfile"
 )
 
 // Diagram is the structure of one planner or machine, for drawing.
@@ -56,50 +57,40 @@ type DiagramEdge struct {
 // before those nested in it.
 func (d *Definition) Diagrams() []Diagram {
 	var diagrams []Diagram
-	for queue := d.file.nested(d.file.Start); len(queue) > 0; queue = queue[1:] {
+	for queue := d.file.Nested(d.file.Start); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if slices.ContainsFunc(diagrams, func(g Diagram) bool { return g.Name == name }) {
 			continue
 		}
-		if planner := d.file.Planners.find(name); planner != nil {
-			diagrams = append(diagrams, d.file.plannerDiagram(name, planner.value))
+		if planner := d.file.Planners.Find(name); planner != nil {
+			diagrams = append(diagrams, plannerDiagram(d.file, name, planner.Value))
 		} else {
-			diagrams = append(diagrams, d.file.machineDiagram(name, d.file.Machines.find(name).value))
+			diagrams = append(diagrams, machineDiagram(d.file, name, d.file.Machines.Find(name).Value))
 		}
-		queue = append(queue, d.file.nested(d.file.tasksIn(name))...)
+		queue = append(queue, d.file.Nested(d.file.TasksIn(name))...)
 	}
 	return diagrams
 }
 
-// nested returns those of tasks that are planners or machines.
-func (f *brainFile) nested(tasks []word) (names []string) {
-	for _, name := range textsOf(tasks) {
-		if (f.Planners.find(name) != nil || f.Machines.find(name) != nil) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (f *brainFile) plannerDiagram(name string, p plannerEntry) Diagram {
+func plannerDiagram(f *brainfile.File, name string, p brainfile.Planner) Diagram {
 	g := Diagram{Name: name}
 	var wanted [][]string // by each node
 	goals := slices.Clone(p.Goals)
-	slices.SortStableFunc(goals, func(a, b named[goalEntry]) int { return cmp.Compare(b.value.Priority, a.value.Priority) })
+	slices.SortStableFunc(goals, func(a, b brainfile.Named[brainfile.Goal]) int { return cmp.Compare(b.Value.Priority, a.Value.Priority) })
 	for _, goal := range goals {
-		details := slices.Concat([]string{fmt.Sprint("priority ", goal.value.Priority)}, detail("when", goal.value.When))
-		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramGoal, Name: goal.name.text, Details: details})
-		wanted = append(wanted, factsOf(goal.value.Want))
+		details := slices.Concat([]string{fmt.Sprint("priority ", goal.Value.Priority)}, detail("when", goal.Value.When))
+		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramGoal, Name: goal.Name.Text, Details: details})
+		wanted = append(wanted, brainfile.Facts(goal.Value.Want))
 	}
 	for _, step := range p.Actions {
-		s := step.value
+		s := step.Value
 		details := slices.Concat([]string{fmt.Sprint("cost ", s.Cost)}, detail("needs", s.Needs), detail("do", s.Do))
-		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramAction, Name: step.name.text, Details: details, Runs: f.nested(tasksOfStep(step))})
-		wanted = append(wanted, factsOf(s.Needs))
+		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramAction, Name: step.Name.Text, Details: details, Runs: f.Nested(brainfile.TasksOf(step))})
+		wanted = append(wanted, brainfile.Facts(s.Needs))
 	}
 	for i, step := range p.Actions {
 		for to, facts := range wanted {
-			given := slices.DeleteFunc(factsOf(step.value.Gives), func(fact string) bool { return !slices.Contains(facts, fact) })
+			given := slices.DeleteFunc(brainfile.Facts(step.Value.Gives), func(fact string) bool { return !slices.Contains(facts, fact) })
 			if from := len(goals) + i; len(given) > 0 && from != to {
 				g.Edges = append(g.Edges, DiagramEdge{From: from, To: to, Label: strings.Join(given, ", ")})
 			}
@@ -107,49 +98,50 @@ func (f *brainFile) plannerDiagram(name string, p plannerEntry) Diagram {
 	}
 	if len(p.Fallback) > 0 {
 		details := slices.Concat([]string{"fallback"}, detail("with", p.Fallback[1:]))
-		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramFallback, Name: p.Fallback[0].text, Details: details, Runs: f.nested(p.Fallback)})
+		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramFallback, Name: p.Fallback[0].Text, Details: details, Runs: f.Nested(p.Fallback)})
 	}
 	return g
 }
 
-func (f *brainFile) machineDiagram(name string, m machineEntry) Diagram {
+func machineDiagram(f *brainfile.File, name string, m brainfile.Machine) Diagram {
 	g := Diagram{Name: name, Machine: true}
 	for _, state := range m.States {
-		s := state.value
+		s := state.Value
 		details := slices.Concat(detail("enter", s.Enter), detail("do", s.Do), detail("exit", s.Exit))
-		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramState, Name: state.name.text, Details: details, Runs: f.nested(s.tasks())})
+		g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramState, Name: state.Name.Text, Details: details, Runs: f.Nested(s.Tasks())})
 	}
 	link := func(from int, target, label string) {
 		to := slices.IndexFunc(g.Nodes, func(n DiagramNode) bool { return n.Name == target })
 		if to < 0 {
-			to, g.Nodes = len(g.Nodes), append(g.Nodes, DiagramNode{Kind: DiagramEnd, Name: target})
+			to = len(g.Nodes)
+			g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramEnd, Name: target})
 		}
 		g.Edges = append(g.Edges, DiagramEdge{From: from, To: to, Label: label})
 	}
 	for i, state := range m.States {
-		for _, t := range state.value.Transitions {
+		for _, t := range state.Value.Transitions {
 			actions := strings.Join(detail(" / do", t.Do), "")
 			if leaves(t.Then) {
-				link(i, t.Then.text, t.reason()+actions)
+				link(i, t.Then.Text, t.Reason()+actions)
 			} else if actions != "" {
-				link(i, state.name.text, t.reason()+actions+", remain")
+				link(i, state.Name.Text, t.Reason()+actions+", remain")
 			}
 			if leaves(t.Else) {
-				link(i, t.Else.text, "not ("+t.reason()+")"+actions)
+				link(i, t.Else.Text, "not ("+t.Reason()+")"+actions)
 			}
 		}
 	}
 	g.Nodes = append(g.Nodes, DiagramNode{Kind: DiagramEnd, Name: "start"})
-	link(len(g.Nodes)-1, cmp.Or(m.Start.text, m.States[0].name.text), "")
+	link(len(g.Nodes)-1, cmp.Or(m.Start.Text, m.States[0].Name.Text), "")
 	return g
 }
 
-func leaves(target word) bool { return target.given() && target.text != fsm.Remain }
+func leaves(target brainfile.Word) bool { return target.Given() && target.Text != fsm.Remain }
 
 // detail returns one line of a label and a list, or none for an empty list.
-func detail(label string, words []word) []string {
+func detail(label string, words []brainfile.Word) []string {
 	if len(words) == 0 {
 		return nil
 	}
-	return []string{label + " " + strings.Join(factsOf(words), ", ")}
+	return []string{label + " " + strings.Join(brainfile.Facts(words), ", ")}
 }
