@@ -27,7 +27,8 @@ var rows = [][]string{
 	{"brain"},
 	{"client"},
 	{"internal/binding"},
-	{"internal/transport", "internal/formula"},
+	{"internal/transport"},
+	{"internal/formula"},
 	{"perception"},
 	{"nav", "influence"},
 	{"brain/goap", "brain/fsm", "brain/task", "internal/plansearch"},
@@ -41,11 +42,13 @@ var bottom = rows[len(rows)-1]
 
 // only lists all that some packages may import of this module, beside themselves.
 var only = map[string][]string{
-	"internal/arena": slices.Concat([]string{"protocol", "grid"}, bottom),
-	"nav":            {"grid"},
-	"influence":      {"grid"},
-	"brain/goap":     {"brain/task", "internal/plansearch"},
-	"brain/fsm":      {"brain/task"},
+	"internal/arena":        slices.Concat([]string{"protocol", "grid"}, bottom),
+	"internal/binding/file": slices.Concat([]string{"internal/formula", "protocol", "grid"}, bottom),
+	"internal/formula":      bottom,
+	"nav":                   {"grid"},
+	"influence":             {"grid"},
+	"brain/goap":            {"brain/task", "internal/plansearch"},
+	"brain/fsm":             {"brain/task"},
 }
 
 // mind is what must be a pure function of its input, and impure what would break that.

@@ -45,8 +45,7 @@ func (b *Bot) Act(act protocol.Act) bool {
 	if act.Pos.Present && !finite(act.Pos.Value.X, act.Pos.Value.Y) {
 		return false
 	}
-	switch act.Do {
-	case protocol.DoAttack, protocol.DoHeal, protocol.DoGather, protocol.DoBuild:
+	if act.Do.HasCooldown() {
 		if !b.Ready() {
 			return false
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/binding/live"
 	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -109,7 +110,7 @@ func testBody(t *testing.T, s *realServer) {
 
 	cutter := s.joinBare(t, room.Request{Method: "joinById", Target: red.welcome.Room, Options: map[string]any{"name": "Cutter"}})
 	for resumes := range 2 { // the second needs the new token
-		if err := cutter.Send("cut", red.conn.(*conn).room.Session); err != nil {
+		if err := cutter.Send("cut", red.conn.(*live.Conn).Info().Session); err != nil {
 			t.Fatal(err)
 		}
 		for _, err := red.conn.Receive(); err == nil; _, err = red.conn.Receive() {
@@ -208,7 +209,7 @@ func testFullAndEndedRooms(t *testing.T, s *realServer) {
 		if refusal, ok := errors.AsType[*protocol.Error](err); ok && refusal.Final() {
 			t.Fatal(err)
 		} else if err == nil {
-			if _ = c.Close(); c.(*conn).room.ID != hello.Room {
+			if _ = c.Close(); c.(*live.Conn).Info().Room != hello.Room {
 				return
 			}
 		}

@@ -11,12 +11,12 @@ import (
 	"github.com/squadmate/squadmate/internal/files/suggest"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // Scope gives the variables that a formula may use, each with its shape, or
 // nil where that is not known.
-type Scope map[string]*schema.Shape
+type Scope map[string]*tree.Shape
 
 // With returns a copy of s that has more variables.
 func (s Scope) With(more Scope) Scope {
@@ -27,7 +27,7 @@ func (s Scope) With(more Scope) Scope {
 
 // Check reports the variables and fields that f names but scope lacks. It
 // returns the shape of f's value, or nil if that is not known.
-func (f *Formula) Check(scope Scope) (*schema.Shape, error) {
+func (f *Formula) Check(scope Scope) (*tree.Shape, error) {
 	c := checker{formula: f}
 	for _, part := range f.parts {
 		_, err := part.Check(scope)
@@ -38,8 +38,8 @@ func (f *Formula) Check(scope Scope) (*schema.Shape, error) {
 }
 
 // ItemShape returns the shape of what [Items] finds in a value of the given shape.
-func ItemShape(shape *schema.Shape) *schema.Shape {
-	if shape == nil || shape.Kind == schema.Struct {
+func ItemShape(shape *tree.Shape) *tree.Shape {
+	if shape == nil || shape.Kind == tree.Struct {
 		return shape
 	}
 	return shape.Item
@@ -48,10 +48,10 @@ func ItemShape(shape *schema.Shape) *schema.Shape {
 type checker struct {
 	formula *Formula
 	errs    yamlfile.Errors
-	item    *schema.Shape // of # in the innermost loop
+	item    *tree.Shape // of # in the innermost loop
 }
 
-func (c *checker) shapeOf(node ast.Node, scope Scope) *schema.Shape {
+func (c *checker) shapeOf(node ast.Node, scope Scope) *tree.Shape {
 	switch n := node.(type) {
 	case *ast.IdentifierNode:
 		return c.variable(n, scope)
@@ -101,7 +101,7 @@ func childrenOf(node ast.Node) []ast.Node {
 	return nil
 }
 
-func (c *checker) variable(n *ast.IdentifierNode, scope Scope) *schema.Shape {
+func (c *checker) variable(n *ast.IdentifierNode, scope Scope) *tree.Shape {
 	shape, known := scope[n.Value]
 	if !known {
 		c.errs.Addf(c.formula.posAt(n.Location().From), `there is no variable %q here%s (text needs quotes of its own, as in '"%s"')`,
@@ -110,14 +110,14 @@ func (c *checker) variable(n *ast.IdentifierNode, scope Scope) *schema.Shape {
 	return shape
 }
 
-func (c *checker) member(n *ast.MemberNode, scope Scope) *schema.Shape {
+func (c *checker) member(n *ast.MemberNode, scope Scope) *tree.Shape {
 	owner := c.shapeOf(n.Node, scope)
 	c.shapeOf(n.Property, scope)
 	name, named := n.Property.(*ast.StringNode)
 	switch {
 	case owner == nil:
 		return nil
-	case owner.Item != nil && (owner.Kind == schema.Map || !named):
+	case owner.Item != nil && (owner.Kind == tree.Map || !named):
 		return owner.Item
 	case !named:
 		return nil
@@ -142,7 +142,7 @@ func lacks(name string, fields []string) string {
 	return textfile.Printable(text)
 }
 
-func (c *checker) call(name string, args []ast.Node, scope Scope) *schema.Shape {
+func (c *checker) call(name string, args []ast.Node, scope Scope) *tree.Shape {
 	if len(args) == 0 {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (c *checker) call(name string, args []ast.Node, scope Scope) *schema.Shape 
 	if slices.Contains(listBuiltins, name) {
 		c.item = item
 	}
-	var last *schema.Shape
+	var last *tree.Shape
 	for _, arg := range args[1:] {
 		last = c.shapeOf(arg, scope)
 	}
@@ -168,9 +168,9 @@ func (c *checker) call(name string, args []ast.Node, scope Scope) *schema.Shape 
 	return nil
 }
 
-func listOf(item *schema.Shape) *schema.Shape {
+func listOf(item *tree.Shape) *tree.Shape {
 	if item == nil {
 		return nil
 	}
-	return &schema.Shape{Kind: schema.Array, Item: item}
+	return &tree.Shape{Kind: tree.Array, Item: item}
 }

@@ -1,4 +1,4 @@
-// Package formula compiles and runs the expressions of a binding. They are
+// Package formula compiles and runs the expressions in users' files. They are
 // expr-lang expressions with a fixed set of functions, in which every step that
 // could take long is counted or replaced.
 package formula

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 type degrees struct{}
@@ -20,9 +20,9 @@ func (degrees) DirectionOf(angle float64) (x, y float64) {
 	return math.Cos(angle * math.Pi / 180), math.Sin(angle * math.Pi / 180)
 }
 
-var unit = schema.NewStruct(schema.Field{Name: "hp", Shape: &schema.Shape{}}, schema.Field{Name: "team"})
+var unit = tree.NewStruct(tree.Field{Name: "hp", Shape: &tree.Shape{}}, tree.Field{Name: "team"})
 
-var testScope = Scope{"m": nil, "many": nil, "units": {Kind: schema.Map, Item: unit}}
+var testScope = Scope{"m": nil, "many": nil, "units": {Kind: tree.Map, Item: unit}}
 
 // compile reads the value of the key f in a file.
 func compile(source string) (*Formula, error) {

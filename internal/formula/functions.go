@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 const anyArity = -1
@@ -115,7 +115,7 @@ func equal(a, b any) bool {
 		return ok && x == y
 	}
 	switch a.(type) {
-	case nil, bool, string, *schema.Object:
+	case nil, bool, string, tree.Object:
 		return a == b
 	}
 	return false

@@ -9,7 +9,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // ErrAbsent is in the chain of an error that may come from a value that was
@@ -168,11 +168,11 @@ func (m *Machine) field(from any, name string) (any, error) {
 			m.missedIn, m.missedName = from, name
 		}
 		return m.miss(), nil
-	case *schema.Object:
+	case tree.Object:
 		if value := from.Get(name); value != nil {
 			return value, nil
 		}
-		if from.Shape().Kind == schema.Map {
+		if from.Shape().Kind == tree.Map {
 			return m.miss(), nil
 		}
 		shape, found := from.Shape().LookupInFamily(name)

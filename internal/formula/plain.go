@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // Limits of a value that [Plain] copies.
@@ -80,7 +80,7 @@ func copyOfFields(value any) map[string]any {
 // allocates only for objects of the state.
 func IsCopy(copied, value any) bool {
 	switch value := value.(type) {
-	case *schema.Object:
+	case tree.Object:
 		fresh, err := Plain(value)
 		return err == nil && IsCopy(copied, fresh)
 	case []any:

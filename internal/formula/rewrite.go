@@ -15,10 +15,10 @@ import (
 )
 
 // machineName is the variable through which functions reach their [Machine].
-// Names that start with "$" cannot be written in a binding.
+// Names that start with "$" cannot be written in an expression.
 const machineName = "$machine"
 
-// The library's own functions that a binding may call.
+// The library's own functions that an expression may call.
 var (
 	listBuiltins   = []string{"all", "any", "none", "count", "sum", "filter", "map", "find", "findIndex", "sortBy"}
 	scalarBuiltins = []string{"abs", "ceil", "floor", "round", "int", "float", "upper", "lower", "trim", "trimPrefix", "trimSuffix", "replace", "indexOf"}

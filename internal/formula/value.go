@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/squadmate/squadmate/internal/files/textfile"
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // Number returns value as a float64, if it is a number.
@@ -73,7 +73,7 @@ func Describe(value any) string {
 }
 
 func asList(value any) ([]any, bool) {
-	if o, ok := value.(*schema.Object); ok && (o.Shape().Kind == schema.Array || o.Shape().Kind == schema.Set) {
+	if o, ok := value.(tree.Object); ok && (o.Shape().Kind == tree.Array || o.Shape().Kind == tree.Set) {
 		return o.Values(), true
 	}
 	list, ok := value.([]any)
@@ -107,7 +107,7 @@ func walk(value any, yield func(Key, any) bool) {
 		}
 		return
 	}
-	if o, ok := value.(*schema.Object); ok && o.Shape().Kind == schema.Struct {
+	if o, ok := value.(tree.Object); ok && o.Shape().Kind == tree.Struct {
 		yield(Key{}, value)
 		return
 	}
@@ -127,8 +127,8 @@ func entries(value any) (keys []string, values []any) {
 	switch from := value.(type) {
 	case []any:
 		return nil, from
-	case *schema.Object:
-		if from.Shape().Kind == schema.Struct {
+	case tree.Object:
+		if from.Shape().Kind == tree.Struct {
 			return nil, []any{from}
 		}
 		return from.Keys(), from.Values()
@@ -143,8 +143,8 @@ func entries(value any) (keys []string, values []any) {
 
 // Parts returns a struct's assigned fields, a map's entries, or a list's items with no keys.
 func Parts(value any) (keys []string, values []any) {
-	o, ok := value.(*schema.Object)
-	if !ok || o.Shape().Kind != schema.Struct {
+	o, ok := value.(tree.Object)
+	if !ok || o.Shape().Kind != tree.Struct {
 		return entries(value)
 	}
 	for i, field := range o.Values() {

@@ -16,7 +16,7 @@ func (n Names) Add(f *Formula) {
 }
 
 // Set gives a variable a value: nil, bool, float64, string, []any,
-// map[string]any or *schema.Object.
+// map[string]any or tree.Object.
 //
 // To pass a number or text as an interface allocates. The typed setters spare
 // that where no formula reads the variable, or where it has that value already.

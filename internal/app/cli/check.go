@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/brain"
-	"github.com/squadmate/squadmate/client/colyseus"
+	"github.com/squadmate/squadmate/client/binding"
 	"github.com/squadmate/squadmate/configs"
 	"github.com/squadmate/squadmate/grid/mapfile"
 	"github.com/squadmate/squadmate/internal/app/config"
@@ -94,14 +94,14 @@ func summarize[T interface{ Summary() string }](loaded T, err error) (string, er
 }
 
 func summarizeBinding(nameOrPath string) (string, error) {
-	binding, err := colyseus.Load(nameOrPath)
+	bound, err := binding.Load(nameOrPath)
 	if err != nil {
 		return "", err
 	}
-	if err := binding.Playable(); err != nil {
-		return fmt.Sprintf("%s\nenough for bot watch, but not to play: %v", binding.Summary(), err), nil
+	if err := bound.Playable(); err != nil {
+		return fmt.Sprintf("%s\nenough for bot watch, but not to play: %v", bound.Summary(), err), nil
 	}
-	return binding.Summary(), nil
+	return bound.Summary(), nil
 }
 
 // checkSettings does all that a run does before it connects.

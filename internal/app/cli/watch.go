@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/squadmate/squadmate/client/colyseus"
+	"github.com/squadmate/squadmate/client/binding"
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
 	"github.com/squadmate/squadmate/protocol"
@@ -23,7 +23,7 @@ func (c *watchCommand) run(ctx context.Context, in *invocation) error {
 	var settings config.Bots
 	settingsErr := in.env.Parse(&settings)
 	server, serverErr := launch.LoadServer(&settings)
-	binding, bindingErr := bindingToWatch(string(settings.Game))
+	bound, bindingErr := bindingToWatch(string(settings.Game))
 	if err := errors.Join(c.check(), settingsErr, serverErr, config.Blame("BOT_GAME", bindingErr)); err != nil {
 		return badInput(err)
 	}
@@ -36,8 +36,8 @@ func (c *watchCommand) run(ctx context.Context, in *invocation) error {
 		ctx, cancel = context.WithTimeout(ctx, settings.Duration)
 		defer cancel()
 	}
-	err := colyseus.Watch(ctx, binding, redactingWriter{in.Stdout, server.Redact}, colyseus.WatchOptions{
-		Options: colyseus.Options{URL: server.URL.String(), Header: server.Header, TLS: server.TLS},
+	err := binding.Watch(ctx, bound, redactingWriter{in.Stdout, server.Redact}, binding.WatchOptions{
+		Options: binding.Options{URL: server.URL.String(), Header: server.Header, TLS: server.TLS},
 		Hello:   hello, Every: c.Every, Items: c.Items, Once: c.Once,
 	})
 	if err != nil {
@@ -56,11 +56,11 @@ func (c *watchCommand) check() error {
 	return nil
 }
 
-func bindingToWatch(nameOrPath string) (*colyseus.Binding, error) {
+func bindingToWatch(nameOrPath string) (*binding.Binding, error) {
 	if nameOrPath == "" {
 		return nil, errors.New(`name a binding; a file with the lines "colyseus: 0.17" and "join: {room: ROOM_TYPE}" is enough to start`)
 	}
-	return colyseus.Load(nameOrPath)
+	return binding.Load(nameOrPath)
 }
 
 // redactingWriter hides the secrets that a game repeats. Each write must be whole lines.

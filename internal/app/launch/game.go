@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/client/colyseus"
+	"github.com/squadmate/squadmate/client/binding"
 	"github.com/squadmate/squadmate/grid/mapfile"
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/protocol"
@@ -46,14 +46,14 @@ func (p *Plan) chooseGame(own func(Server) (client.Game, error)) (client.Game, e
 }
 
 func (p *Plan) boundGame() (client.Game, error) {
-	binding, err := colyseus.Load(string(p.settings.Game))
+	bound, err := binding.Load(string(p.settings.Game))
 	if err == nil {
-		err = binding.Playable()
+		err = bound.Playable()
 	}
 	if err != nil || p.server.URL == nil {
 		return nil, config.Blame("BOT_GAME", err)
 	}
-	game, err := colyseus.NewGame(binding, colyseus.Options{URL: p.server.URL.String(), Header: p.server.Header, TLS: p.server.TLS, Logger: p.log})
+	game, err := binding.NewGame(bound, binding.Options{URL: p.server.URL.String(), Header: p.server.Header, TLS: p.server.TLS, Logger: p.log})
 	return game, config.Blame("BOT_SERVER_URL", err)
 }
 

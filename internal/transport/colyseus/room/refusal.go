@@ -25,7 +25,7 @@ const (
 	ReasonNoRoom                   // no room has that id
 	ReasonFull                     // no seat is free just now
 	ReasonAuth
-	ReasonPassing // the seat expired, or the server is busy
+	ReasonTemporary // the seat expired, or the server is busy
 )
 
 // Reason says what kind of refusal r is.
@@ -44,13 +44,13 @@ func (r *Refusal) Reason() Reason {
 	case 4215, 525, http.StatusUnauthorized, http.StatusForbidden:
 		return ReasonAuth
 	case 4214, 524, http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		return ReasonPassing
+		return ReasonTemporary
 	}
 	switch {
 	case says("already full"):
 		return ReasonFull
 	case says("seat reservation expired"), says("shutting down"), says("ipc_timeout"):
-		return ReasonPassing
+		return ReasonTemporary
 	}
 	return ReasonGame
 }

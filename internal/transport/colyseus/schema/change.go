@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/squadmate/squadmate/internal/formula/tree"
+)
 
 // Operations. Adding and deleting are bits, which the others combine.
 const (
@@ -16,12 +20,12 @@ const (
 // change applies one operation to o.
 func (s *State) change(r *Reader, o *Object) {
 	switch op := r.Byte(); {
-	case o.shape.Kind == Struct:
+	case o.shape.Kind == tree.Struct:
 		s.changeField(r, o, op&(opAdd|opDelete), int(op&^(opAdd|opDelete)))
 	case op == opClear:
 		o.clear()
 		s.dropped = true
-	case o.shape.Kind == Array && s.version >= 3:
+	case o.shape.Kind == tree.Array && s.version >= 3:
 		s.changeArray(r, o, op)
 	default:
 		s.changeSlot(r, o, op)
@@ -50,7 +54,7 @@ func (s *State) changeSlot(r *Reader, o *Object, op byte) {
 		s.dropped = true
 		return
 	}
-	key, keyed := "", o.shape.Kind == Map && op&opAdd != 0
+	key, keyed := "", o.shape.Kind == tree.Map && op&opAdd != 0
 	if keyed {
 		key = r.Text()
 	}
@@ -60,12 +64,12 @@ func (s *State) changeSlot(r *Reader, o *Object, op byte) {
 		return
 	case found && (!keyed || o.keys[i] == key):
 		o.values[i] = value
-	case o.shape.Kind == Map && !keyed:
+	case o.shape.Kind == tree.Map && !keyed:
 		return // a change to an entry that this client never had
 	default:
 		i = s.addSlot(o, slot, key, value)
 	}
-	if item, ok := value.(*Object); ok && o.shape.Kind == Map {
+	if item, ok := value.(*Object); ok && o.shape.Kind == tree.Map {
 		item.key = o.keys[i]
 	}
 }

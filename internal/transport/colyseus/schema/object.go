@@ -1,13 +1,15 @@
 package schema
 
-import "slices"
+import (
+	"slices"
 
-// Object is a struct or a collection of the state. The values in it are nil,
-// bool, float64, string and *Object. Objects may be shared and form cycles, and
-// they change with each frame that is applied.
+	"github.com/squadmate/squadmate/internal/formula/tree"
+)
+
+// Object is a [tree.Object] of a room's state. It changes with each frame that is applied.
 type Object struct {
 	id     int
-	shape  *Shape
+	shape  *tree.Shape
 	key    string         // in the map that last took it
 	values []any          // fields in wire order, or items
 	slots  []int          // ascending, beside values; unused in structs and positional arrays
@@ -17,14 +19,11 @@ type Object struct {
 	mark   uint64         // the last sweep that reached it
 }
 
-// ID returns the server's number for o, which lasts as long as o does.
-func (o *Object) ID() int { return o.id }
-
 // Shape returns o's type.
-func (o *Object) Shape() *Shape { return o.shape }
+func (o *Object) Shape() *tree.Shape { return o.shape }
 
-// Key returns the key under which a map last took o, or "".
-func (o *Object) Key() string { return o.key }
+// Identity returns the key under which a map last held o, or "", and the server's number for o.
+func (o *Object) Identity() (key string, id int) { return o.key, o.id }
 
 // Values returns a collection's items, or a struct's fields with nil for those
 // never assigned. The slice is o's own.
@@ -35,7 +34,7 @@ func (o *Object) Keys() []string { return o.keys }
 
 // Get returns a struct's field or a map's entry, or nil.
 func (o *Object) Get(name string) any {
-	if i, ok := o.shape.positions[name]; ok {
+	if i, ok := o.shape.Position(name); ok {
 		return o.values[i]
 	}
 	if slot, ok := o.slotOf[name]; ok {
@@ -51,13 +50,14 @@ func (o *Object) clear() {
 
 func (o *Object) insertSlot(i, slot int, key string, value any) {
 	o.slots, o.values = slices.Insert(o.slots, i, slot), slices.Insert(o.values, i, value)
-	if o.shape.Kind != Map {
+	if o.shape.Kind != tree.Map {
 		return
 	}
 	if o.slotOf == nil {
 		o.slotOf = map[string]int{}
 	}
-	o.keys, o.slotOf[key] = slices.Insert(o.keys, i, key), slot
+	o.keys = slices.Insert(o.keys, i, key)
+	o.slotOf[key] = slot
 }
 
 func (o *Object) removeSlot(slot int) {
@@ -66,14 +66,15 @@ func (o *Object) removeSlot(slot int) {
 		return
 	}
 	o.slots, o.values = slices.Delete(o.slots, i, i+1), slices.Delete(o.values, i, i+1)
-	if o.shape.Kind == Map {
+	if o.shape.Kind == tree.Map {
 		delete(o.slotOf, o.keys[i])
 		o.keys = slices.Delete(o.keys, i, i+1)
 	}
 }
 
 func (o *Object) closeGaps() {
-	o.values, o.gaps = slices.DeleteFunc(o.values, func(value any) bool { return value == nil }), false
+	o.values = slices.DeleteFunc(o.values, func(value any) bool { return value == nil })
+	o.gaps = false
 }
 
 // shrink gives back the room that a collection needed when it was larger.

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // Limits on a reflection.
@@ -25,18 +28,19 @@ func New(version int, reflection []byte) (*State, error) {
 	if len(declared) > maxTypes {
 		return nil, fmt.Errorf("the state has %d types; the limit is %d", len(declared), maxTypes)
 	}
-	d := declarations{byID: map[int]*Object{}, shapes: map[int]*Shape{}}
+	d := declarations{byID: map[int]*Object{}, shapes: map[int]*tree.Shape{}}
 	for _, declaration := range declared {
 		id := idIn(declaration, "id")
-		d.byID[id], d.shapes[id] = declaration, &Shape{Kind: Struct}
+		d.byID[id], d.shapes[id] = declaration, &tree.Shape{Kind: tree.Struct}
 	}
-	ordered := make([]*Shape, len(declared))
+	ordered := make([]*tree.Shape, len(declared))
 	for i, declaration := range declared {
 		fields, err := d.fieldsOf(declaration)
 		if err != nil {
 			return nil, err
 		}
-		ordered[i] = d.shapes[idIn(declaration, "id")].setFields(fields)
+		ordered[i] = d.shapes[idIn(declaration, "id")]
+		ordered[i].SetFields(fields)
 	}
 	linkSubclasses(ordered)
 	root := d.shapes[max(idIn(description.root, "rootType"), 0)]
@@ -47,29 +51,29 @@ func New(version int, reflection []byte) (*State, error) {
 }
 
 // reflectionShape returns the layout of a reflection, which is itself a state.
-func reflectionShape(version int) *Shape {
+func reflectionShape(version int) *tree.Shape {
 	text, id := primitives["string"], primitives["number"]
-	field := []Field{{"name", text}, {"type", text}, {"referencedType", id}}
+	fieldLayout := []tree.Field{field("name", text), field("type", text), field("referencedType", id)}
 	if version >= 5 {
 		wide, small := primitives["float64"], primitives["uint8"]
-		scale := NewStruct(Field{"min", wide}, Field{"max", wide}, Field{"bits", small}, Field{"mode", small})
-		field = append(field, Field{"childPrimitive", text}, Field{"quantized", scale})
+		scale := tree.NewStruct(field("min", wide), field("max", wide), field("bits", small), field("mode", small))
+		fieldLayout = append(fieldLayout, field("childPrimitive", text), field("quantized", scale))
 	}
-	declaration := []Field{{"id", id}}
+	typeLayout := []tree.Field{field("id", id)}
 	if version >= 3 {
-		declaration = append(declaration, Field{"extendsId", id})
+		typeLayout = append(typeLayout, field("extendsId", id))
 	}
-	declaration = append(declaration, Field{"fields", &Shape{Kind: Array, Item: NewStruct(field...)}})
-	return NewStruct(Field{"types", &Shape{Kind: Array, Item: NewStruct(declaration...)}}, Field{"rootType", id})
+	typeLayout = append(typeLayout, field("fields", &tree.Shape{Kind: tree.Array, Item: tree.NewStruct(fieldLayout...)}))
+	return tree.NewStruct(field("types", &tree.Shape{Kind: tree.Array, Item: tree.NewStruct(typeLayout...)}), field("rootType", id))
 }
 
 type declarations struct {
 	byID   map[int]*Object
-	shapes map[int]*Shape
+	shapes map[int]*tree.Shape
 }
 
 // fieldsOf returns a type's fields, after those that it inherits.
-func (d *declarations) fieldsOf(declaration *Object) ([]Field, error) {
+func (d *declarations) fieldsOf(declaration *Object) ([]tree.Field, error) {
 	var declared []*Object
 	for depth := 0; declaration != nil; depth++ {
 		declared = append(itemsOf(declaration, "fields"), declared...)
@@ -81,20 +85,20 @@ func (d *declarations) fieldsOf(declaration *Object) ([]Field, error) {
 		}
 		declaration = d.byID[idIn(declaration, "extendsId")]
 	}
-	fields := make([]Field, len(declared))
+	fields := make([]tree.Field, len(declared))
 	for i, field := range declared {
 		name, _ := field.Get("name").(string)
 		shape := d.shapeOf(field)
 		if shape == nil {
 			return nil, fmt.Errorf("the field %.64q has the type %.64q, which cannot be read", name, textIn(field, "type"))
 		}
-		fields[i] = Field{name, shape}
+		fields[i] = tree.Field{Name: name, Shape: shape}
 	}
 	return fields, nil
 }
 
 // shapeOf returns nil for a type that it does not know.
-func (d *declarations) shapeOf(field *Object) *Shape {
+func (d *declarations) shapeOf(field *Object) *tree.Shape {
 	name, itemName, _ := strings.Cut(textIn(field, "type"), ":")
 	referenced := d.shapes[idIn(field, "referencedType")]
 	if scale, ok := field.Get("quantized").(*Object); ok {
@@ -114,11 +118,11 @@ func (d *declarations) shapeOf(field *Object) *Shape {
 	if item == nil {
 		return nil
 	}
-	return &Shape{Kind: kind, Item: item}
+	return &tree.Shape{Kind: kind, Item: item}
 }
 
 // quantizedShape reads whole steps between two bounds.
-func quantizedShape(scale *Object) *Shape {
+func quantizedShape(scale *Object) *tree.Shape {
 	low, _ := scale.Get("min").(float64)
 	high, _ := scale.Get("max").(float64)
 	bits := idIn(scale, "bits")
@@ -136,15 +140,25 @@ func quantizedShape(scale *Object) *Shape {
 	return numberShape(func(r *Reader) float64 { return low + float64(float64(r.unsigned(bits/8))/steps*(high-low)) })
 }
 
-func linkSubclasses(shapes []*Shape) {
+func linkSubclasses(shapes []*tree.Shape) {
 	for _, parent := range shapes {
 		for _, shape := range shapes {
-			if shape.extends(parent) {
-				parent.subclasses, shape.ancestors = append(parent.subclasses, shape), append(shape.ancestors, parent)
+			if extends(shape, parent) {
+				parent.AddSubclass(shape)
 			}
 		}
 	}
 }
+
+// extends reports whether shape may be a subclass of parent. Schema 1 and 2 do
+// not say who inherits from whom, so it goes by the leading fields.
+func extends(shape, parent *tree.Shape) bool {
+	sameName := func(a, b tree.Field) bool { return a.Name == b.Name }
+	inherited := len(parent.Fields)
+	return inherited > 0 && len(shape.Fields) > inherited && slices.EqualFunc(shape.Fields[:inherited], parent.Fields, sameName)
+}
+
+func field(name string, shape *tree.Shape) tree.Field { return tree.Field{Name: name, Shape: shape} }
 
 func itemsOf(o *Object, name string) []*Object {
 	var items []*Object

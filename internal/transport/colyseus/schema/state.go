@@ -2,7 +2,11 @@
 // 5 encodes it, from the reflection that the server sends when a client joins.
 package schema
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/squadmate/squadmate/internal/formula/tree"
+)
 
 // Limits on what a server can make a client hold and do.
 const (
@@ -26,7 +30,7 @@ const (
 // State is a room's state. It is not safe for concurrent use.
 type State struct {
 	version int
-	types   map[int]*Shape
+	types   map[int]*tree.Shape
 	root    *Object
 	objects map[int]*Object
 	strict  bool // refuse changes to unknown objects
@@ -39,13 +43,13 @@ type State struct {
 	pending []*Object // the sweep's stack
 }
 
-func newState(version int, root *Shape, types map[int]*Shape) *State {
+func newState(version int, root *tree.Shape, types map[int]*tree.Shape) *State {
 	s := &State{version: version, types: types}
 	s.reset(root)
 	return s
 }
 
-func (s *State) reset(root *Shape) {
+func (s *State) reset(root *tree.Shape) {
 	s.objects, s.bytes = map[int]*Object{}, 0
 	s.root = s.newObject(0, root)
 }
@@ -122,7 +126,7 @@ func (s *State) switchTo(r *Reader) *Object {
 	return s.root
 }
 
-func (s *State) newObject(id int, shape *Shape) *Object {
+func (s *State) newObject(id int, shape *tree.Shape) *Object {
 	o := &Object{id: id, shape: shape, values: make([]any, len(shape.Fields))}
 	s.objects[id] = o
 	s.bytes += objectBytes + valueBytes*len(o.values)
@@ -130,9 +134,9 @@ func (s *State) newObject(id int, shape *Shape) *Object {
 }
 
 // readValue reads a primitive, or a reference to an object that may be new.
-func (s *State) readValue(r *Reader, shape *Shape, op byte) any {
-	if shape.read != nil {
-		value := shape.read(r)
+func (s *State) readValue(r *Reader, shape *tree.Shape, op byte) any {
+	if read, ok := shape.Encoding.(readPrimitive); ok {
+		value := read(r)
 		if text, ok := value.(string); ok {
 			s.bytes += len(text)
 		}
@@ -140,13 +144,13 @@ func (s *State) readValue(r *Reader, shape *Shape, op byte) any {
 	}
 	s.dropped = true
 	id, named := r.Index(), false
-	if shape.Kind == Struct && op&opAdd != 0 && r.accept(subclassTag) {
+	if shape.Kind == tree.Struct && op&opAdd != 0 && r.accept(subclassTag) {
 		if subclass := s.types[r.Index()]; subclass != nil {
 			shape, named = subclass, true
 		}
 	}
 	known := s.objects[id]
-	if known == s.root && shape.Kind != Struct {
+	if known == s.root && shape.Kind != tree.Struct {
 		r.failf("a collection has the id of the root")
 		return nil
 	}
@@ -157,7 +161,7 @@ func (s *State) readValue(r *Reader, shape *Shape, op byte) any {
 }
 
 // fits tells an object that is sent again from a new one with a reused id.
-func (o *Object) fits(shape *Shape, exactly bool) bool {
+func (o *Object) fits(shape *tree.Shape, exactly bool) bool {
 	if exactly {
 		return o.shape == shape
 	}

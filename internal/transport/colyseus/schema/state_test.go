@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/squadmate/squadmate/internal/formula/tree"
 )
 
 // frame joins bytes, given as ints, and strings.
@@ -61,7 +63,7 @@ func testState(t testing.TB, version int, frames ...[]byte) *State {
 func ids(o any) string {
 	var found []int
 	for _, item := range o.(*Object).Values() {
-		found = append(found, item.(*Object).ID())
+		found = append(found, item.(*Object).id)
 	}
 	return fmt.Sprint(found)
 }
@@ -117,7 +119,7 @@ func TestShortLivedEntriesLeaveNothingBehind(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if byKey := s.Root().Get("byKey").(*Object); s.Objects() != 3 || len(byKey.slotOf) != 1 || byKey.Get("99999").(*Object).Key() != "99999" {
+	if byKey := s.Root().Get("byKey").(*Object); s.Objects() != 3 || len(byKey.slotOf) != 1 || byKey.Get("99999").(*Object).key != "99999" {
 		t.Errorf("%d objects and %d keys are left", s.Objects(), len(byKey.slotOf))
 	}
 }
@@ -177,7 +179,7 @@ func FuzzState(f *testing.F) {
 			}
 		}
 		for _, o := range s.objects {
-			if o.shape.Kind == Map && (len(o.keys) != len(o.values) || len(o.slotOf) != len(o.values)) {
+			if o.shape.Kind == tree.Map && (len(o.keys) != len(o.values) || len(o.slotOf) != len(o.values)) {
 				t.Fatalf("a map has %d values, %d keys and %d slots", len(o.values), len(o.keys), len(o.slotOf))
 			}
 			for i, key := range o.keys {

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/binding/file"
+	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/transport"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// maxWaiting is how many events and lines of chat messages may bring in one tick.
+const maxWaiting = 256
+
+// inbox holds what messages have brought.
+type inbox struct {
+	kept      map[string]any
+	keptBytes int
+	events    []protocol.Event
+	lines     []chatLine
+	watched   map[*file.Handler]*watchedItems // for each "added" that has been read
+}
+
+// watchedItems counts the items of a collection at the last two ticks.
+type watchedItems struct{ now, before map[gameKey]int }
+
+// Receive takes in a message from the game.
+func (s *Session) Receive(message transport.Message, now time.Time) {
+	s.setTime(now)
+	for i := range s.binding.Receive {
+		if h := &s.binding.Receive[i]; h.Message.Value == message.Type {
+			s.handle(h, message.Payload())
+		}
+	}
+}
+
+// Unreadable notes that a message of a type could not be decoded.
+func (s *Session) Unreadable(messageType any, why error) {
+	s.eval.warnOnce(&s.inbox, s.binding.PosOf("receive").Errorf("message %.64q: %w", formula.Text(messageType), why))
+}
+
+// readAdded treats each new item of a watched collection as a message. Those
+// that were there before the bot came are history.
+func (s *Session) readAdded() {
+	for i := range s.binding.Receive {
+		h := &s.binding.Receive[i]
+		if h.Added == nil {
+			continue
+		}
+		w, looked := s.inbox.watched[h]
+		if !looked {
+			w = &watchedItems{map[gameKey]int{}, map[gameKey]int{}}
+			s.inbox.watched[h] = w
+		}
+		w.now, w.before = w.before, w.now
+		clear(w.now)
+		for place, item := range formula.Items(s.eval.value(h.Added)) {
+			key := naturalKey(place, item)
+			if !place.Named && formula.IsScalar(item) {
+				key = keyOf(item)
+			}
+			w.now[key]++
+			if looked && w.now[key] > w.before[key] {
+				s.handle(h, item)
+			}
+		}
+	}
+}
+
+func (s *Session) handle(h *file.Handler, message any) {
+	e := &s.eval
+	e.lenient = true
+	defer func() { e.lenient = s.options.Lenient }()
+	e.Set("message", message)
+	if h.Each != nil {
+		for _, item := range e.items(h.Each, h.When) {
+			s.apply(h, item)
+		}
+	} else if e.truth(h.When, true) {
+		s.apply(h, message)
+	}
+}
+
+func (s *Session) apply(h *file.Handler, subject any) {
+	if h.Drop != nil {
+		s.drop(h.Drop)
+	}
+	if h.Keep != nil {
+		s.keep(h, subject)
+	}
+	if len(s.inbox.events)+len(s.inbox.lines) >= maxWaiting {
+		s.eval.warnOnce(h, h.Pos.Errorf("more than the limit of %d events came in one tick; the rest are dropped", maxWaiting))
+		return
+	}
+	if c := h.Chat; c != nil {
+		from, text := s.eval.asText(c.From, s.eval.required(c.From)), s.eval.asText(c.Text, s.eval.required(c.Text))
+		s.inbox.lines = append(s.inbox.lines, chatLine{from, clip(text, maxTextBytes)})
+	}
+	if h.Event != nil {
+		switch event := s.event(h.Event); {
+		case event.Type == protocol.EventSound && !event.Pos.Present:
+			s.eval.warnOnce(h.Event, h.Event.Type.Errorf(`a sound was left out, since neither "x" and "y" nor "from" gave it a place`))
+		case event.Type == protocol.EventDied && event.ID == 0:
+			s.eval.warnOnce(h.Event, h.Event.Type.Errorf(`a death was left out, since "id" named nobody`))
+		default:
+			s.inbox.events = append(s.inbox.events, event)
+		}
+	}
+}
+
+func (s *Session) event(h *file.Event) protocol.Event {
+	e := &s.eval
+	event := protocol.Event{
+		Type: protocol.EventType(h.Type.Text), From: s.player(h.From), ID: s.player(h.ID), By: s.player(h.By),
+		Damage: e.number(h.Damage).Value, What: e.text(h.What), Data: e.data(h.Data),
+	}
+	from := s.scene.find(event.From)
+	if pos, placed := e.point(h.X, h.Y); placed && inBounds(s.coordinates.pointIn(pos)) {
+		event.Pos = protocol.Some(s.coordinates.pointIn(pos))
+	} else if from != nil {
+		event.Pos = protocol.Some(from.Pos)
+	}
+	if event.Type == protocol.EventSound && from != nil {
+		event.Team = from.Team
+	}
+	if event.Type == protocol.EventHit && event.Pos.Present { // a hit gives a direction, never a place
+		event.Angle = protocol.Some(event.Pos.Value.Sub(s.scene.self.Pos).Angle())
+		event.Pos = protocol.Optional[grid.Vec]{}
+	}
+	return event
+}
+
+// takeEvents appends the waiting events, and what the waiting chat amounts to.
+func (s *Session) takeEvents(events []protocol.Event) []protocol.Event {
+	events = append(events, s.inbox.events...)
+	for _, line := range s.inbox.lines {
+		events = s.readChatLine(events, line)
+	}
+	s.inbox.events = s.inbox.events[:0]
+	s.inbox.lines = s.inbox.lines[:0]
+	return events
+}

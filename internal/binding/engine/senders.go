@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/binding/file"
+	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/transport"
+)
+
+// maxCatchUp is how many steps a late sender makes up for; it skips the rest.
+const maxCatchUp = 3
+
+// defaultRates are messages a second. Held inputs and acts follow the ticks.
+var defaultRates = map[string]float64{file.ModeHeld: 120, file.ModeAct: 120, file.ModeOnce: 2, file.ModeSay: 2}
+
+// senderState is the running state of a sender.
+type senderState struct {
+	stale    bool // the controls have changed since it last looked
+	stepping bool
+	actDue   bool
+	holding  bool // the game still has the input in held
+	held     any
+	wasTrue  bool // "when", for a message that is sent once
+	lines    []string
+	dither   dither
+	seq      float64
+	lastAt   time.Time
+	nextAt   time.Time // no message before this
+}
+
+// Inputs returns the messages that are due, and when to call again unless a
+// command comes first; zero is never. The slice lasts until the next call. An
+// error is a mistake in the binding.
+func (s *Session) Inputs(now time.Time) ([]transport.Message, time.Time, error) {
+	next := s.advanceControls(now)
+	variablesSet := false
+	s.inputs = s.inputs[:0]
+	s.arguments = s.arguments[:0]
+	for i := range s.controls.senders {
+		spec, state := &s.binding.Send[i], &s.controls.senders[i]
+		for state.pending(spec.Mode) && !now.Before(state.nextAt) && s.eval.err == nil {
+			if !variablesSet {
+				s.setTime(now)
+				s.setControlVariables()
+				variablesSet = true
+			}
+			if input, due := s.trySend(spec, state, now); due {
+				s.inputs = append(s.inputs, input)
+			}
+		}
+		if state.pending(spec.Mode) {
+			next = earlier(next, state.nextAt)
+		}
+	}
+	return s.inputs, next, s.eval.err
+}
+
+// wakeOnceSenders lets the messages that are sent once go out, since a game
+// may want one before it gives the bot a body.
+func (s *Session) wakeOnceSenders() {
+	for i := range s.controls.senders {
+		if s.binding.Send[i].Mode == file.ModeOnce {
+			s.controls.senders[i].stale = true
+		}
+	}
+}
+
+func (state *senderState) pending(mode string) bool {
+	switch mode {
+	case file.ModeAct:
+		return state.actDue
+	case file.ModeSay:
+		return len(state.lines) > 0
+	}
+	return state.stale || state.stepping
+}
+
+// trySend returns a sender's message, if one is due.
+func (s *Session) trySend(spec *file.Sender, state *senderState, now time.Time) (transport.Message, bool) {
+	e := &s.eval
+	period := seconds(1 / cmp.Or(spec.Rate, defaultRates[spec.Mode]))
+	state.stale, state.actDue = false, false
+	s.setSenderVariables(spec, state, period, now)
+	due := e.truth(spec.When, true)
+	switch spec.Mode {
+	case file.ModeHeld:
+		state.holding = state.holding && due
+	case file.ModeOnce:
+		due, state.wasTrue = due && !state.wasTrue, due
+	case file.ModeStepped:
+		state.scheduleStep(period, now)
+		state.stepping = due || s.controls.move != grid.Vec{}
+	}
+	if !due {
+		return transport.Message{}, false
+	}
+	payload, ok := e.attempt(spec.Payload)
+	if !ok || spec.Mode == file.ModeHeld && state.holding && formula.IsCopy(state.held, payload) {
+		return transport.Message{}, false
+	}
+	if payload, ok = e.asPlain(spec.Payload, payload); !ok {
+		return transport.Message{}, false
+	}
+	state.holding = true
+	state.held = payload
+	state.lastAt = now
+	state.seq++
+	if spec.Mode != file.ModeStepped {
+		state.nextAt = now.Add(period)
+	}
+	s.acks.stamped(e.number(spec.Stamp))
+	message := transport.Message{Type: spec.Message.Value}
+	if spec.Payload != nil {
+		s.arguments = append(s.arguments, payload)
+		message.Args = s.arguments[len(s.arguments)-1:]
+	}
+	return message, true
+}
+
+// scheduleStep keeps to the rate whatever the timer's jitter.
+func (state *senderState) scheduleStep(period time.Duration, now time.Time) {
+	if !state.stepping || now.Sub(state.nextAt) >= maxCatchUp*period {
+		state.nextAt = now
+	}
+	state.nextAt = state.nextAt.Add(period)
+}
+
+// setSenderVariables sets the variables that differ from sender to sender.
+func (s *Session) setSenderVariables(spec *file.Sender, state *senderState, period time.Duration, now time.Time) {
+	e := &s.eval
+	move := state.dither.next(s.binding.Movement, s.coordinates.flip(s.controls.move))
+	e.setPoint("move", move)
+	e.Set("moving", move != grid.Vec{})
+	e.SetNumber("seq", state.seq+1)
+	if spec.Mode != file.ModeStepped {
+		period = min(now.Sub(state.lastAt), commandLife)
+	}
+	e.SetNumber("dt", period.Seconds())
+	if spec.Mode == file.ModeSay {
+		e.SetText("text", state.lines[0])
+		state.lines = state.lines[1:]
+	}
+}

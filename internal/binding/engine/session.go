@@ -1,0 +1,228 @@
+// Package engine turns a game's state and messages into perceptions, and a
+// bot's commands into the game's messages, as a binding describes. It has no
+// socket and no clock of its own.
+package engine
+
+import (
+	"strings"
+	"time"
+
+	"github.com/squadmate/squadmate/internal/binding/file"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/transport"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// How long a session waits after its first tick.
+const (
+	bodyWait  = 2 * time.Second  // for its body, so that the welcome can name a team
+	worldWait = 10 * time.Second // for its id and the world's size
+)
+
+// Options say which bot has joined which room.
+type Options struct {
+	Hello     protocol.Hello
+	Room      string
+	SessionID string
+	LocalBots *LocalBots
+	Warn      func(error) // hears once of each formula that could not be used
+	Lenient   bool        // a mistake in the binding is only a warning
+}
+
+// Session is one bot's view of one room. It is not safe for concurrent use.
+type Session struct {
+	binding     *file.Binding
+	options     Options
+	eval        evaluator
+	coordinates *coordinates
+
+	state    tree.Object
+	id       protocol.ID
+	began    time.Time
+	welcomed bool
+	world    worldKey
+
+	scene, previous scene
+	playing         bool
+	roster          rosterKeeper
+	inbox           inbox
+	controls        controls
+	acks            ackTracker
+
+	perception protocol.Perception
+	messages   []protocol.Message
+	inputs     []transport.Message
+	arguments  []any            // of inputs
+	encoder    protocol.Encoder // of dropOversizedData
+	encoded    []byte
+}
+
+// NewSession returns a session, which counts among the local bots until [Session.Leave].
+func NewSession(b *file.Binding, options Options) *Session {
+	s := &Session{binding: b, options: options, coordinates: newCoordinates(b.Units), id: playerID(options.SessionID)}
+	s.eval = evaluator{Machine: formula.NewMachine(s.coordinates, b.Variables), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
+	s.inbox.kept = map[string]any{}
+	s.inbox.watched = map[*file.Handler]*watchedItems{}
+	s.controls.senders = make([]senderState, len(b.Send))
+	s.acks.delay = b.Period() / 2
+	if b.Self.Delay != nil {
+		s.acks.delay = seconds(*b.Self.Delay)
+	}
+	setIdentity(s.eval.Machine, &options.Hello)
+	s.eval.Set("session", options.SessionID)
+	s.eval.Set("kept", s.inbox.kept)
+	s.eval.Set("playing", false)
+	s.eval.Set("alive", false)
+	options.LocalBots.add(s.botKey(), s)
+	return s
+}
+
+func (s *Session) botKey() botKey { return botKey{s.options.Room, s.id} }
+
+// Leave ends the session's pairing.
+func (s *Session) Leave(now time.Time) { s.options.LocalBots.remove(s.botKey(), s, now) }
+
+// SetState gives the root of the room's state, whenever that is a new object.
+func (s *Session) SetState(root tree.Object) {
+	s.state = root
+	s.eval.Set("state", root)
+}
+
+// State returns what [Session.SetState] last gave, or nil.
+func (s *Session) State() tree.Object { return s.state }
+
+// SetPing gives the time of a round trip to the server.
+func (s *Session) SetPing(roundTrip time.Duration) { s.acks.roundTrip = roundTrip }
+
+func (s *Session) setTime(now time.Time) { s.eval.SetNumber("now", float64(now.UnixMilli())) }
+
+// Perceive returns what the bot is told in a tick: perhaps a Welcome and a
+// Roster, then a Perception; or nothing, while the state lacks what a Welcome
+// needs. The slice and the Perception last until the next call. An error is a
+// mistake in the binding. After nothing, call [Session.Inputs].
+func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error) {
+	if s.began.IsZero() {
+		s.began = now
+	}
+	s.messages = s.messages[:0]
+	s.setTime(now)
+	if !s.welcomed {
+		s.wakeOnceSenders()
+	}
+	world, ready := s.measureWorld(now)
+	if !ready || !s.identify(now) {
+		return nil, s.eval.err
+	}
+	wasPlaying := s.playing
+	s.playing = s.eval.truth(s.binding.Playing, true)
+	s.eval.Set("playing", s.playing)
+	s.readScene()
+	if !s.expectBody(now) {
+		return nil, s.eval.err
+	}
+	if !s.welcomed || world != s.world {
+		s.messages = append(s.messages, s.welcome(world))
+		s.welcomed = true
+		s.world = world
+		s.roster.sent = nil
+		wasPlaying = false
+	}
+	if roster := s.changedRoster(); roster != nil {
+		s.messages = append(s.messages, roster)
+	}
+	if s.playing != wasPlaying || s.scene.self.Alive() != s.previous.self.Alive() {
+		s.controls.repeatHeld()
+	}
+	s.fillPerception(tick, now, wasPlaying && s.playing)
+	s.messages = append(s.messages, &s.perception)
+	return s.messages, s.eval.err
+}
+
+// identify finds the bot's own id, and reports whether there is one yet.
+func (s *Session) identify(now time.Time) bool {
+	f := s.binding.Self.ID
+	if f == nil {
+		return true
+	}
+	id := s.player(f)
+	if id == 0 {
+		s.giveUpAfterWait(f, "the bot's id", now)
+		return s.welcomed
+	}
+	if id != s.id {
+		s.Leave(now)
+		s.id = id
+		s.welcomed = false
+		s.options.LocalBots.add(s.botKey(), s)
+	}
+	return true
+}
+
+func (s *Session) giveUpAfterWait(f file.Expr, what string, now time.Time) {
+	if !s.welcomed && now.Sub(s.began) > worldWait {
+		s.eval.fail(f, f.Errorf("%s is still not known after %v", what, worldWait))
+	}
+}
+
+// expectBody reports whether to go on: the bot has a body, or has waited for one.
+func (s *Session) expectBody(now time.Time) bool {
+	if s.scene.hasBody || len(s.binding.Players) == 0 {
+		s.eval.warned[s] = true
+		return true
+	}
+	if now.Sub(s.began) > worldWait && !s.eval.warned[s] {
+		var ids []string
+		for i := range min(s.scene.players, 8) {
+			ids = append(ids, textfile.Quote(s.scene.bodies[i].key.String()))
+		}
+		s.eval.warnOnce(s, s.binding.Players[0].Traits.Source.From.Errorf(
+			`no player has had the bot's id for %v; its session is %q and the ids are [%s]; check "id" here and under "self"`,
+			worldWait, s.options.SessionID, strings.Join(ids, ", ")))
+	}
+	return s.welcomed || now.Sub(s.began) >= bodyWait
+}
+
+func (s *Session) fillPerception(tick int64, now time.Time, midRound bool) {
+	p := &s.perception
+	p.Tick = tick
+	p.Phase = protocol.PhaseWait
+	if s.playing {
+		p.Phase = protocol.PhasePlay
+	}
+	p.Self.CopyFrom(&s.scene.self.Entity)
+	p.Self.Items = p.Self.Items[:0]
+	p.Self.Cooldown = max(s.controls.readyAt.Sub(now).Seconds(), 0)
+	var applied protocol.Optional[float64]
+	if s.scene.hasBody {
+		p.Self.Items = s.eval.quantities(p.Self.Items, s.binding.Self.Items)
+		p.Self.Cooldown = max(p.Self.Cooldown, min(s.eval.number(s.binding.Self.Cooldown).Value, maxCooldown))
+		applied = s.eval.number(s.binding.Self.Ack)
+	}
+	p.Ack = s.acks.advance(applied, now)
+
+	p.Seen = p.Seen[:0]
+	for i := range s.scene.bodies {
+		if body := &s.scene.bodies[i]; body.ID != s.id {
+			p.Seen = extend(p.Seen)
+			p.Seen[len(p.Seen)-1].CopyFrom(&body.Entity)
+		}
+	}
+	s.readAdded()
+	p.Events = s.takeEvents(p.Events[:0])
+	if midRound {
+		p.Events = s.inferEvents(p.Events)
+	}
+	p.Events = p.Events[:min(len(p.Events), maxEntries)]
+	s.dropOversizedData(p)
+}
+
+// extend lengthens list by one, keeping the memory of what was there before.
+func extend[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list[:len(list)+1]
+	}
+	var zero T
+	return append(list, zero)
+}

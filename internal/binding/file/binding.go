@@ -1,0 +1,158 @@
+// Package file reads and checks binding files: the YAML that says what a game's
+// state and messages mean, and which messages move a player.
+package file
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/squadmate/squadmate/configs"
+	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/files/yamlfile"
+	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+const fileVersion = 1
+
+// Binding is a checked binding file. It never changes.
+type Binding struct {
+	Format
+	MetricRules  protocol.Rules                // Rules in metres and radians, with defaults
+	OrderPhrases map[string]protocol.OrderWord // by the words typed, in lower case
+	GivenEvents  map[protocol.EventType]bool   // types that messages give, so that none is inferred
+	Variables    formula.Names                 // those that any formula reads
+	HasData      bool                          // some entity or event has the key "data"
+
+	root *yamlfile.Node
+}
+
+// Load reads a built-in binding or a file.
+func Load(nameOrPath string) (*Binding, error) {
+	found, err := textfile.Resolve(configs.Games, nameOrPath, "", yamlfile.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(found.Path, found.Text)
+}
+
+// Parse reads text, the content of the file called name.
+func Parse(name, text string) (*Binding, error) {
+	text, err := textfile.Decode(name, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	root, err := yamlfile.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	if err := yamlfile.CheckVersion(root, fileVersion); err != nil {
+		return nil, err
+	}
+	b := &Binding{root: root, Format: Format{
+		Join: Join{Method: "joinOrCreate"}, TickRate: 20, Movement: "analog",
+		Units: Units{Metre: 1, Y: "down", Angle: "radians", Zero: "+x"},
+	}}
+	if err := yamlfile.Decode(root, &b.Format); err != nil {
+		return nil, err
+	}
+	b.HasData = b.givesData()
+	b.MetricRules = b.Rules.inMetres(b.Units.Metre)
+	var errs yamlfile.Errors
+	b.validate(&errs)
+	b.Variables = formula.Names{}
+	errs.Add(b.checkFormulas(nil, func(f Expr) error {
+		defer b.Variables.Add(f)
+		return f.Compile(text)
+	}))
+	if err := errs.Err(); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func (r *Rules) inMetres(metre float64) protocol.Rules {
+	const degree = math.Pi / 180
+	d := protocol.DefaultRules()
+	return protocol.Rules{
+		Radius: cmp.Or(r.Radius/metre, d.Radius), Speed: cmp.Or(r.Speed/metre, d.Speed),
+		TurnRate: cmp.Or(r.TurnRate*degree, d.TurnRate),
+		FOV:      cmp.Or(r.FOV*degree, d.FOV), VerticalFOV: cmp.Or(r.VerticalFOV*degree, d.VerticalFOV),
+		Sight: cmp.Or(r.Sight/metre, d.Sight), Reach: cmp.Or(r.Reach/metre, d.Reach), Carry: cmp.Or(r.Carry, d.Carry),
+		FriendlyFire: r.FriendlyFire, Actions: d.Actions,
+		Weapon: protocol.Weapon{
+			Range: cmp.Or(r.Weapon.Range/metre, d.Weapon.Range), Cooldown: cmp.Or(r.Weapon.Cooldown, d.Weapon.Cooldown),
+			Damage: cmp.Or(r.Weapon.Damage, d.Weapon.Damage), Speed: r.Weapon.Speed / metre, Spread: r.Weapon.Spread * degree,
+		},
+	}
+}
+
+// PosOf returns where the file gives a key, or else the nearest key above it.
+func (b *Binding) PosOf(path ...string) textfile.Pos {
+	node := b.root
+	for _, key := range path {
+		node = cmp.Or(node.Get(key), node)
+	}
+	return node.Pos
+}
+
+// Period returns the time between two perceptions.
+func (b *Binding) Period() time.Duration { return time.Duration(1 / b.TickRate * float64(time.Second)) }
+
+// HasAck reports whether the game says which input it has applied.
+func (b *Binding) HasAck() bool { return b.Self.Ack != nil }
+
+// Playable returns an error if b is enough only to watch a game.
+func (b *Binding) Playable() error {
+	var missing []string
+	for _, key := range []string{"world", "players", "send"} {
+		if len(b.root.Get(key).AsList()) == 0 {
+			missing = append(missing, strconv.Quote(key))
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	return b.Pos.Errorf("to be played as well as watched, the binding also needs %s", strings.Join(missing, ", "))
+}
+
+// Summary describes b in a line.
+func (b *Binding) Summary() string {
+	kinds, sent := map[string]bool{}, map[string]bool{}
+	for _, group := range b.Entities {
+		kinds[group.Kind.Text] = true
+	}
+	if b.Players != nil {
+		kinds[string(protocol.KindPlayer)] = true
+	}
+	for _, s := range b.Send {
+		sent[formula.Text(s.Message.Value)] = true
+	}
+	list := func(names map[string]bool) string {
+		return cmp.Or(strings.Join(slices.Sorted(maps.Keys(names)), ", "), "nothing")
+	}
+	latency := "ping time"
+	if b.HasAck() {
+		latency = "ack"
+	}
+	return textfile.Printable(fmt.Sprintf("Colyseus %s, room type %q; sees %s; sends %s; latency by %s",
+		b.Colyseus, b.Join.Room, list(kinds), list(sent), latency))
+}
+
+// Handles reports whether the binding has a use for messages of a type.
+func (b *Binding) Handles(messageType any) bool {
+	return slices.ContainsFunc(b.Receive, func(h Handler) bool { return h.Message.Value == messageType })
+}
+
+// givesData reports whether any entity or event has the key "data".
+func (f *Format) givesData() bool {
+	return slices.ContainsFunc(f.Players, func(p Players) bool { return p.Traits.Data != nil }) ||
+		slices.ContainsFunc(f.Entities, func(t Entities) bool { return t.Traits.Data != nil }) ||
+		slices.ContainsFunc(f.Receive, func(h Handler) bool { return h.Event != nil && h.Event.Data != nil })
+}

@@ -1,0 +1,103 @@
+// Package transport is the seam between a binding and the wire. A transport
+// dials, reads and sends: it gives a stream of messages and, if it has one, a
+// state. Each lives in a package below this one.
+package transport
+
+import (
+	"context"
+	"crypto/tls"
+	"net/http"
+	"strings"
+
+	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/transport/socket"
+	"github.com/squadmate/squadmate/protocol"
+)
+
+// Options say how to reach a server.
+type Options struct {
+	URL    string      // as [socket.ParseURL] takes it
+	Header http.Header // added to every request
+	TLS    *tls.Config // nil trusts the system's authorities
+}
+
+// Dialer connects bots to one server. It is safe for concurrent use.
+type Dialer interface {
+	// Dial takes every step up to an open connection. The context bounds only
+	// those steps. A *[protocol.Error] or a *[Mistake], from here or from the
+	// connection, says whether to try again.
+	Dial(ctx context.Context, request Request) (Conn, error)
+	// String returns the server's address without its secrets.
+	String() string
+}
+
+// Request is what one bot joins with.
+type Request struct {
+	Room    string // the id of a room, or "" for any
+	Resume  string // from the [Info] of the bot's last connection
+	Token   string
+	Options map[string]any // plain values for the server's join handler
+}
+
+// Conn is one bot's connection. One goroutine reads while another sends, and any may end it.
+type Conn interface {
+	Info() Info
+	// Next waits for a frame, and meanwhile answers the transport's own pings.
+	Next() error
+	// Decode gives the receiver what is in that frame. It never waits, so the
+	// caller may hold a lock; only Decode changes the state.
+	Decode(Receiver) error
+	Send(Message) error
+	// Leave gives up the bot's place politely, within about a second. The
+	// caller closes readEnded when Next has failed.
+	Leave(readEnded <-chan struct{})
+	// Drop closes the connection in a way that lets the server hold the bot's place.
+	Drop()
+}
+
+// Info is what stays the same throughout a connection.
+type Info struct {
+	Room    string
+	Session string       // the server's id for this client
+	Resume  string       // for the next [Request]
+	State   *tree.Shape  // nil if there is no state
+	Socket  *socket.Conn // for its traffic and ping time
+}
+
+// Receiver takes in what a server sends.
+type Receiver interface {
+	// State gives the root of the state, after each change to it.
+	State(root tree.Object)
+	// Wants reports whether messages of a type are worth decoding.
+	Wants(messageType any) bool
+	// Message takes a message. It may keep the values in Args, but not the slice.
+	Message(Message)
+	// Unreadable hears of a payload that could not be decoded. That does not end
+	// the connection, since servers relay whatever other players send.
+	Unreadable(messageType any, why error)
+}
+
+// Message is a message in either direction.
+type Message struct {
+	Type any   // a string or a float64
+	Args []any // plain values: none, or the payload
+}
+
+// Payload returns the first argument, or nil.
+func (m Message) Payload() any {
+	if len(m.Args) == 0 {
+		return nil
+	}
+	return m.Args[0]
+}
+
+// Mistake is a refusal that a key of the binding is to blame for.
+type Mistake struct {
+	Key  []string // the path to it, such as "join", "room"
+	Code protocol.ErrorCode
+	Err  error
+}
+
+func (m *Mistake) Error() string { return strings.Join(m.Key, ".") + ": " + m.Err.Error() }
+
+func (m *Mistake) Unwrap() error { return m.Err }
