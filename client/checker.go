@@ -15,8 +15,7 @@ type checker struct {
 	decoded   bool // the messages have passed a Decoder, and so are within its limits
 	welcomed  bool
 	tick      int64
-	encoder   protocol.Encoder // refuses exactly what a Decoder would
-	scratch   []byte
+	encoder   protocol.Encoder // only checks
 }
 
 func newChecker(conn Conn, role protocol.Role) checker {
@@ -70,18 +69,16 @@ func (c *checker) admitWelcome(welcome protocol.Welcome) (protocol.Message, erro
 		world.Width, world.Height, world.Cell = world.Terrain.Width(), world.Terrain.Height(), world.Terrain.CellSize()
 	}
 	welcome.Map.Cell = cmp.Or(welcome.Map.Cell, 1)
-	c.welcomed, c.tick = true, 0
-
-	withoutRows := welcome // a grid.Map is always valid, and slow to write
-	withoutRows.Map.Terrain = nil
-	return &welcome, c.checkLimits(&withoutRows)
+	c.welcomed = true
+	c.tick = 0
+	return &welcome, c.checkLimits(&welcome)
 }
 
-func (c *checker) checkLimits(message protocol.Message) (err error) {
-	if !c.decoded {
-		c.scratch, err = c.encoder.Append(c.scratch[:0], protocol.MessagePack, message)
+func (c *checker) checkLimits(message protocol.Message) error {
+	if c.decoded {
+		return nil
 	}
-	return err
+	return c.encoder.Check(message)
 }
 
 func broken(path, problem string) error { return &protocol.FormatError{Path: path, Problem: problem} }

@@ -7,3 +7,6 @@
 //
 // Later releases may add fields, so name them in struct literals.
 package protocol
+
+// A field is declared once, by its tags; internal/codecgen explains them.
+//go:generate go run ./internal/codecgen

@@ -20,7 +20,7 @@ const (
 	KindSite       Kind = "site"
 )
 
-// The items that every game means the same by. ItemPower is also the name of
+// The items that mean the same in every game. ItemPower is also the name of
 // the effect that it gives.
 const (
 	ItemMedkit = "medkit"
@@ -31,23 +31,23 @@ const (
 
 // Entity is anything in the world that is not a cell.
 type Entity struct {
-	ID      ID
-	Kind    Kind
-	Pos     grid.Vec
-	Z       float64 // height
-	Class   string  // the game's unit type, such as "tank"
-	Team    string
-	Neutral bool               // hostile to nobody
-	Vel     Optional[grid.Vec] // metres a second
-	Facing  Optional[float64]
-	HP      Optional[float64]
-	MaxHP   float64           // 0 if the game does not say
-	Radius  float64           // of a hazard, how far it hurts
-	Range   float64           // of a turret, how far it shoots
-	Item    string            // what a pickup or a resource gives
-	Amount  Optional[float64] // a resource's units, or a site's work, that are left
-	Effects Quantities        // seconds left
-	Data    Data
+	ID      ID                 `wire:"id,required" limit:"idRange"`
+	Kind    Kind               `wire:"kind,required"`
+	Pos     grid.Vec           `wire:"pos,required" limit:"coordinateRange"`
+	Team    string             `wire:"team"`
+	Vel     Optional[grid.Vec] `wire:"vel" limit:"velocityRange"` // metres a second
+	Facing  Optional[float64]  `wire:"facing" limit:"angleRange"`
+	HP      Optional[float64]  `wire:"hp" limit:"amountRange"`
+	MaxHP   float64            `wire:"max_hp" limit:"amountRange"` // 0 if the game does not say
+	Item    string             `wire:"item"`                       // what a pickup or a resource gives
+	Amount  Optional[float64]  `wire:"amount" limit:"amountRange"` // a resource's units, or a site's work, that are left
+	Radius  float64            `wire:"radius" limit:"extentRange"` // of a hazard, how far it hurts
+	Range   float64            `wire:"range" limit:"extentRange"`  // of a turret, how far it shoots
+	Effects Quantities         `wire:"effects"`                    // seconds left
+	Class   string             `wire:"class"`                      // the game's unit type, such as "tank"
+	Neutral bool               `wire:"neutral"`                    // hostile to nobody
+	Z       float64            `wire:"z" limit:"coordinateRange"`  // height
+	Data    Data               `wire:"data"`
 }
 
 // Alive reports whether e has health left. Without HP it is alive.
@@ -75,9 +75,4 @@ func (e *Entity) HostileTo(team string) bool {
 
 // CopyFrom makes e a copy of other that stays valid when other's memory is
 // reused. It reuses e's own.
-func (e *Entity) CopyFrom(other *Entity) {
-	effects := e.Effects[:0]
-	effects = append(effects, other.Effects...)
-	*e = *other
-	e.Effects = effects
-}
+func (e *Entity) CopyFrom(other *Entity) { copyEntity(e, other) }

@@ -18,21 +18,39 @@ const (
 // Event is something that happened since the last perception. Its Type says
 // which other fields it uses; any may have Data.
 type Event struct {
-	Type    EventType
-	From    ID // for an order, 0 is the game itself
-	Pos     Optional[grid.Vec]
-	Damage  float64
-	Angle   Optional[float64] // towards where a hit came from
-	What    string            // the kind of sound, such as "shot"
-	Team    string
-	ID      ID // who died
-	By      ID // who killed them; 0 if that is not known
-	Changes []CellChange
-	Text    string
-	Intent  Intent
-	Order   OrderWord
-	Target  ID
-	Data    Data
+	Type    EventType          `wire:"type,required"`
+	From    ID                 `wire:"from,conditional" limit:"idRange"` // for an order, 0 is the game itself
+	Order   OrderWord          `wire:"order,conditional"`
+	Pos     Optional[grid.Vec] `wire:"pos,conditional" limit:"coordinateRange"`
+	What    string             `wire:"what,conditional"` // the kind of sound, such as "shot"
+	Team    string             `wire:"team"`
+	Damage  float64            `wire:"damage,conditional" limit:"amountRange"`
+	Angle   Optional[float64]  `wire:"angle" limit:"angleRange"`       // towards where a hit came from
+	ID      ID                 `wire:"id,conditional" limit:"idRange"` // who died
+	By      ID                 `wire:"by" limit:"idRange"`             // who killed them; 0 if that is not known
+	Changes []CellChange       `wire:"changes,conditional"`
+	Text    string             `wire:"text,conditional" limit:"MaxText"`
+	Intent  Intent             `wire:"intent"`
+	Target  ID                 `wire:"target" limit:"idRange"`
+	Data    Data               `wire:"data,shared"`
+}
+
+func (e *Event) requires(key string) bool {
+	switch e.Type {
+	case EventHit:
+		return key == "damage"
+	case EventSound:
+		return key == "pos" || key == "what"
+	case EventDied:
+		return key == "id"
+	case EventCells:
+		return key == "changes"
+	case EventSaid:
+		return key == "from" || key == "text"
+	case EventOrder:
+		return key == "from" || key == "order"
+	}
+	return false
 }
 
 // CellChange says that a cell is now filled with Terrain.

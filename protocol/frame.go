@@ -57,8 +57,7 @@ var layouts = func() (table [256]layout) {
 }()
 
 // checkFrame makes sure that frame is exactly one value, and that every length
-// in it is true and within the limits. A [reader] trusts every header, and
-// allocates by it, so it must see no value that has not passed.
+// in it is true and within the limits.
 func checkFrame(frame []byte) *FormatError {
 	if len(frame) == 0 {
 		return problem("is empty")
@@ -108,51 +107,23 @@ func checkEntries(frame []byte, at, count int, keyed bool, depth int) (end int, 
 	}
 	first := at
 	for i := range count {
-		key, plain := at, true
+		key := at
 		if keyed {
-			at, plain = skipPlain(frame, at)
-		}
-		if !plain {
 			if at, err = checkValue(frame, at, depth); err != nil {
 				return 0, err
 			}
 		}
-		if at, plain = skipPlain(frame, at); plain {
-			continue
-		}
-		if at, err = checkValue(frame, at, depth); err == nil {
-			continue
-		}
-		switch {
+		switch at, err = checkValue(frame, at, depth); {
+		case err == nil:
 		case keyed:
 			return 0, err.under(checkedString(frame, key))
-		case depth == 1 && i == 1: // a message's body goes by its type
+		case depth == 1 && i == 1: // a path names a message's body by its type
 			return 0, err.under(checkedString(frame, first))
+		default:
+			return 0, err.at(i)
 		}
-		return 0, err.at(i)
 	}
 	return at, nil
-}
-
-// plainSizes holds, by first byte, the whole size of a number or a short string, and else 0.
-var plainSizes = func() (sizes [256]uint8) {
-	for code, l := range layouts {
-		if l.class == classNumber || l.class == classString && l.prefix == 0 {
-			sizes[code] = 1 + l.length
-		}
-	}
-	return sizes
-}()
-
-// skipPlain is a short cut past what most of a frame is made of. It reports
-// false, and stays at start, for what needs checkValue.
-func skipPlain(frame []byte, start int) (end int, ok bool) {
-	if start < len(frame) {
-		if end := start + int(plainSizes[frame[start]]); end > start && end <= len(frame) {
-			return end, true
-		}
-	}
-	return start, false
 }
 
 // checkedString returns the string at start, which has passed the check, or

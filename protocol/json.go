@@ -96,7 +96,7 @@ func (s *jsonScanner) entries(w *writer, of class, depth int) *FormatError {
 		case err == nil:
 		case of == classMap:
 			return err.under(checkedString(w.frame, key))
-		case depth == 1 && count == 1: // a message's body goes by its type
+		case depth == 1 && count == 1: // a path names a message's body by its type
 			return err.under(checkedString(w.frame, header+1))
 		default:
 			return err.at(count)
@@ -166,7 +166,7 @@ func appendJSON(text []byte, r *reader) []byte {
 	case classMap:
 		return append(appendJSONEntries(append(text, '{'), r, classMap), '}')
 	}
-	r.skip()
+	r.at++
 	return append(text, "null"...)
 }
 

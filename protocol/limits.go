@@ -17,12 +17,14 @@ const (
 	maxNesting    = 16      // lists and maps within each other, counting the frame's own
 	maxDataValues = 1 << 16 // in all the data of one frame: a byte of it can cost a hundred in memory
 	maxWhole      = 1 << 53 // above this, a float64 skips whole numbers
+
+	maxRadiusInCells = 64 // of a body, which bounds the cells that a collision test looks at
 )
 
 // FormatError says why a frame cannot be read, or a message cannot be written.
 type FormatError struct {
 	Path    string // such as perception.seen[2].pos; empty for the frame as a whole
-	Problem string // reads on from the path: "is missing"
+	Problem string // continues the sentence that the path begins: "is missing"
 }
 
 // Error returns the place and the problem as a sentence.

@@ -2,35 +2,49 @@ package protocol
 
 import (
 	"encoding/binary"
-	"io"
 	"math"
 
-	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-// reader takes values from a MessagePack frame that has passed checkFrame.
-// The commonest forms are read in place and the rest by the library.
+// reader takes values from a MessagePack frame in one pass. It trusts no
+// length, but does not explain a frame that is malformed: checkFrame does.
 type reader struct {
-	cursor
-	library    *msgpack.Decoder // reads from cursor
-	dataValues int              // read from this frame so far
+	frame      []byte
+	at         int // never past the end
+	depth      int // lists and maps around the next value, but for those within data
+	dataValues int // read from this frame so far
+	mapRows    []string
 	misspelt   func(sent, meant string)
-	words
-	lastEvent lastData
+	lastShared sharedData
+	wordCache
 }
 
 func (r *reader) start(frame []byte) {
-	r.cursor, r.dataValues = cursor{frame: frame}, 0
-	if r.library == nil {
-		r.library = msgpack.NewDecoder(&r.cursor)
+	r.frame = frame
+	r.at, r.depth, r.dataValues = 0, 0, 0
+	r.mapRows = nil
+}
+
+// code returns the first byte of the next value. At the end, it is one that no value has.
+func (r *reader) code() byte {
+	const unused = 0xc1
+	if uint(r.at) >= uint(len(r.frame)) {
+		return unused
 	}
+	return r.frame[r.at]
 }
 
 // next returns the class of the next value without reading it.
-func (r *reader) next() class { return layouts[r.frame[r.at]].class }
+func (r *reader) next() class { return layouts[r.code()].class }
 
-func (r *reader) skip() { r.at, _ = checkValue(r.frame, r.at, 0) }
+func (r *reader) skip() *FormatError {
+	end, err := checkValue(r.frame, r.at, r.depth)
+	if err == nil {
+		r.at = end
+	}
+	return err
+}
 
 func (r *reader) mismatch(want class) *FormatError {
 	return problem("is %v; it must be %v", r.next(), want)
@@ -46,78 +60,63 @@ func (r *reader) bool() (bool, *FormatError) {
 
 // number reads any numeric encoding. It may return NaN or an infinity.
 func (r *reader) number() (float64, *FormatError) {
-	switch code := r.frame[r.at]; {
-	case code == msgpcode.Double:
+	code := r.code()
+	switch {
+	case code == msgpcode.Double && len(r.frame)-r.at > 8:
 		r.at += 9
 		return math.Float64frombits(binary.BigEndian.Uint64(r.frame[r.at-8:])), nil
-	case msgpcode.IsFixedNum(code):
+	case int8(code) >= -32: // the code is the number
 		r.at++
 		return float64(int8(code)), nil
-	case code == msgpcode.Uint8:
-		r.at += 2
-		return float64(r.frame[r.at-1]), nil
-	case code == msgpcode.Uint16:
-		r.at += 3
-		return float64(binary.BigEndian.Uint16(r.frame[r.at-2:])), nil
-	case code == msgpcode.Uint32:
-		r.at += 5
-		return float64(binary.BigEndian.Uint32(r.frame[r.at-4:])), nil
-	case code == msgpcode.Uint64: // the library would wrap the upper half round to negative
-		value, err := r.library.DecodeUint64()
-		if value == maxWhole+1 { // would round down into the range of ids
-			value++
-		}
-		return float64(value), fromLibrary(err)
-	case code == msgpcode.Int64:
-		value, err := r.library.DecodeInt64()
-		if value == maxWhole+1 {
-			value++
-		}
-		return float64(value), fromLibrary(err)
 	case r.next() != classNumber:
 		return 0, r.mismatch(classNumber)
 	}
-	value, err := r.library.DecodeFloat64()
-	return value, fromLibrary(err)
+	size := layouts[code].length
+	bits, err := r.payload(size)
+	if bits == maxWhole+1 { // would round down into the range of ids
+		bits++
+	}
+	switch {
+	case code == msgpcode.Float:
+		return float64(math.Float32frombits(uint32(bits))), err
+	case code >= msgpcode.Int8:
+		signBits := 64 - 8*size
+		return float64(int64(bits<<signBits) >> signBits), err
+	}
+	return float64(bits), err
+}
+
+// payload reads a value's first byte, and returns the big-endian number in the size bytes after it.
+func (r *reader) payload(size uint8) (n uint64, _ *FormatError) {
+	end := r.at + 1 + int(size)
+	if end > len(r.frame) {
+		return 0, cutOff()
+	}
+	for _, b := range r.frame[r.at+1 : end] {
+		n = n<<8 | uint64(b)
+	}
+	r.at = end
+	return n, nil
 }
 
 // bytes reads a string. The result is part of the frame.
 func (r *reader) bytes() ([]byte, *FormatError) {
+	if short := r.shortString(); short != nil {
+		return short, nil
+	}
 	length, err := r.header(classString)
 	r.at += length
 	return r.frame[r.at-length : r.at], err
 }
 
-// open reads the header of a list or a map and returns its number of entries.
-func (r *reader) open(want class) (int, *FormatError) {
-	// Lua and PHP cannot tell an empty list from an empty map.
-	if got := r.next(); got != want && got >= classList {
-		start := r.at
-		if count, _ := r.header(got); count == 0 {
-			return 0, nil
-		}
-		r.at = start
+// shortString reads a string of up to 31 bytes, as nearly all are. It returns nil for any other value.
+func (r *reader) shortString() []byte {
+	length := int(r.code() - msgpcode.FixedStrLow)
+	if length > int(msgpcode.FixedStrMask) || length >= len(r.frame)-r.at {
+		return nil
 	}
-	return r.header(want)
-}
-
-func (r *reader) header(want class) (length int, _ *FormatError) {
-	l := layouts[r.frame[r.at]]
-	var err error
-	switch {
-	case l.class != want:
-		return 0, r.mismatch(want)
-	case l.prefix == 0:
-		r.at++
-		return int(l.length), nil
-	case want == classString:
-		length, err = r.library.DecodeBytesLen()
-	case want == classList:
-		length, err = r.library.DecodeArrayLen()
-	default:
-		length, err = r.library.DecodeMapLen()
-	}
-	return length, fromLibrary(err)
+	r.at += 1 + length
+	return r.frame[r.at-length : r.at]
 }
 
 // key reads the key of a map's entry.
@@ -128,55 +127,49 @@ func (r *reader) key() ([]byte, *FormatError) {
 	return r.bytes()
 }
 
-// peekKey returns the next value as [packKey] would, or 0 if it is not that short.
-func (r *reader) peekKey() uint64 {
-	rest := r.frame[r.at:]
-	if length := uint(rest[0] - msgpcode.FixedStrLow); length < 8 && len(rest) >= 8 {
-		return binary.LittleEndian.Uint64(rest) & (math.MaxUint64 >> (56 - 8*length))
+// open reads the header of a list or a map and returns its number of entries.
+func (r *reader) open(want class) (int, *FormatError) {
+	// Lua and PHP cannot tell an empty list from an empty map.
+	if got := r.next(); got != want && got >= classList {
+		start := r.at
+		if count, err := r.header(got); count == 0 {
+			return 0, err
+		}
+		r.at = start
 	}
-	return 0
+	return r.header(want)
 }
 
-// packKey returns a written key as a number, or 0 if it has over eight bytes.
-func packKey(written []byte) uint64 {
-	var word [8]byte
-	if copy(word[:], written) < len(written) {
-		return 0
-	}
-	return binary.LittleEndian.Uint64(word[:])
-}
-
-func fromLibrary(err error) *FormatError {
-	if err == nil {
+// openTuple reads the header of a list that must have a certain length. Form shows it in errors.
+func (r *reader) openTuple(length int, form string) *FormatError {
+	if r.code() == msgpcode.FixedArrayLow|byte(length) {
+		r.at++
 		return nil
 	}
-	return problem("cannot be read: %v", err)
-}
-
-// cursor is a place in a frame. As an io.ByteScanner it spares the library a buffer.
-type cursor struct {
-	frame []byte
-	at    int
-}
-
-func (c *cursor) Read(p []byte) (int, error) {
-	if c.at == len(c.frame) {
-		return 0, io.ErrUnexpectedEOF
+	if r.next() != classList {
+		return problem("is %v; it must be the list %s", r.next(), form)
 	}
-	n := copy(p, c.frame[c.at:])
-	c.at += n
-	return n, nil
-}
-
-func (c *cursor) ReadByte() (byte, error) {
-	if c.at == len(c.frame) {
-		return 0, io.ErrUnexpectedEOF
+	count, err := r.header(classList)
+	if err == nil && count != length {
+		return problem("has %d entries; it must be the list %s", count, form)
 	}
-	c.at++
-	return c.frame[c.at-1], nil
+	return err
 }
 
-func (c *cursor) UnreadByte() error {
-	c.at--
-	return nil
+// header returns the length of a string, a list or a map. It is never more than
+// the bytes that are left, so a false header cannot take much memory.
+func (r *reader) header(want class) (int, *FormatError) {
+	l := layouts[r.code()]
+	if l.class != want {
+		return 0, r.mismatch(want)
+	}
+	length, err := r.payload(l.prefix)
+	length += uint64(l.length)
+	switch {
+	case length > uint64(len(r.frame)-r.at):
+		return 0, cutOff()
+	case length > MaxEntries && want != classString:
+		return 0, tooManyEntries(int(length))
+	}
+	return int(length), err
 }

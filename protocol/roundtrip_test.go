@@ -57,7 +57,7 @@ func fullMessages() []Message {
 			Tick: 300, Ack: 299, Self: Self{entity, Quantities{{"ammo", 0}}, 0.25}, Seen: []Entity{entity, {ID: 2, Kind: "x-crate"}},
 			Rays: []Ray{{0.5, 10, 0}, {-1, 2.5, grid.Low}}, Phase: PhaseWait,
 			Events: []Event{
-				{"x-all", 1, Some(vec(3, 4)), 10, Some(1.0), "shot", "red", 2, 3, []CellChange{{grid.Cell{X: 1, Y: 2}, grid.Solid}}, "hi", IntentNotice, OrderHold, 4, extra},
+				{"x-all", 1, OrderHold, Some(vec(3, 4)), "shot", "red", 10, Some(1.0), 2, 3, []CellChange{{grid.Cell{X: 1, Y: 2}, grid.Solid}}, "hi", IntentNotice, 4, extra},
 				{Type: EventOrder, Order: OrderHold}, {Type: EventHit}, {Type: EventCells},
 			},
 		},

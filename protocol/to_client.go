@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,23 +11,36 @@ import (
 
 // Welcome admits a client to a world. A second one starts a new world.
 type Welcome struct {
-	Version  int
-	ID       ID // 0 for a spectator
-	Team     string
-	Room     string
-	TickRate float64 // ticks a second
-	Resume   string  // a secret that gets this body back, in a later Hello
-	Map      WorldMap
-	Rules    Rules // whole: decoding fills absent keys from DefaultRules
+	Version  int      `wire:"version,required" limit:"countRange"`
+	ID       ID       `wire:"id,required" limit:"idRange"` // 0 for a spectator
+	Team     string   `wire:"team"`
+	Room     string   `wire:"room"`
+	TickRate float64  `wire:"tick_rate,required" limit:"tickRateRange"` // ticks a second
+	Resume   string   `wire:"resume" limit:"maxToken"`                  // a secret that gets this body back, in a later Hello
+	Map      WorldMap `wire:"map,required"`
+	Rules    Rules    `wire:"rules"` // decoding fills absent keys from DefaultRules
+}
+
+func (w *Welcome) setDefaults() { w.Rules = DefaultRules() }
+
+func (w *Welcome) validate() *FormatError {
+	if cell := cmp.Or(w.Map.Cell, 1); w.Rules.Radius > maxRadiusInCells*cell {
+		return problem("is %v, with cells of %v; the limit is %d cells, and both are in metres",
+			w.Rules.Radius, cell, maxRadiusInCells).under("rules.radius")
+	}
+	return nil
 }
 
 // WorldMap is what everyone knows of a world from the start.
 type WorldMap struct {
-	Width, Height int       // cells
-	Cell          float64   // metres; decoding makes an absent size 1
-	Terrain       *grid.Map // the wire's rows, shared and never changed; nil if the bot must learn them
-	Landmarks     []Entity  // known without being seen
+	Width     int       `wire:"width,required" limit:"mapSideRange"`  // cells
+	Height    int       `wire:"height,required" limit:"mapSideRange"` // cells
+	Cell      float64   `wire:"cell" limit:"cellSizeRange"`           // metres; decoding makes an absent size 1
+	Terrain   *grid.Map `wire:"rows"`                                 // shared and never changed; nil if the bot must learn it
+	Landmarks []Entity  `wire:"landmarks"`                            // known without being seen
 }
+
+func (m *WorldMap) setDefaults() { m.Cell = 1 }
 
 // Phase says whether a round is being played.
 type Phase string
@@ -39,50 +53,37 @@ const (
 
 // Perception is what a client is told in one tick.
 type Perception struct {
-	Tick   int64
-	Ack    int64 // tick of the last command applied; 0 before the first
-	Self   Self  // absent, with ID 0, for a spectator
-	Seen   []Entity
-	Rays   []Ray
-	Events []Event
-	Phase  Phase
+	Tick   int64    `wire:"tick,required" limit:"idRange"`
+	Ack    int64    `wire:"ack,required" limit:"idRange"` // tick of the last command applied; 0 before the first
+	Self   Self     `wire:"self"`                         // absent, with ID 0, for a spectator
+	Seen   []Entity `wire:"seen"`
+	Rays   []Ray    `wire:"rays"`
+	Events []Event  `wire:"events"`
+	Phase  Phase    `wire:"phase"`
 }
 
 // CopyFrom makes p a copy of other that stays valid when other's memory is
 // reused. It reuses p's own.
-func (p *Perception) CopyFrom(other *Perception) {
-	p.Events = p.Events[:0]
-	p.Merge(other)
-}
+func (p *Perception) CopyFrom(other *Perception) { copyPerception(p, other) }
 
 // Merge is [Perception.CopyFrom], except that p keeps its own events, ahead of
 // those of newer. It is how a perception is skipped with nothing lost.
 func (p *Perception) Merge(newer *Perception) {
-	p.Tick, p.Ack, p.Phase = newer.Tick, newer.Ack, newer.Phase
-	p.Self.CopyFrom(&newer.Self.Entity)
-	p.Self.Items, p.Self.Cooldown = append(p.Self.Items[:0], newer.Self.Items...), newer.Self.Cooldown
-	p.Rays = append(p.Rays[:0], newer.Rays...)
-	p.Seen = resize(p.Seen, len(newer.Seen))
-	for i := range p.Seen {
-		p.Seen[i].CopyFrom(&newer.Seen[i])
-	}
-	older := len(p.Events)
-	p.Events = resize(p.Events, older+len(newer.Events))
-	for i := range newer.Events {
-		event := &p.Events[older+i]
-		changes := event.Changes[:0]
-		changes = append(changes, newer.Events[i].Changes...)
-		*event = newer.Events[i]
-		event.Changes = changes
-	}
+	events := appendCopies(p.Events, newer.Events, copyEvent)
+	withoutEvents := *newer
+	withoutEvents.Events = nil
+	p.CopyFrom(&withoutEvents)
+	p.Events = events
 }
 
 // Self is a player's own body.
 type Self struct {
 	Entity
-	Items    Quantities // how many it holds of each
-	Cooldown float64    // until it may act again
+	Items    Quantities `wire:"items"`                         // how many it holds of each
+	Cooldown float64    `wire:"cooldown" limit:"secondsRange"` // until it may act again
 }
+
+func (s *Self) absent() bool { return s.ID == 0 }
 
 // Ray is a reading of an obstacle sensor, from the body's centre.
 type Ray struct {
@@ -93,17 +94,17 @@ type Ray struct {
 
 // Roster lists a room's players.
 type Roster struct {
-	Players []Player
-	Seats   int // how many the room holds; 0 if the game does not say
+	Players []Player `wire:"players,required"`
+	Seats   int      `wire:"seats" limit:"countRange"` // how many the room holds; 0 if the game does not say
 }
 
 // Player is an entry of a roster.
 type Player struct {
-	ID      ID
-	Name    string
-	Kind    Role
-	Team    string
-	Partner ID // of a bot, its last Command.Pair
+	ID      ID     `wire:"id,required" limit:"idRange"`
+	Name    string `wire:"name,required"`
+	Kind    Role   `wire:"kind,required"`
+	Team    string `wire:"team"`
+	Partner ID     `wire:"partner" limit:"idRange"` // of a bot, its last Command.Pair
 }
 
 // ErrorCode says why a server refuses or drops a client.
@@ -122,9 +123,9 @@ const (
 
 // Error is a server's last message on a connection. It is also an error.
 type Error struct {
-	Code       ErrorCode
-	Message    string
-	RetryAfter float64 // the least wait before joining again
+	Code       ErrorCode `wire:"code,required"`
+	Message    string    `wire:"message,always" limit:"MaxText"`
+	RetryAfter float64   `wire:"retry_after" limit:"secondsRange"` // the least wait before joining again
 }
 
 // Error returns the code and the server's words, quoted if they could upset a log or a terminal.

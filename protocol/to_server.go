@@ -14,23 +14,25 @@ const (
 
 // Hello is a client's first message.
 type Hello struct {
-	Version int    // [Version]
-	Name    string // unique in the room; a spectator needs none
-	Kind    Role
-	Team    string // a wish
-	Room    string // a wish
-	Token   string // for the game's own authentication
-	Resume  string // from an earlier Welcome, to get the same body back
+	Version int    `wire:"version,required" limit:"countRange"` // [Version]
+	Name    string `wire:"name,conditional"`                    // unique in the room; a spectator needs none
+	Kind    Role   `wire:"kind,required"`
+	Team    string `wire:"team"`                    // the one that it would like
+	Room    string `wire:"room"`                    // the one that it would like
+	Token   string `wire:"token" limit:"maxToken"`  // for the game's own authentication
+	Resume  string `wire:"resume" limit:"maxToken"` // from an earlier Welcome, to get the same body back
 }
+
+func (h *Hello) requires(string) bool { return h.Kind != RoleSpectator }
 
 // Command is a player's answer to a perception.
 type Command struct {
-	Tick int64             // of the perception that it answers
-	Move grid.Vec          // a share of the rules' speed, at most 1 long
-	Face Optional[float64] // the angle to turn towards
-	Act  Act               // absent if Do is empty
-	Say  Say               // absent if Text is empty
-	Pair Optional[ID]      // the human now accompanied; 0 is nobody
+	Tick int64             `wire:"tick,required" limit:"idRange"` // of the perception that it answers
+	Move grid.Vec          `wire:"move" limit:"velocityRange"`    // a share of the rules' speed, at most 1 long
+	Face Optional[float64] `wire:"face" limit:"angleRange"`       // the angle to turn towards
+	Act  Act               `wire:"act"`                           // absent if Do is empty
+	Say  Say               `wire:"say"`                           // absent if Text is empty
+	Pair Optional[ID]      `wire:"pair" limit:"idRange"`          // the human now accompanied; 0 is nobody
 }
 
 // Verb is something that a body can do. A game's own verbs start with "x-".
@@ -48,11 +50,13 @@ const (
 
 // Act is tried once, after turning and moving.
 type Act struct {
-	Do     Verb
-	Target ID
-	Pos    Optional[grid.Vec]
-	Data   Data
+	Do     Verb               `wire:"do,required"`
+	Target ID                 `wire:"target" limit:"idRange"`
+	Pos    Optional[grid.Vec] `wire:"pos" limit:"coordinateRange"`
+	Data   Data               `wire:"data"`
 }
+
+func (a *Act) absent() bool { return a.Do == "" }
 
 // Intent says why something was said.
 type Intent string
@@ -66,10 +70,12 @@ const (
 
 // Say is a line of speech.
 type Say struct {
-	Text   string // at most MaxText bytes
-	To     ID
-	Intent Intent
+	Text   string `wire:"text,required" limit:"MaxText"`
+	To     ID     `wire:"to" limit:"idRange"`
+	Intent Intent `wire:"intent"`
 }
+
+func (s *Say) absent() bool { return s.Text == "" }
 
 // OrderWord names an order. A game's own orders start with "x-".
 type OrderWord string
@@ -90,9 +96,9 @@ const (
 
 // Order is a human's order to a bot, which gets it as an [EventOrder].
 type Order struct {
-	To     ID // the bot
-	Order  OrderWord
-	Pos    Optional[grid.Vec]
-	Target ID
-	Data   Data
+	To     ID                 `wire:"to,required" limit:"idRange"` // the bot
+	Order  OrderWord          `wire:"order,required"`
+	Pos    Optional[grid.Vec] `wire:"pos" limit:"coordinateRange"`
+	Target ID                 `wire:"target" limit:"idRange"`
+	Data   Data               `wire:"data"`
 }

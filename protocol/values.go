@@ -59,12 +59,9 @@ func (q *Quantities) Set(name string, value float64) {
 	(*q)[i].Value = value
 }
 
-// add appends an entry, wherever it belongs; tidy must follow.
-func (q *Quantities) add(name string, value float64) { *q = append(*q, Quantity{name, value}) }
-
-// tidy sorts the entries and keeps the last of each name. For a long list in
-// the wrong order, that is far quicker than to Set each.
-func (q *Quantities) tidy() {
+// sortAndDeduplicate sorts the entries and keeps the last of each name. For a
+// long list in the wrong order, that is far quicker than to Set each.
+func (q *Quantities) sortAndDeduplicate() {
 	for i := 1; i < len(*q); i++ {
 		if (*q)[i-1].Name >= (*q)[i].Name {
 			slices.Reverse(*q)

@@ -8,14 +8,14 @@ import (
 // maxKnownWords bounds the strings that are kept for reuse.
 const maxKnownWords = 256
 
-// words turns the short strings of frames into Go strings, with no allocation
+// wordCache turns the short strings of frames into Go strings, with no allocation
 // for one that was seen lately.
-type words struct {
-	recent [64]string // spares most words the map
+type wordCache struct {
+	recent [64]string // finds most words without a map look-up
 	known  map[string]string
 }
 
-func (w *words) word(raw []byte) string {
+func (w *wordCache) word(raw []byte) string {
 	if len(raw) == 0 {
 		return ""
 	}
@@ -26,7 +26,7 @@ func (w *words) word(raw []byte) string {
 	return *recent
 }
 
-func (w *words) lookUp(raw []byte) string {
+func (w *wordCache) lookUp(raw []byte) string {
 	if known, ok := w.known[string(raw)]; ok {
 		return known
 	}
@@ -38,7 +38,7 @@ func (w *words) lookUp(raw []byte) string {
 	return word
 }
 
-// validText mends broken UTF-8, such as a name cut in the middle of a letter,
+// validText replaces broken UTF-8, such as a name cut in the middle of a letter,
 // without making it longer.
 func validText(s string) string {
 	for i := range len(s) {

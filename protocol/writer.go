@@ -12,12 +12,9 @@ import (
 // writer appends MessagePack values to a frame. The commonest forms are written
 // in place and the rest by the library, which cannot fail on a buffer.
 type writer struct {
-	frame      buffer
-	encoder    *msgpack.Encoder // made by library
-	dataValues int              // written to this frame so far
+	frame   buffer
+	encoder *msgpack.Encoder // made on first use
 }
-
-func (w *writer) start(frame []byte) { w.frame, w.dataValues = frame, 0 }
 
 // library returns an encoder that writes to the frame. Most writers never need one.
 func (w *writer) library() *msgpack.Encoder {
@@ -27,10 +24,10 @@ func (w *writer) library() *msgpack.Encoder {
 	return w.encoder
 }
 
-func (w *writer) nil()            { _ = w.library().EncodeNil() }
-func (w *writer) bool(value bool) { _ = w.library().EncodeBool(value) }
-func (w *writer) list(count int)  { w.fill(w.reserve(), classList, count) }
-func (w *writer) table(count int) { w.fill(w.reserve(), classMap, count) }
+func (w *writer) nil()                { _ = w.library().EncodeNil() }
+func (w *writer) bool(value bool)     { _ = w.library().EncodeBool(value) }
+func (w *writer) list(count int)      { w.fill(w.reserve(), classList, count) }
+func (w *writer) mapHeader(count int) { w.fill(w.reserve(), classMap, count) }
 
 func (w *writer) whole(n int64) {
 	switch {
@@ -53,7 +50,7 @@ func (w *writer) string(s string) {
 	_ = w.library().EncodeString(s)
 }
 
-// bytes writes what is read as the string of s.
+// bytes writes s as a string. A long one becomes a bin, which readers take for the same.
 func (w *writer) bytes(s []byte) {
 	if len(s) <= int(msgpcode.FixedStrMask) {
 		w.frame = append(append(w.frame, msgpcode.FixedStrLow|byte(len(s))), s...)

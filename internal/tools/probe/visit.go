@@ -142,10 +142,7 @@ func (v *visit) takePerception(m moment) error {
 }
 
 var (
-	knownKinds = []protocol.Kind{
-		protocol.KindPlayer, protocol.KindMonster, protocol.KindTurret, protocol.KindHazard, protocol.KindProjectile, protocol.KindPickup,
-		protocol.KindResource, protocol.KindDepot, protocol.KindCampfire, protocol.KindWaypoint, protocol.KindSite,
-	}
+	knownKinds  = protocol.Kinds()
 	knownEvents = []protocol.EventType{
 		protocol.EventHit, protocol.EventSound, protocol.EventDied, protocol.EventCells, protocol.EventSaid, protocol.EventOrder,
 	}
