@@ -18,10 +18,11 @@ const (
 // so the format has one description. A method is given the value now, which it
 // reads or fills, and what that was before.
 type coder struct {
-	reading bool
-	data    []byte // when writing, all zeros after the bits so far
-	at      int    // bits written or read; the low bit of a byte comes first
-	err     error  // the first; after it, reading gives zeros
+	reading  bool
+	version1 bool   // the file has no added fields
+	data     []byte // when writing, all zeros after the bits so far
+	at       int    // bits written or read; the low bit of a byte comes first
+	err      error  // the first; after it, reading gives zeros
 
 	changes int // counts the changes written, so that a group can tell if it holds any
 	skipped int // depth inside a group that is read as unchanged

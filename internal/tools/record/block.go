@@ -11,7 +11,7 @@ import (
 )
 
 // Version is the version of the format that this build writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // magic starts every file. The line ending shows up a copy that was made as text.
 const (
@@ -54,11 +54,12 @@ var errCut = errors.New("is cut off")
 
 // blockReader undoes a [framer]. Its errors read on from the file's name.
 type blockReader struct {
-	in     *bufio.Reader
-	sum    uint32
-	offset int64 // of the next byte
-	start  int64 // of the newest block
-	buffer []byte
+	in      *bufio.Reader
+	version uint16
+	sum     uint32
+	offset  int64 // of the next byte
+	start   int64 // of the newest block
+	buffer  []byte
 }
 
 func (r *blockReader) damaged(format string, args ...any) error {
@@ -81,10 +82,11 @@ func (r *blockReader) open() error {
 	if err != nil {
 		return err
 	}
-	switch version := binary.LittleEndian.Uint16(start[len(magic):]); {
-	case version > Version:
-		return fmt.Errorf("is a recording of version %d, and this build reads up to version %d; use a newer Squadmate", version, Version)
-	case version == 0:
+	r.version = binary.LittleEndian.Uint16(start[len(magic):])
+	switch {
+	case r.version > Version:
+		return fmt.Errorf("is a recording of version %d, and this build reads up to version %d; use a newer Squadmate", r.version, Version)
+	case r.version == 0:
 		return r.damaged("there is no version 0")
 	}
 	return nil

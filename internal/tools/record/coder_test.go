@@ -17,7 +17,7 @@ import (
 )
 
 // scrambler changes values by reflection, so it also reaches the fields that
-// the protocol gains later, and the test fails until the format has them.
+// the protocol gains later.
 type scrambler struct{ *rand.Rand }
 
 func pick[T any](s scrambler, values ...T) T { return values[s.IntN(len(values))] }

@@ -122,6 +122,7 @@ func (r *tickReader) header() (header Header, err error) {
 	if err := r.blocks.open(); err != nil {
 		return Header{}, err
 	}
+	r.coder.version1 = r.blocks.version == 1
 	kind, contents, err := r.blocks.next()
 	if err != nil {
 		return Header{}, err

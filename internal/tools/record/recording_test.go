@@ -79,7 +79,7 @@ func TestABadFileSaysWhy(t *testing.T) {
 		"is empty":              nil,
 		"is not a recording":    []byte("extends: soldier\n"),
 		"copied as text":        bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")),
-		"version 2, and this":   framed(Version+1, "H{}"),
+		"version 3, and this":   framed(Version+1, "H{}"),
 		"there is no version 0": framed(0, "H{}"),
 		"more after its end":    slices.Concat(file, file),
 		"the header is missing": framed(Version, "T"),
@@ -162,7 +162,7 @@ func TestKeptRecordingsOpenAndDecodeWhole(t *testing.T) {
 		sum := sha256.New()
 		fmt.Fprint(sum, r.Header.Source)
 		for _, tick := range ticksOf(r) {
-			fmt.Fprintln(sum, version1Fields(&tick)...)
+			fmt.Fprintln(sum, version1Values(&tick)...)
 		}
 		got := fmt.Sprintf("%s %s %s, %d ticks, %d worlds, %x", r.Header.Bot, r.Header.Brain, r.Header.Skill.Name, r.Length, r.Worlds, sum.Sum(nil)[:8])
 		if got != want || r.Cut {
@@ -194,7 +194,7 @@ func TestAKeptRecordingStillMakesAMindThatPlaysItThrough(t *testing.T) {
 	}
 }
 
-func version1Fields(t *Tick) (fields []any) {
+func version1Values(t *Tick) (fields []any) {
 	add := func(values ...any) { fields = append(fields, values...) }
 	p, c := &t.Batch.Perception, &t.Command
 	entities := append([]protocol.Entity{p.Self.Entity}, p.Seen...)
@@ -257,7 +257,7 @@ func FuzzTicks(f *testing.F) {
 			t.Fatalf("%d ticks became %d", len(first), len(second))
 		}
 		for i := range first {
-			if before, after := fmt.Sprint(version1Fields(&first[i])), fmt.Sprint(version1Fields(&second[i])); before != after {
+			if before, after := fmt.Sprint(version1Values(&first[i])), fmt.Sprint(version1Values(&second[i])); before != after {
 				t.Fatalf("%s\nbecame\n%s", before, after)
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// This file, entity.go and world.go fix the order of the fields. A field that the
-// protocol gains needs a new Version, and is coded only in files of that version or later.
+// This file, entity.go and world.go fix the order of the fields of version 1, and
+// never gain another: added.go stores whatever the protocol has gained since.
 
 // history is what both ends remember of the ticks so far.
 type history struct {
@@ -17,6 +17,8 @@ type history struct {
 	perception protocol.Perception
 	command    protocol.Command
 	seconds    float64 // between the last perception and this one
+
+	addedToBatch, addedToCommand protocol.Data
 }
 
 // batch codes the first half of a tick.
@@ -46,6 +48,7 @@ func (c *coder) batch(b *protocol.Batch) {
 	for i := range list(c, &now.Events, 0) {
 		c.event(&now.Events[i])
 	}
+	c.added(b, addedToBatch, &c.addedToBatch)
 
 	if c.reading {
 		*was = *now
@@ -114,5 +117,8 @@ func (c *coder) answer(now *protocol.Command, panicked *bool) {
 	c.flag(&now.Pair.Present, was.Pair.Present)
 	whole(c, &now.Pair.Value, was.Pair.Value)
 	c.end(rest)
+
 	*was = *now
+	c.added(was, addedToCommand, &c.addedToCommand) // reflection on now would move it to the heap
+	set(c, now, *was)
 }
