@@ -42,13 +42,12 @@ var bottom = rows[len(rows)-1]
 
 // only lists all that some packages may import of this module, beside themselves.
 var only = map[string][]string{
-	"internal/arena":        slices.Concat([]string{"protocol", "grid"}, bottom),
-	"internal/binding/file": slices.Concat([]string{"internal/formula", "protocol", "grid"}, bottom),
-	"internal/formula":      bottom,
-	"nav":                   {"grid"},
-	"influence":             {"grid"},
-	"brain/goap":            {"brain/task", "internal/plansearch"},
-	"brain/fsm":             {"brain/task"},
+	"internal/arena":   slices.Concat([]string{"protocol", "grid"}, bottom),
+	"internal/formula": bottom,
+	"nav":              {"grid"},
+	"influence":        {"grid"},
+	"brain/goap":       {"brain/task", "internal/plansearch"},
+	"brain/fsm":        {"brain/task"},
 }
 
 // mind is what must be a pure function of its input, and impure what would break that.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/tls"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/squadmate/squadmate/internal/formula/tree"
@@ -36,7 +37,13 @@ type Request struct {
 	Room    string // the id of a room, or "" for any
 	Resume  string // from the [Info] of the bot's last connection
 	Token   string
-	Options map[string]any // plain values for the server's join handler
+	Options map[string]any // plain values: Colyseus's join options, or Socket.IO's auth
+
+	URL     string // in place of the dialer's address, or relative to it; may be ""
+	Query   url.Values
+	Header  http.Header
+	Cookies http.CookieJar // the bot's own; may be nil
+	Seat    any            // a Colyseus seat reservation that came in a message, or nil
 }
 
 // Conn is one bot's connection. One goroutine reads while another sends, and any may end it.
@@ -68,8 +75,9 @@ type Info struct {
 type Receiver interface {
 	// State gives the root of the state, after each change to it.
 	State(root tree.Object)
-	// Wants reports whether messages of a type are worth decoding.
-	Wants(messageType any) bool
+	// Wants reports whether messages of a type are worth decoding. If fields is
+	// not nil, only those keys of a payload that is a map are read.
+	Wants(messageType any) (fields []string, wanted bool)
 	// Message takes a message. It may keep the values in Args, but not the slice.
 	Message(Message)
 	// Unreadable hears of a payload that could not be decoded. That does not end
@@ -80,7 +88,16 @@ type Receiver interface {
 // Message is a message in either direction.
 type Message struct {
 	Type any   // a string or a float64
-	Args []any // plain values: none, or the payload
+	Args []any // plain values: none, the payload, or in Socket.IO several. One that is sent may hold []byte
+
+	// Ack is 1 more than a Socket.IO acknowledgement's id, or 0. On a received
+	// message, the server waits for it; a message sent with it is the answer.
+	Ack int
+	// AnswerAs asks a Socket.IO server to acknowledge, and is the type of the
+	// message in which its answer arrives.
+	AnswerAs any
+	// Bare sends Type as a text frame of a plain WebSocket, and nothing else.
+	Bare bool
 }
 
 // Payload returns the first argument, or nil.

@@ -123,8 +123,8 @@ func (r receiver) State(root tree.Object) {
 	}
 }
 
-func (r receiver) Wants(messageType any) bool {
-	return r.listener.Message != nil || r.game.binding.Handles(messageType)
+func (r receiver) Wants(messageType any) (fields []string, wanted bool) {
+	return nil, r.listener.Message != nil || r.game.binding.Handles(messageType)
 }
 
 func (r receiver) Message(message transport.Message) {

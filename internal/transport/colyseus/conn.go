@@ -53,8 +53,11 @@ func (c *conn) Decode(receiver transport.Receiver) error {
 
 func (c *conn) decodeMessage(receiver transport.Receiver) error {
 	message, err := c.frame.Message()
-	if err != nil || !receiver.Wants(message.Type) {
+	if err != nil {
 		return err
+	}
+	if _, wanted := receiver.Wants(message.Type); !wanted {
+		return nil
 	}
 	c.args[0], err = message.Payload()
 	if err != nil {
