@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -65,6 +66,7 @@ func (c *checker) admitWelcome(welcome protocol.Welcome) (protocol.Message, erro
 	if reflect.ValueOf(welcome.Rules).IsZero() {
 		welcome.Rules = protocol.DefaultRules()
 	}
+	welcome.Rules.Abilities = withDefaults(welcome.Rules.Abilities)
 	if world := &welcome.Map; world.Terrain != nil {
 		world.Width, world.Height, world.Cell = world.Terrain.Width(), world.Terrain.Height(), world.Terrain.CellSize()
 	}
@@ -72,6 +74,18 @@ func (c *checker) admitWelcome(welcome protocol.Welcome) (protocol.Message, erro
 	c.welcomed = true
 	c.tick = 0
 	return &welcome, c.checkLimits(&welcome)
+}
+
+// withDefaults returns a copy of abilities, filled in as a Decoder would.
+func withDefaults(abilities []protocol.Ability) []protocol.Ability {
+	filled, defaults := slices.Clone(abilities), protocol.DefaultAbility()
+	for i := range filled {
+		ability := &filled[i]
+		ability.Type = cmp.Or(ability.Type, defaults.Type)
+		ability.Arc = cmp.Or(ability.Arc, defaults.Arc)
+		ability.Radius = cmp.Or(ability.Radius, defaults.Radius)
+	}
+	return filled
 }
 
 func (c *checker) checkLimits(message protocol.Message) error {

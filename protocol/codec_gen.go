@@ -2,6 +2,181 @@
 
 package protocol
 
+func readAbility(r *reader, v *Ability) *FormatError {
+	entries, err := r.enterMap()
+	if err != nil {
+		return err
+	}
+	*v = Ability{}
+	v.setDefaults()
+	hasName := false
+	for range entries.count {
+		key, err := r.fieldKey("name type range cooldown damage speed spread arc radius fuse ammo magazine reload")
+		if err != nil {
+			return err
+		}
+		switch string(key) {
+		case "name":
+			hasName = true
+			err = readWord(r, &v.Name)
+		case "type":
+			err = readWord(r, &v.Type)
+		case "range":
+			err = readNumber(r, &v.Range, &extentRange)
+		case "cooldown":
+			err = readNumber(r, &v.Cooldown, &delayRange)
+		case "damage":
+			err = readNumber(r, &v.Damage, &sizeRange)
+		case "speed":
+			err = readNumber(r, &v.Speed, &shotSpeedRange)
+		case "spread":
+			err = readNumber(r, &v.Spread, &spreadRange)
+		case "arc":
+			err = readNumber(r, &v.Arc, &coneRange)
+		case "radius":
+			err = readNumber(r, &v.Radius, &lengthRange)
+		case "fuse":
+			err = readNumber(r, &v.Fuse, &delayRange)
+		case "ammo":
+			err = readWord(r, &v.Ammo)
+		case "magazine":
+			err = readWhole(r, &v.Magazine, &magazineRange)
+		case "reload":
+			err = readNumber(r, &v.Reload, &delayRange)
+		default:
+			err = r.skip()
+		}
+		if err != nil {
+			return err.under(string(key))
+		}
+	}
+	if !hasName {
+		return r.missingKey(entries, "name")
+	}
+	r.depth--
+	if err := v.afterRead(r); err != nil {
+		return err
+	}
+	return nil
+}
+
+func checkAbility(c *checker, v *Ability) *FormatError {
+	c.depth++
+	if err := checkWord(c, &v.Name); err != nil {
+		return err.under("name")
+	}
+	if v.Type != "" {
+		if err := checkWord(c, &v.Type); err != nil {
+			return err.under("type")
+		}
+	}
+	if err := checkNumber(c, &v.Range, &extentRange); err != nil {
+		return err.under("range")
+	}
+	if err := checkNumber(c, &v.Cooldown, &delayRange); err != nil {
+		return err.under("cooldown")
+	}
+	if err := checkNumber(c, &v.Damage, &sizeRange); err != nil {
+		return err.under("damage")
+	}
+	if err := checkNumber(c, &v.Speed, &shotSpeedRange); err != nil {
+		return err.under("speed")
+	}
+	if err := checkNumber(c, &v.Spread, &spreadRange); err != nil {
+		return err.under("spread")
+	}
+	if !isZero(v.Arc) {
+		if err := checkNumber(c, &v.Arc, &coneRange); err != nil {
+			return err.under("arc")
+		}
+	}
+	if !isZero(v.Radius) {
+		if err := checkNumber(c, &v.Radius, &lengthRange); err != nil {
+			return err.under("radius")
+		}
+	}
+	if !isZero(v.Fuse) {
+		if err := checkNumber(c, &v.Fuse, &delayRange); err != nil {
+			return err.under("fuse")
+		}
+	}
+	if v.Ammo != "" {
+		if err := checkWord(c, &v.Ammo); err != nil {
+			return err.under("ammo")
+		}
+	}
+	if v.Magazine != 0 {
+		if err := checkWhole(c, &v.Magazine, &magazineRange); err != nil {
+			return err.under("magazine")
+		}
+	}
+	if !isZero(v.Reload) {
+		if err := checkNumber(c, &v.Reload, &delayRange); err != nil {
+			return err.under("reload")
+		}
+	}
+	c.depth--
+	return nil
+}
+
+func writeAbility(w *writer, v *Ability) {
+	header, count := w.reserve(), 0
+	count++
+	w.frame = append(w.frame, "\xa4name"...)
+	writeWord(w, &v.Name)
+	if v.Type != "" {
+		count++
+		w.frame = append(w.frame, "\xa4type"...)
+		writeWord(w, &v.Type)
+	}
+	count++
+	w.frame = append(w.frame, "\xa5range"...)
+	writeNumber(w, &v.Range)
+	count++
+	w.frame = append(w.frame, "\xa8cooldown"...)
+	writeNumber(w, &v.Cooldown)
+	count++
+	w.frame = append(w.frame, "\xa6damage"...)
+	writeNumber(w, &v.Damage)
+	count++
+	w.frame = append(w.frame, "\xa5speed"...)
+	writeNumber(w, &v.Speed)
+	count++
+	w.frame = append(w.frame, "\xa6spread"...)
+	writeNumber(w, &v.Spread)
+	if !isZero(v.Arc) {
+		count++
+		w.frame = append(w.frame, "\xa3arc"...)
+		writeNumber(w, &v.Arc)
+	}
+	if !isZero(v.Radius) {
+		count++
+		w.frame = append(w.frame, "\xa6radius"...)
+		writeNumber(w, &v.Radius)
+	}
+	if !isZero(v.Fuse) {
+		count++
+		w.frame = append(w.frame, "\xa4fuse"...)
+		writeNumber(w, &v.Fuse)
+	}
+	if v.Ammo != "" {
+		count++
+		w.frame = append(w.frame, "\xa4ammo"...)
+		writeWord(w, &v.Ammo)
+	}
+	if v.Magazine != 0 {
+		count++
+		w.frame = append(w.frame, "\xa8magazine"...)
+		writeWhole(w, &v.Magazine)
+	}
+	if !isZero(v.Reload) {
+		count++
+		w.frame = append(w.frame, "\xa6reload"...)
+		writeNumber(w, &v.Reload)
+	}
+	w.fill(header, classMap, count)
+}
+
 func readAct(r *reader, v *Act) *FormatError {
 	entries, err := r.enterMap()
 	if err != nil {
@@ -10,7 +185,7 @@ func readAct(r *reader, v *Act) *FormatError {
 	*v = Act{}
 	hasDo := false
 	for range entries.count {
-		key, err := r.fieldKey("do target pos data")
+		key, err := r.fieldKey("do with target pos data")
 		if err != nil {
 			return err
 		}
@@ -18,6 +193,8 @@ func readAct(r *reader, v *Act) *FormatError {
 		case "do":
 			hasDo = true
 			err = readWord(r, &v.Do)
+		case "with":
+			err = readWord(r, &v.With)
 		case "target":
 			err = readWhole(r, &v.Target, &idRange)
 		case "pos":
@@ -44,6 +221,11 @@ func checkAct(c *checker, v *Act) *FormatError {
 	if err := checkWord(c, &v.Do); err != nil {
 		return err.under("do")
 	}
+	if v.With != "" {
+		if err := checkWord(c, &v.With); err != nil {
+			return err.under("with")
+		}
+	}
 	if v.Target != 0 {
 		if err := checkWhole(c, &v.Target, &idRange); err != nil {
 			return err.under("target")
@@ -68,6 +250,11 @@ func writeAct(w *writer, v *Act) {
 	count++
 	w.frame = append(w.frame, "\xa2do"...)
 	writeWord(w, &v.Do)
+	if v.With != "" {
+		count++
+		w.frame = append(w.frame, "\xa4with"...)
+		writeWord(w, &v.With)
+	}
 	if v.Target != 0 {
 		count++
 		w.frame = append(w.frame, "\xa6target"...)
@@ -891,6 +1078,90 @@ func writeHello(w *writer, v *Hello) {
 	w.fill(header, classMap, count)
 }
 
+func readMotion(r *reader, v *Motion) *FormatError {
+	entries, err := r.enterMap()
+	if err != nil {
+		return err
+	}
+	*v = Motion{}
+	for range entries.count {
+		key, err := r.fieldKey("acceleration braking strafe reverse")
+		if err != nil {
+			return err
+		}
+		switch string(key) {
+		case "acceleration":
+			err = readNumber(r, &v.Acceleration, &accelerationRange)
+		case "braking":
+			err = readNumber(r, &v.Braking, &accelerationRange)
+		case "strafe":
+			v.Strafe.Present = true
+			err = readNumber(r, &v.Strafe.Value, &shareRange)
+		case "reverse":
+			v.Reverse.Present = true
+			err = readNumber(r, &v.Reverse.Value, &shareRange)
+		default:
+			err = r.skip()
+		}
+		if err != nil {
+			return err.under(string(key))
+		}
+	}
+	r.depth--
+	return nil
+}
+
+func checkMotion(c *checker, v *Motion) *FormatError {
+	c.depth++
+	if !isZero(v.Acceleration) {
+		if err := checkNumber(c, &v.Acceleration, &accelerationRange); err != nil {
+			return err.under("acceleration")
+		}
+	}
+	if !isZero(v.Braking) {
+		if err := checkNumber(c, &v.Braking, &accelerationRange); err != nil {
+			return err.under("braking")
+		}
+	}
+	if v.Strafe.Present {
+		if err := checkNumber(c, &v.Strafe.Value, &shareRange); err != nil {
+			return err.under("strafe")
+		}
+	}
+	if v.Reverse.Present {
+		if err := checkNumber(c, &v.Reverse.Value, &shareRange); err != nil {
+			return err.under("reverse")
+		}
+	}
+	c.depth--
+	return nil
+}
+
+func writeMotion(w *writer, v *Motion) {
+	header, count := w.reserve(), 0
+	if !isZero(v.Acceleration) {
+		count++
+		w.frame = append(w.frame, "\xacacceleration"...)
+		writeNumber(w, &v.Acceleration)
+	}
+	if !isZero(v.Braking) {
+		count++
+		w.frame = append(w.frame, "\xa7braking"...)
+		writeNumber(w, &v.Braking)
+	}
+	if v.Strafe.Present {
+		count++
+		w.frame = append(w.frame, "\xa6strafe"...)
+		writeNumber(w, &v.Strafe.Value)
+	}
+	if v.Reverse.Present {
+		count++
+		w.frame = append(w.frame, "\xa7reverse"...)
+		writeNumber(w, &v.Reverse.Value)
+	}
+	w.fill(header, classMap, count)
+}
+
 func readOrder(r *reader, v *Order) *FormatError {
 	entries, err := r.enterMap()
 	if err != nil {
@@ -995,15 +1266,19 @@ func readPerception(r *reader, v *Perception) *FormatError {
 	}
 	slice0 := v.Self.Effects[:0]
 	slice1 := v.Self.Items[:0]
-	slice2 := v.Seen[:0]
-	slice3 := v.Rays[:0]
-	slice4 := v.Events[:0]
+	slice2 := v.Self.Cooldowns[:0]
+	slice3 := v.Self.Loaded[:0]
+	slice4 := v.Seen[:0]
+	slice5 := v.Rays[:0]
+	slice6 := v.Events[:0]
 	*v = Perception{}
 	v.Self.Effects = slice0
 	v.Self.Items = slice1
-	v.Seen = slice2
-	v.Rays = slice3
-	v.Events = slice4
+	v.Self.Cooldowns = slice2
+	v.Self.Loaded = slice3
+	v.Seen = slice4
+	v.Rays = slice5
+	v.Events = slice6
 	hasTick := false
 	hasAck := false
 	for range entries.count {
@@ -1186,6 +1461,8 @@ func copySelf(to, from *Self) {
 	to.Data = from.Data
 	to.Items = append(to.Items[:0], from.Items...)
 	to.Cooldown = from.Cooldown
+	to.Cooldowns = append(to.Cooldowns[:0], from.Cooldowns...)
+	to.Loaded = append(to.Loaded[:0], from.Loaded...)
 }
 
 func readPlayer(r *reader, v *Player) *FormatError {
@@ -1352,11 +1629,13 @@ func readRules(r *reader, v *Rules) *FormatError {
 		return err
 	}
 	slice0 := v.Actions[:0]
+	slice1 := v.Abilities[:0]
 	*v = Rules{}
 	v.Actions = slice0
+	v.Abilities = slice1
 	v.setDefaults()
 	for range entries.count {
-		key, err := r.fieldKey("radius speed turn_rate fov vertical_fov sight reach carry friendly_fire actions weapon")
+		key, err := r.fieldKey("radius speed turn_rate fov vertical_fov sight reach carry friendly_fire actions weapon motion abilities")
 		if err != nil {
 			return err
 		}
@@ -1383,6 +1662,10 @@ func readRules(r *reader, v *Rules) *FormatError {
 			err = readList(r, &v.Actions, readWord)
 		case "weapon":
 			err = readWeapon(r, &v.Weapon)
+		case "motion":
+			err = readMotion(r, &v.Motion)
+		case "abilities":
+			err = readList(r, &v.Abilities, readAbility)
 		default:
 			err = r.skip()
 		}
@@ -1391,7 +1674,7 @@ func readRules(r *reader, v *Rules) *FormatError {
 		}
 	}
 	r.depth--
-	return nil
+	return v.validate()
 }
 
 func checkRules(c *checker, v *Rules) *FormatError {
@@ -1426,8 +1709,18 @@ func checkRules(c *checker, v *Rules) *FormatError {
 	if err := checkWeapon(c, &v.Weapon); err != nil {
 		return err.under("weapon")
 	}
+	if !v.Motion.absent() {
+		if err := checkMotion(c, &v.Motion); err != nil {
+			return err.under("motion")
+		}
+	}
+	if len(v.Abilities) > 0 {
+		if err := checkList(c, &v.Abilities, checkAbility); err != nil {
+			return err.under("abilities")
+		}
+	}
 	c.depth--
-	return nil
+	return v.validate()
 }
 
 func writeRules(w *writer, v *Rules) {
@@ -1465,6 +1758,16 @@ func writeRules(w *writer, v *Rules) {
 	count++
 	w.frame = append(w.frame, "\xa6weapon"...)
 	writeWeapon(w, &v.Weapon)
+	if !v.Motion.absent() {
+		count++
+		w.frame = append(w.frame, "\xa6motion"...)
+		writeMotion(w, &v.Motion)
+	}
+	if len(v.Abilities) > 0 {
+		count++
+		w.frame = append(w.frame, "\xa9abilities"...)
+		writeList(w, &v.Abilities, writeAbility)
+	}
 	w.fill(header, classMap, count)
 }
 
@@ -1546,14 +1849,18 @@ func readSelf(r *reader, v *Self) *FormatError {
 	}
 	slice0 := v.Effects[:0]
 	slice1 := v.Items[:0]
+	slice2 := v.Cooldowns[:0]
+	slice3 := v.Loaded[:0]
 	*v = Self{}
 	v.Effects = slice0
 	v.Items = slice1
+	v.Cooldowns = slice2
+	v.Loaded = slice3
 	hasID := false
 	hasKind := false
 	hasPos := false
 	for range entries.count {
-		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data items cooldown")
+		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data items cooldown cooldowns loaded")
 		if err != nil {
 			return err
 		}
@@ -1603,6 +1910,10 @@ func readSelf(r *reader, v *Self) *FormatError {
 			err = readQuantities(r, &v.Items)
 		case "cooldown":
 			err = readNumber(r, &v.Cooldown, &secondsRange)
+		case "cooldowns":
+			err = readQuantities(r, &v.Cooldowns)
+		case "loaded":
+			err = readQuantities(r, &v.Loaded)
 		default:
 			err = r.skip()
 		}
@@ -1709,6 +2020,16 @@ func checkSelf(c *checker, v *Self) *FormatError {
 			return err.under("cooldown")
 		}
 	}
+	if len(v.Cooldowns) > 0 {
+		if err := checkQuantities(c, &v.Cooldowns); err != nil {
+			return err.under("cooldowns")
+		}
+	}
+	if len(v.Loaded) > 0 {
+		if err := checkQuantities(c, &v.Loaded); err != nil {
+			return err.under("loaded")
+		}
+	}
 	c.depth--
 	return nil
 }
@@ -1804,6 +2125,16 @@ func writeSelf(w *writer, v *Self) {
 		w.frame = append(w.frame, "\xa8cooldown"...)
 		writeNumber(w, &v.Cooldown)
 	}
+	if len(v.Cooldowns) > 0 {
+		count++
+		w.frame = append(w.frame, "\xa9cooldowns"...)
+		writeQuantities(w, &v.Cooldowns)
+	}
+	if len(v.Loaded) > 0 {
+		count++
+		w.frame = append(w.frame, "\xa6loaded"...)
+		writeQuantities(w, &v.Loaded)
+	}
 	w.fill(header, classMap, count)
 }
 
@@ -1889,9 +2220,11 @@ func readWelcome(r *reader, v *Welcome) *FormatError {
 	}
 	slice0 := v.Map.Landmarks[:0]
 	slice1 := v.Rules.Actions[:0]
+	slice2 := v.Rules.Abilities[:0]
 	*v = Welcome{}
 	v.Map.Landmarks = slice0
 	v.Rules.Actions = slice1
+	v.Rules.Abilities = slice2
 	v.setDefaults()
 	hasVersion := false
 	hasID := false

@@ -145,6 +145,13 @@ func TestMistakesAreNamedByPathInBothCodecs(t *testing.T) {
 		{welcome(`"rules":{"fov":120}`), "welcome.rules.fov is 120; the limit is 0.001 to 6.3 radians"},
 		{welcome(`"rules":{"radius":65}`), "welcome.rules.radius is 65, with cells of 1; the limit is 64 cells"},
 		{welcome(`"rules":{"speed":0}`), "welcome.rules.speed is 0"},
+		{welcome(`"rules":{"motion":{"acceleration":-2}}`), "welcome.rules.motion.acceleration is -2; the limit is 0.001 to"},
+		{welcome(`"rules":{"motion":{"strafe":2}}`), "welcome.rules.motion.strafe is 2; the limit is 0 to 1"},
+		{welcome(`"rules":{"abilities":[{"name":"a"},{"name":"b","magazine":0}]}`), "welcome.rules.abilities[1].magazine is 0; the limit is 1 to"},
+		{welcome(`"rules":{"abilities":[{"name":"a"},{"name":"b"},{"name":"a"}]}`), `welcome.rules.abilities[2].name is "a", as is that of abilities[0]`},
+		{welcome(`"rules":{"abilities":[{"type":"melee"}]}`), "welcome.rules.abilities[0].name is missing"},
+		{welcome(`"rules":{"abilities":[{"name":""}]}`), "welcome.rules.abilities[0].name is empty"},
+		{welcome(`"rules":{"abilities":[` + strings.Repeat(`{"name":"a"},`, 64) + `{"name":"a"}]}`), "welcome.rules.abilities has 65 entries; the limit is 64"},
 		{entity(`"pos":{"x":1,"y":2}`), "perception.seen[0].pos is a map; it must be the list [x, y]"},
 		{entity(`"pos":[1,2,3]`), "pos has 3 entries"},
 		{entity(`"pos":[1,1e300]`), "perception.seen[0].pos[1] is 1e+300"},
@@ -167,9 +174,11 @@ func TestMistakesAreNamedByPathInBothCodecs(t *testing.T) {
 func TestWhatIsAbsentUnknownOrUntidyIsNoError(t *testing.T) {
 	rules := DefaultRules()
 	rules.Speed, rules.Weapon.Damage = 7, 0
+	rules.Abilities = []Ability{{Name: "gun", Type: AbilityShot, Weapon: Weapon{Range: 15, Cooldown: 0.5, Damage: 10}, Arc: math.Pi / 2, Radius: 3}}
 	for text, want := range map[string]Message{
 		`[ "welcome" , {"version":1.0,"id":7e0,"tick_rate":20,"new":[1,{"a":2}],"team":null,
-			"map":{"width":2,"height":1,"landmarks":{}},"rules":{"speed":7,"sight":null,"weapon":{"damage":0}}} ]`: &Welcome{
+			"map":{"width":2,"height":1,"landmarks":{}},"rules":{"speed":7,"sight":null,"weapon":{"damage":0},
+			"motion":{},"abilities":[{"name":"gun"}]}} ]`: &Welcome{
 			Version: 1, ID: 7, TickRate: 20, Map: WorldMap{Width: 2, Height: 1, Cell: 1}, Rules: rules},
 		`["perception",{"tick":1,"ack":0,"self":{"id":1,"kind":"pl\u0061yer","pos":[0,0],"effects":[],"items":{"b":1,"c":null,"a":2}}}]`: &Perception{
 			Tick: 1, Self: Self{Entity: Entity{ID: 1, Kind: KindPlayer}, Items: Quantities{{"a", 2}, {"b", 1}}}},

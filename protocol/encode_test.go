@@ -29,13 +29,15 @@ func TestKeysOnTheWireAreTheProtocols(t *testing.T) {
 		`"item":"wood","amount":5000000000000000,"radius":0.4,"range":9,"effects":{"power":1.25,"slow":3},"class":"tank","neutral":true,"z":2,` + data
 	for i, want := range []string{
 		`["hello",{"version":1,"name":"a\"b\\c\u000a<\u0001>","kind":"bot","team":"red","room":"lobby","token":"token","resume":"resume"}]`,
-		`["command",{"tick":1099511627776,"move":[0.6,-0.8],"face":3.141592653589793,"act":{"do":"heal","target":7,"pos":[1,2],` + data +
+		`["command",{"tick":1099511627776,"move":[0.6,-0.8],"face":3.141592653589793,"act":{"do":"heal","with":"kit","target":7,"pos":[1,2],` + data +
 			`},"say":{"text":"hi","to":3,"intent":"accept"},"pair":0}]`,
 		`["order",{"to":4,"order":"goto","pos":[0,0],"target":5,` + data + `}]`,
 		`["welcome",{"version":1,"id":2,"team":"red","room":"lobby","tick_rate":20,"resume":"resume","map":{"width":2,"height":3,"cell":0.5,` +
 			`"rows":[".#","~,",".."],"landmarks":[{` + entity + `}]},"rules":{"radius":1,"speed":2,"turn_rate":3,"fov":4,"vertical_fov":5,"sight":6,` +
-			`"reach":7,"carry":8,"friendly_fire":true,"actions":["heal","x-jump"],"weapon":{"range":9,"cooldown":10,"damage":11,"speed":12,"spread":0.1}}}]`,
-		`["perception",{"tick":300,"ack":299,"self":{` + entity + `,"items":{"ammo":0},"cooldown":0.25},"seen":[{` + entity +
+			`"reach":7,"carry":8,"friendly_fire":true,"actions":["heal","x-jump"],"weapon":{"range":9,"cooldown":10,"damage":11,"speed":12,"spread":0.1},` +
+			`"motion":{"acceleration":5,"braking":6,"strafe":0,"reverse":0.5},"abilities":[{"name":"bomb","type":"blast","range":1,"cooldown":2,"damage":3,` +
+			`"speed":4,"spread":5,"arc":6,"radius":7,"fuse":8,"ammo":"powder","magazine":9,"reload":10}]}}]`,
+		`["perception",{"tick":300,"ack":299,"self":{` + entity + `,"items":{"ammo":0},"cooldown":0.25,"cooldowns":{"bomb":1.5},"loaded":{"bomb":2}},"seen":[{` + entity +
 			`},{"id":2,"kind":"x-crate","pos":[0,0]}],"rays":[[0.5,10,""],[-1,2.5,"~"]],"events":[{"type":"x-all","from":1,"order":"hold","pos":[3,4],` +
 			`"what":"shot","team":"red","damage":10,"angle":1,"id":2,"by":3,"changes":[[1,2,"#"]],"text":"hi","intent":"notice","target":4,` + data +
 			`},{"type":"order","from":0,"order":"hold"},{"type":"hit","damage":0},{"type":"cells","changes":[]}],"phase":"wait"}]`,
@@ -101,7 +103,7 @@ func steadyPerception() *Perception {
 		x := float64(i) + math.Sqrt2
 		return Entity{ID: ID(i + 1), Kind: KindPlayer, Team: "red", Pos: vec(x, 2*x), Vel: Some(vec(x/7, -x/9)), Facing: Some(x / 3), HP: Some(80.0), MaxHP: 100}
 	}
-	p := &Perception{Tick: 12345, Ack: 12344, Self: Self{body(0), Quantities{{"ammo", 20}, {"medkit", 1}}, 0.35}}
+	p := &Perception{Tick: 12345, Ack: 12344, Self: Self{Entity: body(0), Items: Quantities{{"ammo", 20}, {"medkit", 1}}, Cooldown: 0.35}}
 	for i := range 8 {
 		p.Seen = append(p.Seen, body(i+1))
 	}

@@ -29,6 +29,12 @@ const (
 	ItemPower  = "power"
 )
 
+// The effects that mean the same in every game.
+const (
+	EffectStun         = "stun"         // the body cannot move or act
+	EffectInvulnerable = "invulnerable" // it takes no damage
+)
+
 // Entity is anything in the world that is not a cell.
 type Entity struct {
 	ID      ID                 `wire:"id,required" limit:"idRange"`

@@ -19,6 +19,7 @@ const (
 	maxWhole      = 1 << 53 // above this, a float64 skips whole numbers
 
 	maxRadiusInCells = 64 // of a body, which bounds the cells that a collision test looks at
+	maxAbilities     = 64 // in the rules; a bot weighs each of them in a fight
 )
 
 // FormatError says why a frame cannot be read, or a message cannot be written.

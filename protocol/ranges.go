@@ -31,6 +31,10 @@ var (
 	sizeRange      = numberRange{0, 1e9, ""}
 	delayRange     = numberRange{0, 3600, " seconds"}
 	shotSpeedRange = numberRange{0, 1e6, " metres a second"}
+
+	accelerationRange = numberRange{0.001, 1e9, " m/s²"}
+	shareRange        = numberRange{0, 1, ""}
+	magazineRange     = numberRange{1, 1e9, " rounds"}
 )
 
 // numberRange includes both its ends.

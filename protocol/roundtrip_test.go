@@ -47,14 +47,16 @@ func fullMessages() []Message {
 		Item: "wood", Amount: Some(5e15), Effects: Quantities{{"power", 1.25}, {"slow", 3}}, Data: extra,
 	}
 	terrain, _ := grid.FromRows([]string{".#", "~,", ".."}, 0.5)
-	rules := Rules{1, 2, 3, 4, 5, 6, 7, 8, true, []Verb{DoHeal, "x-jump"}, Weapon{9, 10, 11, 12, 0.1}}
+	rules := Rules{1, 2, 3, 4, 5, 6, 7, 8, true, []Verb{DoHeal, "x-jump"}, Weapon{9, 10, 11, 12, 0.1},
+		Motion{5, 6, Some(0.0), Some(0.5)}, []Ability{{"bomb", AbilityBlast, Weapon{1, 2, 3, 4, 5}, 6, 7, 8, "powder", 9, 10}}}
 	return []Message{
 		&Hello{1, "a\"b\\c\n<\x01>", RoleBot, "red", "lobby", "token", "resume"},
-		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0))},
+		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, "kit", 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0))},
 		&Order{4, OrderGoto, Some(vec(0, 0)), 5, extra},
 		&Welcome{1, 2, "red", "lobby", 20, "resume", WorldMap{2, 3, 0.5, grid.Intern(terrain), []Entity{entity}}, rules},
 		&Perception{
-			Tick: 300, Ack: 299, Self: Self{entity, Quantities{{"ammo", 0}}, 0.25}, Seen: []Entity{entity, {ID: 2, Kind: "x-crate"}},
+			Tick: 300, Ack: 299, Self: Self{entity, Quantities{{"ammo", 0}}, 0.25, Quantities{{"bomb", 1.5}}, Quantities{{"bomb", 2}}},
+			Seen: []Entity{entity, {ID: 2, Kind: "x-crate"}},
 			Rays: []Ray{{0.5, 10, 0}, {-1, 2.5, grid.Low}}, Phase: PhaseWait,
 			Events: []Event{
 				{"x-all", 1, OrderHold, Some(vec(3, 4)), "shot", "red", 10, Some(1.0), 2, 3, []CellChange{{grid.Cell{X: 1, Y: 2}, grid.Solid}}, "hi", IntentNotice, 4, extra},

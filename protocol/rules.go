@@ -8,21 +8,41 @@ import (
 
 // Rules describes a game's bodies and what they can do.
 type Rules struct {
-	Radius       float64 `wire:"radius,always" limit:"lengthRange"`      // of a player's body
-	Speed        float64 `wire:"speed,always" limit:"speedRange"`        // metres a second
-	TurnRate     float64 `wire:"turn_rate,always" limit:"turnRateRange"` // radians a second
-	FOV          float64 `wire:"fov,always" limit:"coneRange"`           // the whole angle of the view cone
-	VerticalFOV  float64 `wire:"vertical_fov,always" limit:"coneRange"`
-	Sight        float64 `wire:"sight,always" limit:"lengthRange"` // the length of the view cone
-	Reach        float64 `wire:"reach,always" limit:"extentRange"` // the furthest that a target of heal, gather, deliver or build may be
-	Carry        float64 `wire:"carry,always" limit:"sizeRange"`   // units of a resource in a full load
-	FriendlyFire bool    `wire:"friendly_fire,always"`             // shots hurt team-mates
-	Actions      []Verb  `wire:"actions,always"`                   // those that the game has
-	Weapon       Weapon  `wire:"weapon,always"`
+	Radius       float64   `wire:"radius,always" limit:"lengthRange"`      // of a player's body
+	Speed        float64   `wire:"speed,always" limit:"speedRange"`        // metres a second
+	TurnRate     float64   `wire:"turn_rate,always" limit:"turnRateRange"` // radians a second
+	FOV          float64   `wire:"fov,always" limit:"coneRange"`           // the whole angle of the view cone
+	VerticalFOV  float64   `wire:"vertical_fov,always" limit:"coneRange"`
+	Sight        float64   `wire:"sight,always" limit:"lengthRange"` // the length of the view cone
+	Reach        float64   `wire:"reach,always" limit:"extentRange"` // the furthest that a target of heal, gather, deliver or build may be
+	Carry        float64   `wire:"carry,always" limit:"sizeRange"`   // units of a resource in a full load
+	FriendlyFire bool      `wire:"friendly_fire,always"`             // shots hurt team-mates
+	Actions      []Verb    `wire:"actions,always"`                   // those that the game has
+	Weapon       Weapon    `wire:"weapon,always"`                    // with Abilities, the first of them
+	Motion       Motion    `wire:"motion"`                           // zero if the game does not say
+	Abilities    []Ability `wire:"abilities"`                        // without any, Weapon is the only one
 }
 
 func (r *Rules) setDefaults() { *r = DefaultRules() }
 func (r *Rules) absent() bool { return reflect.ValueOf(r).Elem().IsZero() }
+
+func (r *Rules) validate() *FormatError {
+	if err := checkAbilityNames(r.Abilities); err != nil {
+		return err.under("abilities")
+	}
+	return nil
+}
+
+// Motion says how a body follows a command's Move. The zero Motion is a body
+// that starts and stops at once, and is equally fast in every direction.
+type Motion struct {
+	Acceleration float64           `wire:"acceleration" limit:"accelerationRange"` // m/s² towards the wanted velocity; 0 is at once
+	Braking      float64           `wire:"braking" limit:"accelerationRange"`      // the same while the wanted velocity is zero; 0 is Acceleration
+	Strafe       Optional[float64] `wire:"strafe" limit:"shareRange"`              // scales the sideways part of Move; 1 if absent
+	Reverse      Optional[float64] `wire:"reverse" limit:"shareRange"`             // scales the backward part of Move; 1 if absent
+}
+
+func (m *Motion) absent() bool { return *m == Motion{} }
 
 // Weapon describes what DoAttack fires.
 type Weapon struct {

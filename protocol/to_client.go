@@ -79,8 +79,10 @@ func (p *Perception) Merge(newer *Perception) {
 // Self is a player's own body.
 type Self struct {
 	Entity
-	Items    Quantities `wire:"items"`                         // how many it holds of each
-	Cooldown float64    `wire:"cooldown" limit:"secondsRange"` // until it may act again
+	Items     Quantities `wire:"items"`                         // how many it holds of each
+	Cooldown  float64    `wire:"cooldown" limit:"secondsRange"` // until it may act again; with abilities, use the first
+	Cooldowns Quantities `wire:"cooldowns"`                     // until each ability is ready, reloading included
+	Loaded    Quantities `wire:"loaded"`                        // rounds in each ability's magazine
 }
 
 func (s *Self) absent() bool { return s.ID == 0 }

@@ -46,11 +46,14 @@ const (
 	DoDeliver Verb = "deliver"
 	DoBuild   Verb = "build"
 	DoSit     Verb = "sit"
+	DoReload  Verb = "reload"
+	DoDash    Verb = "dash"
 )
 
 // Act is tried once, after turning and moving.
 type Act struct {
 	Do     Verb               `wire:"do,required"`
+	With   string             `wire:"with"` // the name of an ability; for DoAttack, empty is the first
 	Target ID                 `wire:"target" limit:"idRange"`
 	Pos    Optional[grid.Vec] `wire:"pos" limit:"coordinateRange"`
 	Data   Data               `wire:"data"`

@@ -9,7 +9,9 @@ func Kinds() []Kind {
 }
 
 // Verbs lists the protocol's own verbs.
-func Verbs() []Verb { return []Verb{DoAttack, DoHeal, DoGather, DoDeliver, DoBuild, DoSit} }
+func Verbs() []Verb {
+	return []Verb{DoAttack, DoHeal, DoGather, DoDeliver, DoBuild, DoSit, DoReload, DoDash}
+}
 
 // OrderWords lists the protocol's own orders.
 func OrderWords() []OrderWord {
