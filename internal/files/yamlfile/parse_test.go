@@ -112,14 +112,14 @@ func TestParseRefusals(t *testing.T) {
 }
 
 func TestMergeKeepsPlacesAndItsInputs(t *testing.T) {
-	const baseText = "a:\n  x: 1\n  y: 2\nlist: [1, 2]\ngone: 1\n"
+	const baseText = "a:\n  x: 1\n  z: 2\nlist:\n- 1\n- 2\ngone: 1\n"
 	base := mustParse(t, "base.yaml", baseText)
-	merged := Merge(base, mustParse(t, "over.yaml", "new: 1\na: {y: 3}\nlist: [9]\ngone: null\ntypo: null"))
-	if got, want := Write(merged), "a:\n  x: 1\n  y: 3\nlist: [9]\nnew: 1\ntypo: null\n"; got != want {
+	merged := Merge(base, mustParse(t, "over.yaml", "new: 1\na: {z: 3}\nlist: [9]\ngone: null\ntypo: null"))
+	if got, want := Write(merged), "a:\n  x: 1\n  z: 3\nlist:\n- 9\nnew: 1\ntypo: null\n"; got != want {
 		t.Errorf("merged to\n%swant\n%s", got, want)
 	}
-	if x, y := merged.Get("a").Get("x").Pos.String(), merged.Get("a").Get("y").Pos.String(); x != "base.yaml:2:6" || y != "over.yaml:2:8" {
-		t.Errorf("x is at %s and y at %s", x, y)
+	if x, z := merged.Get("a").Get("x").Pos.String(), merged.Get("a").Get("z").Pos.String(); x != "base.yaml:2:6" || z != "over.yaml:2:8" {
+		t.Errorf("x is at %s and z at %s", x, z)
 	}
 	if got := Write(base); got != baseText {
 		t.Errorf("the base became\n%s", got)
@@ -142,7 +142,10 @@ func TestCheckVersion(t *testing.T) {
 
 // Whatever parses can be written, and then parses to the same values.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{sample, "", "0\f", "- - [1, {a: b}]\n- {}\n- []", "a: 'x: #y'\n? b\n: !!str 1", `a: "\e\u00e9"`, "a: -1e3\nb: .5"} {
+	for _, seed := range []string{
+		sample, "", "0\f", "- - [1, {a: b}]\n- {}\n- []", "a: 'x: #y'\n? b\n: !!str 1", `a: "\e\u00e9"`, "a: -1e3\nb: .5",
+		`{"<<": a, "? b": "c\nd ", "e\tf": 'tRuE', "": '1e3', "g\nh": 007}`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

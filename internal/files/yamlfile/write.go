@@ -3,70 +3,47 @@ package yamlfile
 import (
 	"regexp"
 	"strconv"
-	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
 )
 
-// longestFlow is the most bytes of a list of scalars that is written on one line.
-const longestFlow = 80
+// bareText matches text that is safe without quotes. The encoder's own test lets
+// through some that would read back changed, such as "<<" or text with a tab.
+var bareText = regexp.MustCompile(`^\w[\w.-]*$`)
 
 // Write returns n as YAML that parses to the same values. Comments are not kept.
 func Write(n *Node) string {
-	if line, fits := oneLine(n); fits {
-		return line + "\n"
+	tree, _ := yaml.ValueToNode(encodable(n)) // it fails only for types that encodable never returns
+	for _, pair := range ast.Filter(ast.MappingValueType, tree) {
+		key := pair.(*ast.MappingValueNode).Key.(*ast.StringNode)
+		if key.Value[0] != '"' && !bareText.MatchString(key.Value) {
+			key.Value = strconv.Quote(key.Value)
+		}
 	}
-	var out strings.Builder
-	writeBlock(&out, n, "", "")
-	return out.String()
+	return tree.String() + "\n"
 }
 
-// writeBlock writes a list or map with first before its first line and indent before the others.
-func writeBlock(out *strings.Builder, n *Node, first, indent string) {
-	for _, item := range n.Items {
-		if line, fits := oneLine(item); fits {
-			out.WriteString(first + "- " + line + "\n")
-		} else {
-			writeBlock(out, item, first+"- ", indent+"  ")
-		}
-		first = indent
-	}
-	for _, entry := range n.Entries {
-		out.WriteString(first + scalarText(entry.Key, false) + ":")
-		if line, fits := oneLine(entry.Value); fits {
-			out.WriteString(" " + line + "\n")
-		} else {
-			out.WriteString("\n")
-			writeBlock(out, entry.Value, indent+"  ", indent+"  ")
-		}
-		first = indent
-	}
-}
-
-func oneLine(n *Node) (string, bool) {
+// encodable is [Node.Value], but keeps the order of keys and the spelling of scalars.
+func encodable(n *Node) any {
 	switch {
 	case n.IsNull():
-		return "null", true
-	case n.Kind == Scalar:
-		return scalarText(n.Text, n.Quoted), true
-	case n.Kind == Map:
-		return "{}", len(n.Entries) == 0
-	}
-	texts := make([]string, len(n.Items))
-	for i, item := range n.Items {
-		if item.Kind == List || item.Kind == Map {
-			return "", false
+		return nil
+	case n.Kind == List:
+		items := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = encodable(item)
 		}
-		texts[i], _ = oneLine(item)
+		return items
+	case n.Kind == Map:
+		entries := make(yaml.MapSlice, len(n.Entries))
+		for i, entry := range n.Entries {
+			entries[i] = yaml.MapItem{Key: entry.Key, Value: encodable(entry.Value)}
+		}
+		return entries
 	}
-	line := "[" + strings.Join(texts, ", ") + "]"
-	return line, len(line) <= longestFlow
-}
-
-// plainText is what needs no quotes anywhere, inside brackets too.
-var plainText = regexp.MustCompile(`^([\pL\pN_(]|[-+.]\.?[0-9])([\pL\pN_.+*/()<>=' -]*[\pL\pN_.)'])?$`)
-
-func scalarText(text string, quoted bool) string {
-	if quoted || !plainText.MatchString(text) || strings.EqualFold(text, "null") || strings.Contains(text, "<<") {
-		return strconv.Quote(text)
+	if _, isText := n.Value().(string); isText && (n.Quoted || !bareText.MatchString(n.Text)) {
+		return yaml.RawMessage(strconv.Quote(n.Text))
 	}
-	return text
+	return yaml.RawMessage(n.Text)
 }
