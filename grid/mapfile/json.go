@@ -81,8 +81,8 @@ func checkJSONLimits(file textfile.File) error {
 		case ',':
 			values, lastString = values+1, ""
 		}
-		if err := checkSize(file, i, values, depth); err != nil {
-			return err
+		if err := checkSize(values, depth); err != nil {
+			return textfile.PosAt(file.Path, file.Text, i).Errorf("%w", err)
 		}
 	}
 	return nil
@@ -99,13 +99,12 @@ func endOfTiles(text, key string) int {
 	return 0
 }
 
-func checkSize(file textfile.File, offset, values, depth int) error {
-	if values <= maxValues && depth <= maxNesting {
-		return nil
+func checkSize(values, depth int) error {
+	switch {
+	case depth > maxNesting:
+		return fmt.Errorf("the file is nested deeper than the limit of %d", maxNesting)
+	case values > maxValues:
+		return fmt.Errorf("the file has more than the limit of %d values, apart from tiles", maxValues)
 	}
-	at := textfile.PosAt(file.Path, file.Text, offset)
-	if depth > maxNesting {
-		return at.Errorf("the file is nested deeper than the limit of %d", maxNesting)
-	}
-	return at.Errorf("the file has more than the limit of %d values, apart from tiles", maxValues)
+	return nil
 }

@@ -12,16 +12,13 @@ import (
 
 // decodeXML fills target from a file, which must be within the limits.
 func decodeXML(file textfile.File, target any) error {
-	if err := checkXMLLimits(file); err != nil {
-		return err
-	}
-	decoder := xml.NewDecoder(strings.NewReader(file.Text))
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	err := decoder.Decode(target)
+	source := xml.NewDecoder(strings.NewReader(file.Text))
+	source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	err := xml.NewTokenDecoder(&limitedTokens{source: source}).Decode(target)
 	if err == nil {
 		return nil
 	}
-	at := textfile.PosAt(file.Path, file.Text, int(decoder.InputOffset())-1)
+	at := textfile.PosAt(file.Path, file.Text, int(source.InputOffset())-1)
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		return at.Errorf("this is not valid XML: %s", syntax.Msg)
 	}
@@ -34,28 +31,35 @@ func decodeXML(file textfile.File, target any) error {
 	return at.Errorf("%w", err)
 }
 
-// checkXMLLimits counts elements and their nesting before the decoder allocates for them.
-func checkXMLLimits(file textfile.File) error {
-	elements, depth, inData := 0, 0, false
-	for offset := 0; ; offset++ {
-		next := strings.IndexByte(file.Text[offset:], '<')
-		if next < 0 {
-			return nil
+// limitedTokens is an [xml.TokenReader] that fails once there are too many elements, or they nest too deeply.
+type limitedTokens struct {
+	source   *xml.Decoder
+	elements int
+	open     []string // the enclosing elements, outermost first
+}
+
+func (l *limitedTokens) Token() (xml.Token, error) {
+	token, err := l.source.Token()
+	switch token := token.(type) {
+	case xml.StartElement:
+		if !l.isLayerTile(token.Name.Local) {
+			l.elements++
 		}
-		offset += next
-		tag := file.Text[offset+1:]
-		end := strings.IndexAny(tag, "<>")
-		switch {
-		case end <= 0 || tag[0] == '?' || tag[0] == '!':
-		case tag[0] == '/':
-			depth, inData = max(depth-1, 0), false
-		case tag[end-1] != '/':
-			depth, elements, inData = depth+1, elements+1, strings.HasPrefix(tag, "data") || strings.HasPrefix(tag, "chunk")
-		case !inData || !strings.HasPrefix(tag, "tile"):
-			elements++
+		if err := checkSize(l.elements, len(l.open)); err != nil {
+			return nil, err
 		}
-		if err := checkSize(file, offset, elements, depth); err != nil {
-			return err
-		}
+		l.open = append(l.open, token.Name.Local)
+	case xml.EndElement:
+		l.open = l.open[:len(l.open)-1]
 	}
+	return token, err
+}
+
+// isLayerTile reports whether an element is one of a layer's tiles, which have a limit of their own.
+func (l *limitedTokens) isLayerTile(name string) bool {
+	if name != "tile" || len(l.open) == 0 {
+		return false
+	}
+	parent := l.open[len(l.open)-1]
+	return parent == "data" || parent == "chunk"
 }
