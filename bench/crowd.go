@@ -24,54 +24,59 @@ func crowdGrowth(s settings) (section, error) {
 	if err != nil {
 		return section{}, err
 	}
-	ticks := s.unlessBrief(1200, 60)
-	few, fewErr := filmCrowd(soldier, fewInView, ticks)
-	many, manyErr := filmCrowd(soldier, fewInView*crowdFactor, ticks)
+	ticks := s.workSize(1200, 60)
+	few, fewErr := recordCrowd(soldier, fewInView, ticks)
+	many, manyErr := recordCrowd(soldier, fewInView*crowdFactor, ticks)
 	if err := errors.Join(fewErr, manyErr); err != nil {
 		return section{}, err
 	}
-	spent := race(s, func() { fewErr = errors.Join(fewErr, few.replay()) }, func() { manyErr = errors.Join(manyErr, many.replay()) })
+	spent := timeJobs(s, func() { fewErr = errors.Join(fewErr, few.replay()) }, func() { manyErr = errors.Join(manyErr, many.replay()) })
 	growth := ratio(spent[1], spent[0])
 	r := row{
 		work: fmt.Sprintf("A tick with %d entities in view", fewInView*crowdFactor), ours: duration(spent[1] / time.Duration(ticks)),
 		peer: fmt.Sprintf("with %d", fewInView), theirs: duration(spent[0] / time.Duration(ticks)), result: times(growth) + " the cost",
 	}
 	return section{
-		rows: []row{r.wanting("at most "+times(crowdFactor), growth <= crowdFactor)},
+		rows: []row{r.withTarget("at most "+times(crowdFactor), growth <= crowdFactor)},
 		notes: []string{"Entities in view: a soldier fights in the open with running players before it, half of them enemies. " +
 			"Decoding and thinking are timed. The socket is left out, since its fixed cost would flatter the ratio."},
 	}, errors.Join(fewErr, manyErr)
 }
 
-// film is what one bot was sent, and what it answered.
-type film struct {
+// crowdRecording is what one bot was sent, and what it answered.
+type crowdRecording struct {
 	player   match.Player
 	welcome  *protocol.Welcome
 	frames   [][]byte
 	commands []protocol.Command
 }
 
-// filmCrowd lets a bot walk and turn as it likes, and keeps a crowd in its view.
-func filmCrowd(player match.Player, inView, ticks int) (*film, error) {
-	rules, field := arena.Rules(), navtest.Draw(fieldSide, fieldSide, 1, func(int, int) bool { return false })
-	f := &film{player: player, welcome: &protocol.Welcome{
+// recordCrowd lets a bot walk and turn as it likes, and keeps a crowd in its view.
+func recordCrowd(player match.Player, inView, ticks int) (*crowdRecording, error) {
+	rules := arena.Rules()
+	field := navtest.Draw(fieldSide, fieldSide, 1, func(int, int) bool { return false })
+	f := &crowdRecording{player: player, welcome: &protocol.Welcome{
 		Version: protocol.Version, ID: 1, Team: arena.Blue, TickRate: arena.TickRate, Rules: rules,
 		Map: protocol.WorldMap{Width: fieldSide, Height: fieldSide, Cell: 1, Terrain: field},
 	}}
-	mind, batch := player.NewMind(1, func(brain.Note) {}).(*brain.Mind), protocol.Batch{Welcome: f.welcome}
+	mind := player.NewMind(1, func(brain.Note) {}).(*brain.Mind)
+	batch := protocol.Batch{Welcome: f.welcome}
 	shots, sighted := 0, 0
 	p := &batch.Perception
-	p.Self.Entity, p.Seen = runner(1, arena.Blue, grid.Vec{X: fieldSide / 2, Y: fieldSide / 2}, 0), make([]protocol.Entity, inView)
+	p.Self.Entity = runner(1, arena.Blue, grid.Vec{X: fieldSide / 2, Y: fieldSide / 2}, 0)
+	p.Seen = make([]protocol.Entity, inView)
 	var encoder protocol.Encoder
 	for range ticks {
 		p.Tick, p.Ack = p.Tick+1, p.Tick
-		gatherCrowd(p)
+		placeCrowd(p)
 		frame, err := encoder.Append(nil, protocol.MessagePack, p)
 		if err != nil {
 			return nil, err
 		}
 		command := mind.Think(&batch)
-		f.frames, f.commands, batch.Welcome = append(f.frames, frame), append(f.commands, command), nil
+		f.frames = append(f.frames, frame)
+		f.commands = append(f.commands, command)
+		batch.Welcome = nil
 		if command.Act.Do == protocol.DoAttack {
 			shots++
 		}
@@ -95,7 +100,7 @@ func filmCrowd(player match.Player, inView, ticks int) (*film, error) {
 // The crowd runs in circles of 1 m, whose centres are 8 to 14 m to the east.
 const crowdNear, crowdFar, circleRadius, crowdDepth = 8, 14, 1, crowdFar + circleRadius
 
-func gatherCrowd(p *protocol.Perception) {
+func placeCrowd(p *protocol.Perception) {
 	const goldenAngle, spread, radiansPerTick = 2.399963, 0.15, 0.2
 	bearings := [2]float64{0.3, -0.3} // the friends keep out of the line of fire
 	for i := range p.Seen {
@@ -115,8 +120,9 @@ func runner(id protocol.ID, team string, pos grid.Vec, facing float64) protocol.
 }
 
 // replay decodes the frames for a new mind, which must move as the first did.
-func (f *film) replay() error {
-	mind, batch := f.player.NewMind(1, func(brain.Note) {}), protocol.Batch{Welcome: f.welcome}
+func (f *crowdRecording) replay() error {
+	mind := f.player.NewMind(1, func(brain.Note) {})
+	batch := protocol.Batch{Welcome: f.welcome}
 	var decoder protocol.Decoder
 	for i, frame := range f.frames {
 		message, err := decoder.FromServer(protocol.MessagePack, frame)

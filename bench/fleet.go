@@ -16,10 +16,12 @@ const (
 	manyBots, fewBots = 1000, 100
 
 	// Half as many bots share the process's own memory, which counts against us.
-	bigMapSide, bigMapBots = 512, manyBots / 2
+	bigMapSide = 512
+	bigMapBots = manyBots / 2
 
 	// By the end of the warm-up the teams have met.
-	warmUp, window = 15 * time.Second, 30 * time.Second
+	warmUp = 15 * time.Second
+	window = 30 * time.Second
 )
 
 func onLinux(name string, measure func(settings) (section, error)) func(settings) (section, error) {
@@ -43,8 +45,10 @@ func fleetCosts(s settings) (section, error) {
 			return section{}, err
 		}
 	}
-	many, bare, few := outcomes[0], outcomes[1], outcomes[2]
-	if !s.brief && many.gained(shotsMetric) == 0 {
+	many := outcomes[0]
+	bare := outcomes[1]
+	few := outcomes[2]
+	if !s.brief && many.increase(shotsMetric) == 0 {
 		return section{}, errors.New("the soldiers did not fight")
 	}
 	answered := row{work: fmt.Sprintf("Ticks answered, %d soldiers on one core", many.bots), ours: percent(many.answered()),
@@ -54,41 +58,44 @@ func fleetCosts(s settings) (section, error) {
 	return section{
 		rows: []row{
 			costRow("CPU a tick of a fighting soldier, with its socket", many, "read and write only", bare, 2.5),
-			answered.wanting("99%", many.answered() >= 0.99),
+			answered.withTarget("99%", many.answered() >= 0.99),
 			costRow(fmt.Sprintf("CPU a tick with %d bots", many.bots), many, fmt.Sprintf("with %d", few.bots), few, 1.3),
-			allocations.wanting("none in most ticks", many.perTick(mallocsMetric) < 0.5),
+			allocations.withTarget("none in most ticks", many.perTick(mallocsMetric) < 0.5),
 			memoryRow("Resident memory a bot, arena maps", many, 150),
 		},
 		notes: []string{fmt.Sprintf("Fleet: `bot` on one core and `bot arena` on another, over loopback at %d ticks a second, with metrics and the inspector on. "+
 			"The figures are of one window of %v, in which a soldier fired %.1f times a second. "+
 			"CPU is user and system time. Memory is the whole process's peak, divided by the bots. %s",
-			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate, many.strain())},
+			arena.TickRate, many.span.Round(time.Second), many.perTick(shotsMetric)*arena.TickRate, many.describeLoad())},
 	}, nil
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
 func costRow(work string, ours outcome, peer string, theirs outcome, most float64) row {
-	r, cost := against(work, ours.tickCost(), peer, theirs.tickCost()), ratio(ours.tickCost(), theirs.tickCost())
+	r := comparisonRow(work, ours.tickCost(), peer, theirs.tickCost())
+	cost := ratio(ours.tickCost(), theirs.tickCost())
 	r.result = fmt.Sprintf("%.2f× the cost", cost)
-	return r.wanting("at most "+times(most), cost <= most)
+	return r.withTarget("at most "+times(most), cost <= most)
 }
 
 func memoryRow(work string, o outcome, mostKilobytes float64) row {
 	r := row{work: work, ours: figure(o.kilobytesEach()) + " KB"}
-	return r.wanting("at most "+figure(mostKilobytes)+" KB", o.kilobytesEach() <= mostKilobytes)
+	return r.withTarget("at most "+figure(mostKilobytes)+" KB", o.kilobytesEach() <= mostKilobytes)
 }
 
 func bigMapMemory(s settings) (section, error) {
-	name, path := "Aftershock", filepath.Join(s.shared, "data", "movingai", "sc1", "Aftershock.map")
+	name := "Aftershock"
+	path := filepath.Join(s.shared, "data", "movingai", "sc1", "Aftershock.map")
 	if s.shared == "" {
 		folder, err := os.MkdirTemp("", "bench")
 		if err != nil {
 			return section{}, err
 		}
 		defer os.RemoveAll(folder)
-		name, path = "generated rooms", filepath.Join(folder, "rooms.txt")
-		rows := navtest.Rooms(seeded(1), s.unlessBrief(bigMapSide, 65), 16).Rows()
+		name = "generated rooms"
+		path = filepath.Join(folder, "rooms.txt")
+		rows := navtest.Rooms(seeded(1), s.workSize(bigMapSide, 65), 16).Rows()
 		if err := os.WriteFile(path, []byte(strings.Join(rows, "\n")+"\n"), 0o600); err != nil {
 			return section{}, err
 		}
@@ -100,6 +107,6 @@ func bigMapMemory(s settings) (section, error) {
 	return section{
 		rows: []row{memoryRow(fmt.Sprintf("Resident memory a bot, %d by %[1]d map", bigMapSide), o, 400)},
 		notes: []string{fmt.Sprintf("Large map: %d soldiers on %s. They answered %s of their ticks, at %s each. %s",
-			o.bots, name, percent(o.answered()), duration(o.tickCost()), o.strain())},
+			o.bots, name, percent(o.answered()), duration(o.tickCost()), o.describeLoad())},
 	}, nil
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// bareFleet is the floor under a tick's cost: clients that read each frame
+// bareFleet gives the lower bound of a tick's cost: clients that read each frame
 // into a reused buffer and write one ready-made command. They decode nothing,
 // set no deadline and have one goroutine each.
 type bareFleet struct {

@@ -31,8 +31,8 @@ type settings struct {
 	profiles string // the folder for profiles of the fleets; empty for none
 }
 
-// unlessBrief returns an amount of work.
-func (s settings) unlessBrief(full, brief int) int {
+// workSize returns the full amount of work, or the brief one in a brief run.
+func (s settings) workSize(full, brief int) int {
 	if s.brief {
 		return brief
 	}
@@ -53,7 +53,7 @@ var groups = []group{
 }
 
 func main() {
-	playRole()
+	runRole()
 	s := settings{shared: os.Getenv("SQUADMATE_SHARED")}
 	flag.IntVar(&s.rounds, "rounds", 5, "how often to repeat each measurement; the quickest counts")
 	flag.StringVar(&s.profiles, "profiles", "", "an existing `folder` for CPU and heap profiles of the fleets")
@@ -98,7 +98,8 @@ func run(out io.Writer, chosen []group, s settings) error {
 			failures = append(failures, fmt.Errorf("%s: %w", g.name, err))
 			measured = section{rows: []row{{work: "The group " + g.name, ours: "failed"}}}
 		}
-		all.rows, all.notes = append(all.rows, measured.rows...), append(all.notes, measured.notes...)
+		all.rows = append(all.rows, measured.rows...)
+		all.notes = append(all.notes, measured.notes...)
 	}
 	all.notes = append(all.notes, fmt.Sprintf("Times are the process's CPU time, and outside the fleets the least of %d rounds.", s.rounds),
 		fmt.Sprintf("Hardware: %d cores of %s; %s on %s/%s.",

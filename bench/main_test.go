@@ -8,7 +8,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	playRole()
+	runRole()
 	m.Run()
 }
 
@@ -29,7 +29,7 @@ func TestEveryGroupAgreesWithItsPeersWithoutPublicData(t *testing.T) {
 func TestAPeerThatDisagreesIsAnError(t *testing.T) {
 	costs := func(cost float64) finder { return func(navtest.Trip) float64 { return cost } }
 	peer := pathPeer{name: "peer", find: costs(100.1), agrees: sameCost}
-	if _, _, err := racePaths(settings{rounds: 1, brief: true}, "work", make([]navtest.Trip, 1), costs(100), peer); err == nil {
+	if _, _, err := timePaths(settings{rounds: 1, brief: true}, "work", make([]navtest.Trip, 1), costs(100), peer); err == nil {
 		t.Error("costs of 100 and 100.1 passed as equal")
 	}
 }

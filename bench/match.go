@@ -28,16 +28,17 @@ func matchSpeed(s settings) (section, error) {
 		return section{}, err
 	}
 	team := match.Team{Players: []match.Player{soldier}}
-	options := match.Options{Blue: team, Red: team, Size: size, Rounds: s.unlessBrief(12, 1), Seed: seed, Workers: 1}
+	options := match.Options{Blue: team, Red: team, Size: size, Rounds: s.workSize(12, 1), Seed: seed, Workers: 1}
 	if s.brief {
 		options.Arena.RoundSeconds = 10
 	}
 	var result match.Result
-	spent := race(s, func() {
+	spent := timeJobs(s, func() {
 		if err != nil {
 			return
 		}
-		if options.Levels, err = match.LoadLevels(seed); err == nil {
+		options.Levels, err = match.LoadLevels(seed)
+		if err == nil {
 			result, err = match.Run(context.Background(), options)
 		}
 	})[0]
@@ -47,7 +48,7 @@ func matchSpeed(s settings) (section, error) {
 	speed := ratio(time.Duration(result.Seconds*float64(time.Second)), spent)
 	r := row{work: fmt.Sprintf("`bot match`, %d a side, on one core", size), ours: times(speed) + " real time"}
 	return section{
-		rows: []row{r.wanting(times(target), speed >= target)},
+		rows: []row{r.withTarget(times(target), speed >= target)},
 		notes: []string{fmt.Sprintf("Match: %d rounds of soldiers against soldiers on the built-in maps, %.0f s of play, with one worker. "+
 			"Loading the maps is timed too.", options.Rounds, result.Seconds)},
 	}, nil

@@ -6,19 +6,20 @@ import (
 	"time"
 )
 
-// leastSpan is the shortest stretch of CPU time that is measured. A quicker
+// minMeasuredTime is the shortest stretch of CPU time that is measured. A quicker
 // job is repeated.
-const leastSpan = 100 * time.Millisecond
+const minMeasuredTime = 100 * time.Millisecond
 
-// race returns the CPU time of one run of each job. The jobs take turns, so
-// that a busy spell of the machine hits them alike.
-func race(s settings, jobs ...func()) []time.Duration {
+// timeJobs returns the CPU time of one run of each job. The jobs take turns, so
+// that a busy period on the machine affects them equally.
+func timeJobs(s settings, jobs ...func()) []time.Duration {
 	least := make([]time.Duration, len(jobs))
 	for round := range s.rounds {
 		for i, job := range jobs {
 			runtime.GC() // so that no job pays for another's garbage
-			start, runs := cpuTime(), time.Duration(0)
-			for runs == 0 || !s.brief && cpuTime()-start < leastSpan {
+			start := cpuTime()
+			runs := time.Duration(0)
+			for runs == 0 || !s.brief && cpuTime()-start < minMeasuredTime {
 				job()
 				runs++
 			}

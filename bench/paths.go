@@ -18,8 +18,9 @@ const (
 // finder returns the cost of the best path for a trip, in cells.
 type finder func(trip navtest.Trip) float64
 
-func ourFinder(c course, danger nav.Danger) finder {
-	g, m := nav.NewGraph(c.terrain, bodyRadius), c.terrain
+func ourFinder(c scenario, danger nav.Danger) finder {
+	g := nav.NewGraph(c.terrain, bodyRadius)
+	m := c.terrain
 	var search nav.Search
 	return func(trip navtest.Trip) float64 {
 		search.Start(g, nav.Query{From: m.Centre(trip.From), To: m.Centre(trip.To), Caution: caution, Danger: danger})
@@ -31,9 +32,9 @@ func ourFinder(c course, danger nav.Danger) finder {
 // sameCost allows for the peers' rounding of costs to whole numbers.
 func sameCost(ours, theirs float64) bool { return math.Abs(ours-theirs) <= 1e-4*ours }
 
-// racePaths checks that the answers agree, and returns a row for a mean trip
+// timePaths checks that the answers agree, and returns a row for a mean trip
 // and how many times quicker we are.
-func racePaths(s settings, work string, trips []navtest.Trip, ours finder, p pathPeer) (row, float64, error) {
+func timePaths(s settings, work string, trips []navtest.Trip, ours finder, p pathPeer) (row, float64, error) {
 	for _, trip := range trips {
 		if a, b := ours(trip), p.find(trip); !p.agrees(a, b) {
 			return row{}, 0, fmt.Errorf("%s: from %v to %v our path costs %v, and that of %s %v", work, trip.From, trip.To, a, p.name, b)
@@ -46,43 +47,45 @@ func racePaths(s settings, work string, trips []navtest.Trip, ours finder, p pat
 			}
 		}
 	}
-	spent, count := race(s, job(ours), job(p.find)), time.Duration(len(trips))
-	return against(work, spent[0]/count, p.name, spent[1]/count), ratio(spent[1], spent[0]), nil
+	spent := timeJobs(s, job(ours), job(p.find))
+	count := time.Duration(len(trips))
+	return comparisonRow(work, spent[0]/count, p.name, spent[1]/count), ratio(spent[1], spent[0]), nil
 }
 
-// comparePaths races us against peers on every course. The target is for the
+// comparePaths times our search and the peers' on every scenario. The target is for the
 // geometric mean against the first peer.
-func comparePaths(s settings, kind string, target float64, prepare func(course) (finder, []pathPeer)) (section, error) {
+func comparePaths(s settings, kind string, target float64, prepare func(scenario) (finder, []pathPeer)) (section, error) {
 	count := tripsPerMap
 	if s.brief {
 		count = 2
 	}
-	courses, err := loadCourses(s, count)
+	scenarios, err := loadScenarios(s, count)
 	if err != nil {
 		return section{}, err
 	}
 	var out section
-	var leads []float64
-	for _, c := range courses {
+	var speedups []float64
+	for _, c := range scenarios {
 		ours, peers := prepare(c)
 		for i, p := range peers {
-			r, lead, err := racePaths(s, kind+" path on "+c.name, navtest.Sample(c.trips, p.trips), ours, p)
+			r, speedup, err := timePaths(s, kind+" path on "+c.name, navtest.Sample(c.trips, p.trips), ours, p)
 			if err != nil {
 				return section{}, err
 			}
-			if out.rows = append(out.rows, r); i == 0 {
-				leads = append(leads, lead)
+			out.rows = append(out.rows, r)
+			if i == 0 {
+				speedups = append(speedups, speedup)
 			}
 		}
 	}
-	mean := geometricMean(leads)
+	mean := geometricMean(speedups)
 	summary := row{work: kind + " paths, geometric mean", peer: out.rows[0].peer, result: times(mean)}
-	out.rows = append(out.rows, summary.wanting(times(target), mean >= target))
+	out.rows = append(out.rows, summary.withTarget(times(target), mean >= target))
 	return out, nil
 }
 
 func shortestPaths(s settings) (section, error) {
-	out, err := comparePaths(s, "Shortest", 40, func(c course) (finder, []pathPeer) {
+	out, err := comparePaths(s, "Shortest", 40, func(c scenario) (finder, []pathPeer) {
 		board := newBoard(c.terrain, nil)
 		return ourFinder(c, nil), []pathPeer{board.gruidAStar(), board.gruidJumps(), board.gonumAStar()}
 	})
@@ -96,7 +99,7 @@ func shortestPaths(s settings) (section, error) {
 }
 
 func safestPaths(s settings) (section, error) {
-	out, err := comparePaths(s, "Safest", 3.5, func(c course) (finder, []pathPeer) {
+	out, err := comparePaths(s, "Safest", 3.5, func(c scenario) (finder, []pathPeer) {
 		danger := navtest.Threats(seeded(3), c.terrain, threatRadius, threatShare)
 		return ourFinder(c, danger), []pathPeer{newBoard(c.terrain, danger).gruidAStar()}
 	})

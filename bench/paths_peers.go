@@ -52,7 +52,8 @@ func newBoard(m *grid.Map, danger nav.Danger) *board {
 					legal |= 1 << i
 				}
 			}
-			b.open, b.steps = append(b.open, open(x, y)), append(b.steps, legal)
+			b.open = append(b.open, open(x, y))
+			b.steps = append(b.steps, legal)
 			if danger != nil {
 				b.weights = append(b.weights, int32(math.Round(weightUnit*(1+caution*danger.Danger(grid.Cell{X: x, Y: y})))))
 			}
@@ -97,7 +98,8 @@ func (b *board) pathRange() *paths.PathRange {
 func (b *board) gruidAStar() pathPeer {
 	searcher := b.pathRange()
 	return pathPeer{name: "gruid A*", agrees: sameCost, trips: tripsPerMap, find: func(trip navtest.Trip) float64 {
-		points, cost := searcher.AstarPath(b, gruid.Point(trip.From), gruid.Point(trip.To)), 0
+		points := searcher.AstarPath(b, gruid.Point(trip.From), gruid.Point(trip.To))
+		cost := 0
 		for i := 1; i < len(points); i++ {
 			cost += b.Cost(points[i-1], points[i])
 		}
@@ -106,7 +108,8 @@ func (b *board) gruidAStar() pathPeer {
 }
 
 func (b *board) gruidJumps() pathPeer {
-	searcher, passable := b.pathRange(), func(p gruid.Point) bool { return b.open[b.index(p)] }
+	searcher := b.pathRange()
+	passable := func(p gruid.Point) bool { return b.open[b.index(p)] }
 	var points []gruid.Point
 	return pathPeer{
 		name: "gruid jump points", trips: tripsPerMap,
@@ -143,7 +146,8 @@ func (n *gonumNeighbours) Next() bool {
 		return false
 	}
 	step := neighbourSteps[bits.TrailingZeros8(n.legal)]
-	n.node, n.legal = n.nodes[n.cell+step.Y*n.width+step.X], n.legal&(n.legal-1)
+	n.node = n.nodes[n.cell+step.Y*n.width+step.X]
+	n.legal = n.legal & (n.legal - 1)
 	return true
 }
 
@@ -152,7 +156,9 @@ func (g *gonumBoard) point(id int64) gruid.Point {
 }
 
 func (g *gonumBoard) From(id int64) graph.Nodes {
-	g.from.cell, g.from.all, g.from.legal = int(id), g.steps[id], g.steps[id]
+	g.from.cell = int(id)
+	g.from.all = g.steps[id]
+	g.from.legal = g.steps[id]
 	return &g.from
 }
 

@@ -27,13 +27,14 @@ func plans(s settings) (section, error) {
 			return section{}, fmt.Errorf("problem %d: %w", i+1, err)
 		}
 	}
-	spent, count := race(s,
+	spent := timeJobs(s,
 		each(problems, func(p plansearch.Problem) { buffer = plansearch.Search(p, buffer).Plan }),
 		each(problems, func(p plansearch.Problem) { forward.solve(p) }),
-	), time.Duration(len(problems))
-	r := against(fmt.Sprintf("A plan, mean of %d problems", count), spent[0]/count, "plain forward search", spent[1]/count)
+	)
+	count := time.Duration(len(problems))
+	r := comparisonRow(fmt.Sprintf("A plan, mean of %d problems", count), spent[0]/count, "plain forward search", spent[1]/count)
 	return section{
-		rows: []row{r.wanting(times(target), ratio(spent[1], spent[0]) >= target)},
+		rows: []row{r.withTarget(times(target), ratio(spent[1], spent[0]) >= target)},
 		notes: []string{"Plans: " + origin + ". The forward search is uniform-cost, on machine words, and reuses its heap and hash table. " +
 			"Each of our plans is carried out, and must reach the goal at the forward search's cost."},
 	}, nil
@@ -41,7 +42,7 @@ func plans(s settings) (section, error) {
 
 func loadProblems(s settings) (problems []plansearch.Problem, origin string, err error) {
 	if s.shared == "" {
-		return generateProblems(seeded(5), s.unlessBrief(500, 10)), "generated problems with 30 actions", nil
+		return generateProblems(seeded(5), s.workSize(500, 10)), "generated problems with 30 actions", nil
 	}
 	problems, _, err = plantest.Read(filepath.Join(s.shared, "data", "goap", "thirty-actions.json"))
 	return problems, "the problems of thirty-actions.json", err

@@ -18,10 +18,11 @@ type reached struct {
 	cost  float64
 }
 
-// solve returns the cost of the cheapest plan. It spares itself the steps.
+// solve returns the cost of the cheapest plan. It does not build the plan.
 func (f *forwardSearch) solve(p plansearch.Problem) (cost float64, found bool) {
 	f.best.clear()
-	*f.best.at(p.Start), f.heap = 0, append(f.heap[:0], reached{world: p.Start})
+	*f.best.at(p.Start) = 0
+	f.heap = append(f.heap[:0], reached{world: p.Start})
 	for len(f.heap) > 0 {
 		at := f.pop()
 		if p.Goal.HoldsIn(at.world) {
@@ -56,7 +57,9 @@ func (f *forwardSearch) push(r reached) {
 
 func (f *forwardSearch) pop() reached {
 	size := len(f.heap) - 1
-	first, last, at := f.heap[0], f.heap[size], 0
+	first := f.heap[0]
+	last := f.heap[size]
+	at := 0
 	for child := 1; child < size; child = 2*at + 1 {
 		if child+1 < size && f.heap[child+1].cost < f.heap[child].cost {
 			child++
@@ -64,7 +67,8 @@ func (f *forwardSearch) pop() reached {
 		if last.cost <= f.heap[child].cost {
 			break
 		}
-		f.heap[at], at = f.heap[child], child
+		f.heap[at] = f.heap[child]
+		at = child
 	}
 	f.heap[at] = last
 	f.heap = f.heap[:size]
@@ -85,7 +89,7 @@ type costSlot struct {
 
 func (t *costTable) clear() { t.generation, t.used = t.generation+1, 0 }
 
-// at returns the place of a world's cost, which is endless at first. It holds until the next call.
+// at returns a pointer to a world's cost, which is infinite at first. It is valid until the next call.
 func (t *costTable) at(world uint64) *float64 {
 	const golden = 0x9e3779b97f4a7c15
 	if 2*t.used >= len(t.slots) {
@@ -105,7 +109,8 @@ func (t *costTable) at(world uint64) *float64 {
 
 func (t *costTable) grow() {
 	old := t.slots
-	t.slots, t.used = make([]costSlot, max(2*len(old), 256)), 0
+	t.slots = make([]costSlot, max(2*len(old), 256))
+	t.used = 0
 	for _, slot := range old {
 		if slot.generation == t.generation {
 			*t.at(slot.world) = slot.cost

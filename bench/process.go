@@ -15,8 +15,8 @@ import (
 	"time"
 )
 
-// patience bounds every wait for another process.
-const patience = time.Minute
+// processTimeout bounds every wait for another process.
+const processTimeout = time.Minute
 
 var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+/`)
 
@@ -26,8 +26,8 @@ type process struct {
 	input   io.WriteCloser
 	url     string // the first loopback address that it printed
 
-	silent    chan struct{} // closed when its output ends
-	lastWords string
+	outputEnded chan struct{} // closed when its output ends
+	lastLine    string
 }
 
 // startProcess returns once the process has printed its address. The core is an
@@ -37,7 +37,7 @@ func startProcess(role string, core int, variables []string, args ...string) (*p
 	if err != nil {
 		return nil, err
 	}
-	p := &process{command: exec.Command(self, args...), silent: make(chan struct{})}
+	p := &process{command: exec.Command(self, args...), outputEnded: make(chan struct{})}
 	p.command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), isSetting), variables, []string{roleVariable + "=" + role})
 	var inputErr, outputErr error
 	var output io.Reader
@@ -55,8 +55,8 @@ func startProcess(role string, core int, variables []string, args ...string) (*p
 	select {
 	case p.url = <-urls:
 		return p, nil
-	case <-p.silent:
-	case <-time.After(patience):
+	case <-p.outputEnded:
+	case <-time.After(processTimeout):
 	}
 	return nil, errors.Join(fmt.Errorf("the %s process printed no address", role), p.stop())
 }
@@ -67,10 +67,10 @@ func isSetting(variable string) bool {
 }
 
 func (p *process) listen(output io.Reader, urls chan<- string) {
-	defer close(p.silent)
+	defer close(p.outputEnded)
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		p.lastWords = lines.Text()
-		if url := loopbackURL.FindString(p.lastWords); url != "" && urls != nil {
+		p.lastLine = lines.Text()
+		if url := loopbackURL.FindString(p.lastLine); url != "" && urls != nil {
 			urls <- url
 			urls = nil
 		}
@@ -80,10 +80,10 @@ func (p *process) listen(output io.Reader, urls chan<- string) {
 // stop ends the process, and reports whether it had failed.
 func (p *process) stop() error {
 	p.input.Close()
-	defer time.AfterFunc(patience, func() { _ = p.command.Process.Kill() }).Stop()
-	<-p.silent
+	defer time.AfterFunc(processTimeout, func() { _ = p.command.Process.Kill() }).Stop()
+	<-p.outputEnded
 	if err := p.command.Wait(); err != nil {
-		return fmt.Errorf("%w, after saying %q", err, p.lastWords)
+		return fmt.Errorf("%w, after saying %q", err, p.lastLine)
 	}
 	return nil
 }
@@ -92,13 +92,14 @@ func (p *process) stop() error {
 type metrics map[string]float64
 
 func (p *process) scrape() (metrics, error) {
-	client := http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true}}
+	client := http.Client{Timeout: processTimeout, Transport: &http.Transport{DisableKeepAlives: true, DisableCompression: true}}
 	response, err := client.Get(p.url + "metrics")
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	values, lines := metrics{}, bufio.NewScanner(response.Body)
+	values := metrics{}
+	lines := bufio.NewScanner(response.Body)
 	for lines.Scan() {
 		line := lines.Text()
 		if value, err := strconv.ParseFloat(line[strings.LastIndex(line, " ")+1:], 64); err == nil && line[0] != '#' {

@@ -23,9 +23,9 @@ const (
 	roleBare = "bare"
 )
 
-// playRole returns at once unless this process was started in a role. Such a
+// runRole returns at once unless this process was started in a role. Such a
 // process ends when its standard input does, so it cannot outlive its parent.
-func playRole() {
+func runRole() {
 	role := os.Getenv(roleVariable)
 	if role == "" {
 		return

@@ -64,7 +64,8 @@ func (s stamper) check(centre grid.Cell, distance func(gruid.Point) int) error {
 	s.place(centre)
 	for y := centre.Y - stampRadius - 1; y <= centre.Y+stampRadius+1; y++ {
 		for x := centre.X - stampRadius - 1; x <= centre.X+stampRadius+1; x++ {
-			c, want := grid.Cell{X: x, Y: y}, 0.0
+			c := grid.Cell{X: x, Y: y}
+			want := 0.0
 			if s.terrain.Contains(c) {
 				want = influence.Unit * max(0, 1-float64(distance(gruid.Point(c)))/(stampRadius*straightSteps))
 			}
@@ -89,12 +90,14 @@ func stamps(s settings) (section, error) {
 	if err != nil {
 		return section{}, err
 	}
-	places, random := make([]grid.Cell, s.unlessBrief(stampPlaces, 20)), seeded(4)
+	places := make([]grid.Cell, s.workSize(stampPlaces, 20))
+	random := seeded(4)
 	for i := range places {
 		places[i] = navtest.OpenCell(random, terrain)
 	}
 	board := walkingBoard{newBoard(terrain, nil)}
-	searcher, source := board.pathRange(), make([]gruid.Point, 1)
+	searcher := board.pathRange()
+	source := make([]gruid.Point, 1)
 	dijkstra := func(c grid.Cell) {
 		source[0] = gruid.Point(c)
 		searcher.DijkstraMap(board, source, stampRadius*straightSteps)
@@ -111,16 +114,17 @@ func stamps(s settings) (section, error) {
 		}
 	}
 
-	spent := race(s, each(places, dijkstra),
+	spent := timeJobs(s, each(places, dijkstra),
 		each(places, drawn.place), each(places, drawn.placeAndSum), each(places, cached.place), each(places, cached.placeAndSum))
 	var out section
 	for i, r := range []struct {
 		work   string
 		target float64
 	}{{"placed", 5}, {"placed and summed", 5}, {"cached, placed", 50}, {"cached, placed and summed", 50}} {
-		ours, theirs := spent[i+1]/time.Duration(len(places)), spent[0]/time.Duration(len(places))
-		out.rows = append(out.rows, against("Influence stamp, "+r.work, ours, "gruid Dijkstra map", theirs).
-			wanting(times(r.target), ratio(theirs, ours) >= r.target))
+		ours := spent[i+1] / time.Duration(len(places))
+		theirs := spent[0] / time.Duration(len(places))
+		out.rows = append(out.rows, comparisonRow("Influence stamp, "+r.work, ours, "gruid Dijkstra map", theirs).
+			withTarget(times(r.target), ratio(theirs, ours) >= r.target))
 	}
 	out.notes = []string{fmt.Sprintf("Stamps: radius %d, at %d open cells of %s. Every cell is checked against gruid's distances. "+
 		"A layer sums a tile when it is first read; the summed rows read every tile under the stamp. "+

@@ -19,13 +19,13 @@ type row struct {
 	work, ours, peer, theirs, result, target string
 }
 
-// against returns the row that compares our time for some work with a peer's.
-func against(work string, ours time.Duration, peer string, theirs time.Duration) row {
+// comparisonRow returns the row that compares our time for some work with a peer's.
+func comparisonRow(work string, ours time.Duration, peer string, theirs time.Duration) row {
 	return row{work: work, ours: duration(ours), peer: peer, theirs: duration(theirs), result: times(ratio(theirs, ours))}
 }
 
-// wanting returns r with a target, and whether it was met.
-func (r row) wanting(target string, met bool) row {
+// withTarget returns r with a target, and whether it was met.
+func (r row) withTarget(target string, met bool) row {
 	r.target = target + ": missed"
 	if met {
 		r.target = target + ": met"

@@ -46,8 +46,10 @@ type outcome struct {
 	peakBytes     float64 // resident, since the process began
 }
 
-func (o outcome) gained(metric string) float64  { return o.after[metric] - o.before[metric] }
-func (o outcome) perTick(metric string) float64 { return o.gained(metric) / o.gained(commandsMetric) }
+func (o outcome) increase(metric string) float64 { return o.after[metric] - o.before[metric] }
+func (o outcome) perTick(metric string) float64 {
+	return o.increase(metric) / o.increase(commandsMetric)
+}
 
 func (o outcome) tickCost() time.Duration {
 	return time.Duration(o.perTick(cpuMetric) * float64(time.Second))
@@ -57,16 +59,16 @@ func (o outcome) tickCost() time.Duration {
 // clock too, so that an arena that falls behind cannot flatter it.
 func (o outcome) answered() float64 {
 	due := float64(o.bots) * arena.TickRate * o.span.Seconds()
-	return o.gained(commandsMetric) / max(due, o.gained(ticksMetric), o.gained(commandsMetric))
+	return o.increase(commandsMetric) / max(due, o.increase(ticksMetric), o.increase(commandsMetric))
 }
 
 // kilobytesEach divides the whole process, its code and runtime included, among the bots.
 func (o outcome) kilobytesEach() float64 { return o.peakBytes / 1000 / float64(o.bots) }
 
-// strain describes how hard the clients' process had to work.
-func (o outcome) strain() string {
+// describeLoad describes how hard the clients' process had to work.
+func (o outcome) describeLoad() string {
 	return fmt.Sprintf("Garbage collections: %.0f; lost connections: %.0f; share of the core used: %.0f%%.",
-		o.gained(collectionsMetric), o.after[disconnectsMetric], 100*o.gained(cpuMetric)/o.span.Seconds())
+		o.increase(collectionsMetric), o.after[disconnectsMetric], 100*o.increase(cpuMetric)/o.span.Seconds())
 }
 
 func (t trial) run(s settings) (_ outcome, err error) {
@@ -76,7 +78,9 @@ func (t trial) run(s settings) (_ outcome, err error) {
 		}
 	}()
 	if s.brief {
-		t.bots, t.warmUp, t.window = 4, 0, 200*time.Millisecond
+		t.bots = 4
+		t.warmUp = 0
+		t.window = 200 * time.Millisecond
 	}
 	server, err := startProcess(roleBot, arenaCore, []string{"ARENA_ADDR=127.0.0.1:0", "ARENA_SEED=1", "ARENA_MAP=" + t.arenaMap}, "arena")
 	if err != nil {
@@ -110,8 +114,8 @@ func (t trial) awaitJoins(clients *process) error {
 		switch {
 		case err != nil || int(now[playingMetric]) == t.bots:
 			return err
-		case time.Since(began) > patience:
-			return fmt.Errorf("only %.0f of %d clients joined in %v", now[playingMetric], t.bots, patience)
+		case time.Since(began) > processTimeout:
+			return fmt.Errorf("only %.0f of %d clients joined in %v", now[playingMetric], t.bots, processTimeout)
 		}
 	}
 }
@@ -122,9 +126,9 @@ func (t trial) watch(clients *process) (o outcome, err error) {
 		return o, err
 	}
 	// On a busy machine a short window may pass without a tick.
-	for began := time.Now(); o.after == nil || o.gained(commandsMetric) == 0; o.span = time.Since(began) {
-		if o.span > patience {
-			return o, fmt.Errorf("no tick was answered in %v", patience)
+	for began := time.Now(); o.after == nil || o.increase(commandsMetric) == 0; o.span = time.Since(began) {
+		if o.span > processTimeout {
+			return o, fmt.Errorf("no tick was answered in %v", processTimeout)
 		}
 		time.Sleep(t.window)
 		if o.after, err = clients.scrape(); err != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// patience is how long the game may be silent, or leave an input unread.
-const patience = 15 * time.Second
+// ioTimeout is how long the game may be silent, or leave an input unread.
+const ioTimeout = 15 * time.Second
 
 // game is a client.Game. Reconnecting and its backoff are not its concern.
 type game struct{ address string }
@@ -39,13 +39,13 @@ func (g game) Join(ctx context.Context, hello protocol.Hello) (client.Conn, erro
 type conn struct {
 	tcp net.Conn
 
-	// Receive's.
+	// Used only by Receive.
 	lines       *bufio.Scanner // refuses a line over 64 KiB
 	id          protocol.ID
 	fieldHeight float64 // centimetres
 	perception  protocol.Perception
 
-	// Send's.
+	// Used only by Send.
 	aim int // the game wants one in every input
 }
 
@@ -55,7 +55,7 @@ func (c *conn) Receive() (protocol.Message, error) {
 	previous := c.perception.Self.HP
 	c.perception = protocol.Perception{Seen: c.perception.Seen[:0], Events: c.perception.Events[:0]}
 	for range protocol.MaxEntries {
-		_ = c.tcp.SetReadDeadline(time.Now().Add(patience))
+		_ = c.tcp.SetReadDeadline(time.Now().Add(ioTimeout))
 		if !c.lines.Scan() {
 			return nil, cmp.Or(c.lines.Err(), io.ErrUnexpectedEOF)
 		}
@@ -126,7 +126,7 @@ func (c *conn) Send(command *protocol.Command) error {
 		c.aim = toCompass(command.Face.Value)
 	}
 	throttle := int(math.Round(100 * min(command.Move.Len(), 1)))
-	_ = c.tcp.SetWriteDeadline(time.Now().Add(patience))
+	_ = c.tcp.SetWriteDeadline(time.Now().Add(ioTimeout))
 	_, err := fmt.Fprintln(c.tcp, "INPUT", command.Tick, toCompass(command.Move.Angle()), throttle, c.aim, command.Act.Do == protocol.DoAttack)
 	return err
 }

@@ -14,7 +14,7 @@ import (
 
 func main() {
 	squadmate.Main(squadmate.Options{Game: func(server squadmate.Server) (client.Game, error) {
-		// The default address is a WebSocket's, and so of some other server.
+		// The default address is a WebSocket URL, which this game cannot use.
 		if server.URL.Scheme != "tcp" || server.URL.Port() == "" {
 			return nil, errors.New("BOT_SERVER_URL must be tcp://HOST:PORT, as in tcp://127.0.0.1:7777")
 		}

@@ -17,7 +17,8 @@ const (
 // rules are the game's constants in the bots' units.
 func rules() protocol.Rules {
 	r := protocol.DefaultRules()
-	r.Radius, r.Speed = 0.4, 4
+	r.Radius = 0.4
+	r.Speed = 4
 	r.TurnRate = math.Pi * frameRate // any turn takes one frame
 	r.Weapon = protocol.Weapon{Range: 10, Cooldown: 0.5, Damage: 25}
 	return r

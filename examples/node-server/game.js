@@ -79,10 +79,11 @@ export class Game {
   players = new Set();
   #lastId = 0;
 
-  /** @param {string} [wish] a team; without one, the smaller is taken */
-  join(wish) {
+  /** @param {string} [wantedTeam] a team; without one, the smaller is taken */
+  join(wantedTeam) {
     const blues = [...this.players].filter((p) => p.body.team === "blue").length;
-    const team = wish && TEAMS.includes(wish) ? wish : blues * 2 > this.players.size ? "red" : "blue";
+    const smaller = blues * 2 > this.players.size ? "red" : "blue";
+    const team = wantedTeam && TEAMS.includes(wantedTeam) ? wantedTeam : smaller;
     /** @type {Player} */
     const player = {
       body: { id: ++this.#lastId, kind: "player", team, pos: [0, 0], facing: 0, hp: 0, max_hp: 100 },
@@ -98,7 +99,7 @@ export class Game {
   }
 
   /** @param {object} event */
-  tellAll(event) {
+  broadcast(event) {
     for (const player of this.players) player.events.push(event);
   }
 
@@ -196,7 +197,7 @@ export class Game {
   #shoot(shooter) {
     const { id, team, pos, facing } = shooter.body;
     shooter.readyAt = this.tick + RULES.weapon.cooldown * TICK_RATE;
-    this.tellAll({ type: "sound", what: "shot", pos, team });
+    this.broadcast({ type: "sound", what: "shot", pos, team });
     const enemies = this.#others(shooter.body).filter((other) => other.body.team !== team);
     for (let flown = 0; flown <= RULES.weapon.range; flown += 0.1) {
       /** @type {Point} */
@@ -208,7 +209,7 @@ export class Game {
       victim.events.push({ type: "hit", damage: RULES.weapon.damage, angle: facing + Math.PI, from: id });
       if (victim.body.hp <= 0) {
         victim.readyAt = this.tick + RESPAWN_TICKS;
-        this.tellAll({ type: "died", id: victim.body.id, by: id });
+        this.broadcast({ type: "died", id: victim.body.id, by: id });
       }
       return;
     }

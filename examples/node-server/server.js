@@ -76,7 +76,7 @@ function sendRoster() {
 }
 
 /**
- * Seats a newcomer, or refuses it.
+ * Admits a new client, or refuses it.
  * @param {Link} link
  * @param {Fields} hello
  * @returns {Client | undefined}
@@ -111,7 +111,7 @@ function onCommand(client, { tick, move, face, act, say, pair }) {
     attack: act ? act.do === "attack" : player.input.attack,
   };
   if (isText(say?.text, 512)) {
-    game.tellAll({ type: "said", from: player.body.id, text: say.text, intent: isText(say.intent, 64) ? say.intent : null });
+    game.broadcast({ type: "said", from: player.body.id, text: say.text, intent: isText(say.intent, 64) ? say.intent : null });
   }
   if (isId(pair)) onPair(client, pair);
 }
@@ -122,7 +122,7 @@ function onCommand(client, { tick, move, face, act, say, pair }) {
  * @param {number} id
  */
 function onPair(client, id) {
-  const other = withId(id);
+  const other = clientById(id);
   const allowed = id === 0 || (other?.kind === "human" && other.player.body.team === client.player.body.team);
   if (client.kind !== "bot" || !allowed || id === client.partner) return;
   client.partner = id;
@@ -145,13 +145,13 @@ function onLeave(client) {
  * @param {Fields} order
  */
 function onOrder({ kind, player: { body } }, { to, order, pos, target }) {
-  const bot = withId(to)?.player;
+  const bot = clientById(to)?.player;
   if (kind !== "human" || bot?.body.team !== body.team || !isText(order, 64)) return;
   bot.events.push({ type: "order", from: body.id, order, pos: isPoint(pos) ? pos : null, target: isId(target) ? target : null });
 }
 
 /** @param {unknown} id */
-function withId(id) {
+function clientById(id) {
   return [...clients].find((client) => client.player.body.id === id);
 }
 
@@ -188,14 +188,17 @@ function endWhenSilent(socket) {
 function onConnection(socket) {
   /** @type {Client | undefined} */
   let client;
-  let lately = { tick: game.tick, messages: 0 };
-  const impatience = setTimeout(() => client || socket.terminate(), HELLO_TIMEOUT_MS);
+  let thisTick = { tick: game.tick, messages: 0 };
+  const helloTimer = setTimeout(() => {
+    if (!client) socket.terminate();
+  }, HELLO_TIMEOUT_MS);
   endWhenSilent(socket);
 
   socket.on("message", (frame, binary) => {
     if (socket.readyState !== socket.OPEN) return;
-    if (lately.tick !== game.tick) lately = { tick: game.tick, messages: 0 };
-    if (++lately.messages > MAX_MESSAGES_A_TICK) return;
+    if (thisTick.tick !== game.tick) thisTick = { tick: game.tick, messages: 0 };
+    thisTick.messages++;
+    if (thisTick.messages > MAX_MESSAGES_A_TICK) return;
     const link = client ?? { socket, json: !binary };
     const [type, body] = parse(/** @type {Buffer} */ (frame), !binary) ?? [];
     if (!body) refuse(link, "bad_request", `a frame is [type, body], and in MessagePack a list has at most ${DECODE_LIMITS.maxArrayLength} entries`);
@@ -205,7 +208,7 @@ function onConnection(socket) {
   });
   socket.on("error", () => socket.terminate());
   socket.on("close", () => {
-    clearTimeout(impatience);
+    clearTimeout(helloTimer);
     if (client) onLeave(client);
   });
 }

@@ -11,10 +11,10 @@ import (
 const (
 	// maxPaintWork bounds the cells and edges that the shapes of one map may touch.
 	maxPaintWork = 16 * grid.MaxSide * grid.MaxSide
-	// roundoff is the overlap, in cells, that is put down to floating point.
+	// roundoff is the overlap, in cells, that is ignored as a rounding error.
 	roundoff = 1e-6
-	// mostSlack is how far, in cells, a shape drawn by hand may stray into a cell and leave it free.
-	mostSlack = 0.125
+	// maxTolerance is how far, in cells, a shape drawn by hand may stray into a cell and leave it free.
+	maxTolerance = 0.125
 )
 
 var errTooMuchPaint = fmt.Errorf("the shapes overlap too much: together they cover more than the limit of %d cells", maxPaintWork)
@@ -25,26 +25,27 @@ type canvas struct {
 	work    int
 }
 
-// spend reports an error once the shapes have cost more than the limit.
-func (c *canvas) spend(work int) error {
-	if c.work += work; c.work > maxPaintWork {
+// addWork returns an error once the shapes have cost more than the limit.
+func (c *canvas) addWork(work int) error {
+	c.work += work
+	if c.work > maxPaintWork {
 		return errTooMuchPaint
 	}
 	return nil
 }
 
-// covered returns the cells, from first up to but not including end, that the
-// stretch from lo to hi enters by more than slack. They lie within 0 to size.
-func covered(lo, hi, slack float64, size int) (first, end int) {
+// cellRange returns the cells, from first up to but not including end, that the
+// stretch from lo to hi enters by more than tolerance. They lie within 0 to size.
+func cellRange(lo, hi, tolerance float64, size int) (first, end int) {
 	if !(lo <= hi) {
 		return 0, 0
 	}
 	clamp := func(x float64) int { return int(min(max(x, 0), float64(size))) }
-	return clamp(math.Floor(lo + slack)), clamp(math.Ceil(hi - slack))
+	return clamp(math.Floor(lo + tolerance)), clamp(math.Ceil(hi - tolerance))
 }
 
-func (c *canvas) span(y int, lo, hi, slack float64, t grid.Terrain) {
-	first, end := covered(lo, hi, slack, c.terrain.Width())
+func (c *canvas) span(y int, lo, hi, tolerance float64, t grid.Terrain) {
+	first, end := cellRange(lo, hi, tolerance, c.terrain.Width())
 	for x := first; x < end; x++ {
 		c.terrain.Set(grid.Cell{X: x, Y: y}, t)
 	}
@@ -53,31 +54,31 @@ func (c *canvas) span(y int, lo, hi, slack float64, t grid.Terrain) {
 
 // rectangle fills every cell that the rectangle overlaps.
 func (c *canvas) rectangle(lo, hi grid.Vec, t grid.Terrain) error {
-	first, end := covered(lo.Y, hi.Y, roundoff, c.terrain.Height())
+	first, end := cellRange(lo.Y, hi.Y, roundoff, c.terrain.Height())
 	for y := first; y < end; y++ {
 		c.span(y, lo.X, hi.X, roundoff, t)
 	}
-	return c.spend(max(end-first, 0))
+	return c.addWork(max(end-first, 0))
 }
 
-// polygon fills the cells that a closed outline overlaps. The slack shrinks
+// polygon fills the cells that a closed outline overlaps. The tolerance shrinks
 // with the shape's thickness, so a thin wall is never lost.
 func (c *canvas) polygon(points []grid.Vec, t grid.Terrain) error {
 	thick := thickness(points)
 	if !(thick > 8*roundoff) {
 		return c.polyline(append(slices.Clone(points), points[0]), t)
 	}
-	slack := min(mostSlack, thick/4)
+	tolerance := min(maxTolerance, thick/4)
 	lo, hi := bounds(points)
-	first, end := covered(lo.Y, hi.Y, slack, c.terrain.Height())
+	first, end := cellRange(lo.Y, hi.Y, tolerance, c.terrain.Height())
 	var crossings []float64
 	for y := first; y < end; y++ {
 		top, middle := float64(y), float64(y)+0.5
 		crossings = crossings[:0]
 		for i, a := range points {
 			b := points[(i+1)%len(points)]
-			if left, right, crosses := withinBand(a, b, top+slack, top+1-slack); crosses {
-				c.span(y, left, right, slack, t)
+			if left, right, crosses := withinBand(a, b, top+tolerance, top+1-tolerance); crosses {
+				c.span(y, left, right, tolerance, t)
 			}
 			if (a.Y <= middle) != (b.Y <= middle) {
 				crossings = append(crossings, xAt(a, b, middle))
@@ -85,13 +86,13 @@ func (c *canvas) polygon(points []grid.Vec, t grid.Terrain) error {
 		}
 		slices.Sort(crossings)
 		for i := 0; i+1 < len(crossings); i += 2 {
-			c.span(y, crossings[i], crossings[i+1], slack, t)
+			c.span(y, crossings[i], crossings[i+1], tolerance, t)
 		}
-		if err := c.spend(len(points)); err != nil {
+		if err := c.addWork(len(points)); err != nil {
 			return err
 		}
 	}
-	return c.spend(len(points))
+	return c.addWork(len(points))
 }
 
 // polyline fills the cells that a line runs through. A line along the edge
@@ -99,14 +100,15 @@ func (c *canvas) polygon(points []grid.Vec, t grid.Terrain) error {
 func (c *canvas) polyline(points []grid.Vec, t grid.Terrain) error {
 	nudge := grid.Vec{X: 4 * roundoff, Y: 4 * roundoff}
 	for i := 1; i < len(points); i++ {
-		a, b := points[i-1].Add(nudge), points[i].Add(nudge)
-		first, end := covered(min(a.Y, b.Y), max(a.Y, b.Y), 0, c.terrain.Height())
+		a := points[i-1].Add(nudge)
+		b := points[i].Add(nudge)
+		first, end := cellRange(min(a.Y, b.Y), max(a.Y, b.Y), 0, c.terrain.Height())
 		for y := first; y < end; y++ {
 			if left, right, crosses := withinBand(a, b, float64(y), float64(y+1)); crosses {
 				c.span(y, left, right, 0, t)
 			}
 		}
-		if err := c.spend(1 + max(end-first, 0)); err != nil {
+		if err := c.addWork(1 + max(end-first, 0)); err != nil {
 			return err
 		}
 	}

@@ -30,8 +30,8 @@ func (p *point) vec() grid.Vec {
 }
 
 // overriddenBy returns p with the scale and origin that a description gives.
-func (p placement) overriddenBy(told *settings) placement {
-	p.CellSize, p.Origin = cmp.Or(told.CellSize, p.CellSize), cmp.Or(told.Origin, p.Origin)
+func (p placement) overriddenBy(desc *description) placement {
+	p.CellSize, p.Origin = cmp.Or(desc.CellSize, p.CellSize), cmp.Or(desc.Origin, p.Origin)
 	return p
 }
 
@@ -41,9 +41,9 @@ type rectangleUnits struct {
 	Scale  float64 `above:"0" max:"1e6"`
 }
 
-// settings are a description: how to read the map that it names.
+// description is a YAML file that says how to read the map that it names.
 // The zero value reads a map as it is.
-type settings struct {
+type description struct {
 	placement
 	Map   string `yaml:"map,required"`
 	Tiles legend
@@ -61,10 +61,10 @@ type settings struct {
 }
 
 // at returns the place of a key's value, for faults that show once the map is read.
-func (s *settings) at(key string) textfile.Pos { return s.root.Get(key).Pos }
+func (s *description) at(key string) textfile.Pos { return s.root.Get(key).Pos }
 
-// formatsTaking lists the keys that mean something for some formats only.
-var formatsTaking = map[string][]format{
+// formatsOfKey lists the keys that mean something for some formats only.
+var formatsOfKey = map[string][]format{
 	"tiles":       {textFormat, movingAIFormat, tiledJSONFormat, tiledXMLFormat},
 	"layer":       {tiledJSONFormat, tiledXMLFormat},
 	"property":    {tiledJSONFormat, tiledXMLFormat},
@@ -76,8 +76,8 @@ var formatsTaking = map[string][]format{
 	"scale":       {rectanglesFormat},
 }
 
-// suit refuses keys that would do nothing for a map of that format.
-func (s *settings) suit(kind format) error {
+// checkKeysFor refuses keys that would do nothing for a map of that format.
+func (s *description) checkKeysFor(kind format) error {
 	if s.root == nil {
 		return nil
 	}
@@ -86,7 +86,7 @@ func (s *settings) suit(kind format) error {
 	}
 	var errs yamlfile.Errors
 	for _, entry := range s.root.Entries {
-		if formats, limited := formatsTaking[entry.Key]; limited && !slices.Contains(formats, kind) {
+		if formats, limited := formatsOfKey[entry.Key]; limited && !slices.Contains(formats, kind) {
 			errs.Addf(entry.Pos, "%s does not apply to %s, which is in the %s format", entry.Key, textfile.Quote(s.Map), kind)
 		}
 	}
@@ -98,15 +98,15 @@ func readDescription(file textfile.File) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	told := &settings{root: root}
-	if err := decodeVersioned(root, told); err != nil {
+	desc := &description{root: root}
+	if err := decodeVersioned(root, desc); err != nil {
 		return nil, err
 	}
-	named, err := textfile.Resolve(configs.Maps, told.Map, file.Dir(), maxFileBytes)
+	named, err := textfile.Resolve(configs.Maps, desc.Map, file.Dir(), maxFileBytes)
 	if err != nil {
-		return nil, told.at("map").Errorf("%w", err)
+		return nil, desc.at("map").Errorf("%w", err)
 	}
-	m, err := read(named, told)
+	m, err := read(named, desc)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ var topLevelKey = regexp.MustCompile(`(?m)^[{"']*(\w+)["']? *:`)
 // description with a fault in it.
 func hasDescriptionKeys(text string) bool {
 	known := []string{"legend"}
-	for _, field := range yamlfile.Fields(settings{}) {
+	for _, field := range yamlfile.Fields(description{}) {
 		known = append(known, field.Name)
 	}
 	ours, others := 0, 0

@@ -57,7 +57,8 @@ func wrongType(wrong *json.UnmarshalTypeError) error {
 
 // checkJSONLimits scans a file before the decoder, which would allocate for every value.
 func checkJSONLimits(file textfile.File) error {
-	text, lastString := file.Text, ""
+	text := file.Text
+	lastString := ""
 	values, depth := 0, 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -79,7 +80,8 @@ func checkJSONLimits(file textfile.File) error {
 		case ']', '}':
 			depth--
 		case ',':
-			values, lastString = values+1, ""
+			values = values + 1
+			lastString = ""
 		}
 		if err := checkSize(values, depth); err != nil {
 			return textfile.PosAt(file.Path, file.Text, i).Errorf("%w", err)

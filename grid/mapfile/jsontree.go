@@ -34,9 +34,12 @@ func (t *jsonTree) next() (json.Token, error) {
 	start := len(t.text) - len(strings.TrimLeft(t.text[t.decoder.InputOffset():], " \t\n,:"))
 	passed := t.text[t.offset:start]
 	if i := strings.LastIndexByte(passed, '\n'); i >= 0 {
-		t.pos.Line, t.pos.Column, passed = t.pos.Line+strings.Count(passed, "\n"), 1, passed[i+1:]
+		t.pos.Line = t.pos.Line + strings.Count(passed, "\n")
+		t.pos.Column = 1
+		passed = passed[i+1:]
 	}
-	t.offset, t.pos.Column = start, t.pos.Column+utf8.RuneCountInString(passed)
+	t.offset = start
+	t.pos.Column = t.pos.Column + utf8.RuneCountInString(passed)
 	return t.decoder.Token()
 }
 
@@ -45,7 +48,8 @@ func (t *jsonTree) node() (*yamlfile.Node, error) {
 	if err != nil {
 		return nil, t.pos.Errorf("this is not valid JSON: %w", err)
 	}
-	if t.values++; t.values > maxValues {
+	t.values++
+	if t.values > maxValues {
 		return nil, t.pos.Errorf("the file has more than the limit of %d values", maxValues)
 	}
 	n := &yamlfile.Node{Pos: t.pos}
@@ -53,11 +57,14 @@ func (t *jsonTree) node() (*yamlfile.Node, error) {
 	case nil:
 		return n, nil
 	case json.Delim('['):
-		n.Kind, err = yamlfile.List, t.items(n)
+		n.Kind = yamlfile.List
+		err = t.items(n)
 	case json.Delim('{'):
-		n.Kind, err = yamlfile.Map, t.entries(n)
+		n.Kind = yamlfile.Map
+		err = t.entries(n)
 	default:
-		n.Kind, n.Text = yamlfile.Scalar, fmt.Sprint(token)
+		n.Kind = yamlfile.Scalar
+		n.Text = fmt.Sprint(token)
 		return n, nil
 	}
 	if err == nil {

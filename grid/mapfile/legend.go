@@ -30,10 +30,10 @@ func parseTerrain(text string) (grid.Terrain, error) {
 }
 
 // legend says what characters or tiles stand for, in file order.
-type legend []meaning
+type legend []legendEntry
 
-// meaning is what one character or tile stands for.
-type meaning struct {
+// legendEntry is what one character or tile stands for.
+type legendEntry struct {
 	key     string
 	at      textfile.Pos
 	terrain grid.Terrain
@@ -47,22 +47,22 @@ func (l *legend) UnmarshalNode(n *yamlfile.Node) error {
 	}
 	var errs yamlfile.Errors
 	for _, entry := range n.Entries {
-		means := meaning{key: entry.Key, at: entry.Pos, terrain: grid.Empty}
+		parsed := legendEntry{key: entry.Key, at: entry.Pos, terrain: grid.Empty}
 		if entry.Value.IsNull() {
 			errs.Addf(entry.Pos, `%s has no meaning; YAML hides # and ~ unless they are in quotes, so write solid or low`, textfile.Quote(entry.Key))
 		}
 		for _, item := range entry.Value.AsList() {
-			if err := means.read(item.Text); err != nil {
+			if err := parsed.read(item.Text); err != nil {
 				errs.Addf(item.Pos, "%w", err)
 			}
 		}
-		*l = append(*l, means)
+		*l = append(*l, parsed)
 	}
 	return errs.Err()
 }
 
 // read adds a kind of cell, or an object whose property "on" is the cell beneath it.
-func (m *meaning) read(text string) error {
+func (m *legendEntry) read(text string) error {
 	if terrain, err := parseTerrain(text); err == nil {
 		m.terrain = terrain
 		return nil

@@ -41,7 +41,7 @@ func Load(nameOrPath string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(file, &settings{})
+	return read(file, &description{})
 }
 
 // Parse reads a map from text. Errors name path, and any files that the text
@@ -54,10 +54,10 @@ func Parse(path, text string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(textfile.File{Path: path, Text: text}, &settings{})
+	return read(textfile.File{Path: path, Text: text}, &description{})
 }
 
-// Recognize reports whether the file at path is meant as a map, sound or not,
+// Recognize reports whether the file at path is meant as a map, valid or not,
 // rather than as a brain, a skill or a game binding. A YAML file is a map when
 // most of its keys are those of a description; any other kind of file is.
 func Recognize(path string) bool {
@@ -68,12 +68,12 @@ func Recognize(path string) bool {
 	return err == nil && hasDescriptionKeys(text)
 }
 
-func read(file textfile.File, told *settings) (*Map, error) {
+func read(file textfile.File, desc *description) (*Map, error) {
 	if strings.TrimSpace(file.Text) == "" {
 		return nil, textfile.Pos{File: file.Path}.Errorf("the file is empty")
 	}
 	kind := formatOf(file)
-	if err := told.suit(kind); err != nil {
+	if err := desc.checkKeysFor(kind); err != nil {
 		return nil, err
 	}
 	var m *Map
@@ -82,20 +82,21 @@ func read(file textfile.File, told *settings) (*Map, error) {
 	case descriptionFormat:
 		return readDescription(file)
 	case textFormat:
-		m, err = readText(file, told)
+		m, err = readText(file, desc)
 	case movingAIFormat:
-		m, err = readMovingAI(file, told)
+		m, err = readMovingAI(file, desc)
 	case rectanglesFormat:
-		m, err = readRectangles(file, told)
+		m, err = readRectangles(file, desc)
 	default:
-		m, err = readTiled(file, told)
+		m, err = readTiled(file, desc)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := m.addListed(told.Objects); err != nil {
+	if err := m.addListed(desc.Objects); err != nil {
 		return nil, err
 	}
-	m.Name, m.format = file.Stem(), kind
+	m.Name = file.Stem()
+	m.format = kind
 	return m, nil
 }

@@ -16,7 +16,7 @@ var movingAILetters = legend{
 	{key: "W", terrain: grid.Low},
 }
 
-func readMovingAI(file textfile.File, told *settings) (*Map, error) {
+func readMovingAI(file textfile.File, desc *description) (*Map, error) {
 	width, height, rows, err := readMovingAIHeader(file)
 	if err != nil {
 		return nil, err
@@ -30,13 +30,14 @@ func readMovingAI(file textfile.File, told *settings) (*Map, error) {
 	case len(d.rows) != height:
 		return nil, d.rows[min(height, len(d.rows)-1)].at.Errorf("the map has %d rows, but the header says height %d", len(d.rows), height)
 	}
-	return d.toMap(slices.Concat(movingAILetters, told.Tiles), told.placement)
+	return d.toMap(slices.Concat(movingAILetters, desc.Tiles), desc.placement)
 }
 
 // readMovingAIHeader returns the size and the text after the line "map".
 func readMovingAIHeader(file textfile.File) (width, height int, rows string, err error) {
 	sides := map[string]int{}
-	at, rows := textfile.Pos{File: file.Path}, file.Text
+	at := textfile.Pos{File: file.Path}
+	rows = file.Text
 	for line := range strings.Lines(file.Text) {
 		at.Line++
 		rows = rows[len(line):]

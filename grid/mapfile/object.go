@@ -48,18 +48,20 @@ func (m *Map) add(o Object, pos grid.Vec, source textfile.Pos) error {
 	if len(m.Objects) == maxObjects {
 		return source.Errorf("the map has more than the limit of %d objects", maxObjects)
 	}
-	o.Pos, o.Source, o.Properties = pos, source.String(), maps.Clone(o.Properties)
+	o.Pos = pos
+	o.Source = source.String()
+	o.Properties = maps.Clone(o.Properties)
 	m.Objects = append(m.Objects, o)
 	return nil
 }
 
 // parseObject reads a name and properties, as in "pickup item=medkit".
-// others are further words that the caller would have taken.
+// others are the other words that the caller accepts, for suggestions.
 func parseObject(text string, others []string) (Object, error) {
-	const mostProperties = 32
+	const maxProperties = 32
 	words := strings.Fields(text)
-	if len(words) == 0 || len(words) > mostProperties+1 {
-		return Object{}, fmt.Errorf(`an object is a name and up to %d properties, as in "spawn team=red"`, mostProperties)
+	if len(words) == 0 || len(words) > maxProperties+1 {
+		return Object{}, fmt.Errorf(`an object is a name and up to %d properties, as in "spawn team=red"`, maxProperties)
 	}
 	o := Object{Name: strings.ToLower(words[0]), Properties: map[string]string{}}
 	if !slices.Contains(objectNames, o.Name) && !strings.HasPrefix(o.Name, "x-") {

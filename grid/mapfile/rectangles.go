@@ -70,7 +70,7 @@ func (r *rectangle) UnmarshalNode(n *yamlfile.Node) error {
 	return err
 }
 
-func readRectangles(file textfile.File, told *settings) (*Map, error) {
+func readRectangles(file textfile.File, desc *description) (*Map, error) {
 	root, err := parseJSONTree(file)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func readRectangles(file textfile.File, told *settings) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.toMetres(told)
+	f.toMetres(desc)
 	m, err := f.blankMap()
 	if err != nil {
 		return nil, root.Errorf("%w", err)
@@ -99,18 +99,19 @@ func readRectangles(file textfile.File, told *settings) (*Map, error) {
 }
 
 // toMetres applies a description, and leaves sizes in metres and every pos at a top left corner.
-func (f *rectanglesFile) toMetres(told *settings) {
-	f.placement = f.overriddenBy(told)
-	if told.Size != nil {
-		f.Width, f.Height = told.Size[0], told.Size[1]
+func (f *rectanglesFile) toMetres(desc *description) {
+	f.placement = f.overriddenBy(desc)
+	if desc.Size != nil {
+		f.Width, f.Height = desc.Size[0], desc.Size[1]
 	}
-	scale := cmp.Or(told.Scale, f.Scale, 1)
+	scale := cmp.Or(desc.Scale, f.Scale, 1)
 	moveListed(f.Objects, grid.Vec{}, grid.Vec{}, scale/cmp.Or(f.Scale, 1))
 	f.Width, f.Height = f.Width*scale, f.Height*scale
 	for i := range f.Rectangles {
 		r := &f.Rectangles[i]
-		r.pos, r.size = r.pos.Scale(scale), r.size.Scale(scale)
-		if cmp.Or(told.Anchor, f.Anchor, "corner") != "corner" {
+		r.pos = r.pos.Scale(scale)
+		r.size = r.size.Scale(scale)
+		if cmp.Or(desc.Anchor, f.Anchor, "corner") != "corner" {
 			r.pos = r.pos.Sub(r.size.Scale(0.5))
 		}
 	}
@@ -160,7 +161,8 @@ func fittingCellSize(corners []grid.Vec, origin, size grid.Vec) float64 {
 }
 
 func (f *rectanglesFile) paint(m *Map) error {
-	c, outside := canvas{terrain: m.Terrain}, 0
+	c := canvas{terrain: m.Terrain}
+	outside := 0
 	for _, r := range f.Rectangles {
 		lo := r.pos.Sub(m.Origin).Scale(1 / m.Terrain.CellSize())
 		hi := lo.Add(r.size.Scale(1 / m.Terrain.CellSize()))

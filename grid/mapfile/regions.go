@@ -42,7 +42,9 @@ func newFlood(terrain *grid.Map) *flood {
 // fill marks the region round start, and returns how many cells were new.
 func (f *flood) fill(start grid.Cell) int {
 	count := 0
-	for f.enter(start); len(f.waiting) > 0; count++ {
+	f.enter(start)
+	for len(f.waiting) > 0 {
+		count++
 		c := f.waiting[len(f.waiting)-1]
 		f.waiting = f.waiting[:len(f.waiting)-1]
 		f.enter(grid.Cell{X: c.X + 1, Y: c.Y})

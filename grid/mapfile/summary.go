@@ -48,7 +48,8 @@ func (m *Map) describeCells() string {
 }
 
 func (m *Map) describeRegions() string {
-	regions, open := m.regions(), 0
+	regions := m.regions()
+	open := 0
 	if len(regions) == 0 {
 		return "0; a body can stand nowhere"
 	}
@@ -76,7 +77,7 @@ func (m *Map) describeObjects() string {
 // misplacedObjects names the first few objects that nobody in the largest region can walk to.
 // A turret may well stand out of reach.
 func (m *Map) misplacedObjects() []string {
-	const mostNamed = 5
+	const maxNamed = 5
 	if len(m.Objects) == 0 {
 		return nil
 	}
@@ -91,8 +92,8 @@ func (m *Map) misplacedObjects() []string {
 			notes = append(notes, fmt.Sprintf("%s: the %s is outside the largest region", o.Source, o.Name))
 		}
 	}
-	if len(notes) > mostNamed {
-		notes = append(notes[:mostNamed], fmt.Sprintf("and so are %d more objects", len(notes)-mostNamed))
+	if len(notes) > maxNamed {
+		notes = append(notes[:maxNamed], fmt.Sprintf("and so are %d more objects", len(notes)-maxNamed))
 	}
 	return notes
 }

@@ -19,7 +19,7 @@ type textHeader struct {
 	Legend legend
 }
 
-func readText(file textfile.File, told *settings) (*Map, error) {
+func readText(file textfile.File, desc *description) (*Map, error) {
 	var header textHeader
 	above, rows, hasHeader := splitAtGrid(file.Text)
 	if hasHeader {
@@ -39,13 +39,13 @@ func readText(file textfile.File, told *settings) (*Map, error) {
 	}
 	var letters legend
 	for _, terrain := range terrains {
-		letters = append(letters, meaning{key: terrain.String(), terrain: terrain})
+		letters = append(letters, legendEntry{key: terrain.String(), terrain: terrain})
 	}
-	drawing, err := splitRows(file, rows)
+	letterGrid, err := splitRows(file, rows)
 	if err != nil {
 		return nil, err
 	}
-	m, err := drawing.toMap(slices.Concat(letters, header.Legend, told.Tiles), header.overriddenBy(told))
+	m, err := letterGrid.toMap(slices.Concat(letters, header.Legend, desc.Tiles), header.overriddenBy(desc))
 	if err != nil {
 		return nil, err
 	}
@@ -87,21 +87,21 @@ func withoutComments(text string) string {
 	return text
 }
 
-// drawing is a rectangle of characters in a file.
-type drawing struct {
-	rows  []drawnRow
+// letterGrid is a rectangle of characters in a file.
+type letterGrid struct {
+	rows  []letterRow
 	width int
 }
 
-type drawnRow struct {
+type letterRow struct {
 	at      textfile.Pos // of the first letter
 	letters string
 }
 
 // splitRows returns the rows in tail, the end of file's text. Blank lines
 // around the grid and spaces around a row do not count.
-func splitRows(file textfile.File, tail string) (drawing, error) {
-	var d drawing
+func splitRows(file textfile.File, tail string) (letterGrid, error) {
+	var d letterGrid
 	at := textfile.PosAt(file.Path, file.Text, len(file.Text)-len(tail))
 	for line := range strings.Lines(strings.TrimRight(tail, " \t\n\x1a")) {
 		letters := strings.TrimSpace(line)
@@ -118,7 +118,8 @@ func splitRows(file textfile.File, tail string) (drawing, error) {
 		case len(d.rows) > 0 && width != d.width:
 			return d, at.Errorf("ragged rows: row %d has %d cells, but the first has %d", len(d.rows)+1, width, d.width)
 		default:
-			d.rows, d.width = append(d.rows, drawnRow{at, letters}), width
+			d.rows = append(d.rows, letterRow{at, letters})
+			d.width = width
 		}
 		at.Line++
 	}
@@ -128,16 +129,17 @@ func splitRows(file textfile.File, tail string) (drawing, error) {
 	return d, nil
 }
 
-// toMap reads each character by its last entry in meanings.
-func (d drawing) toMap(meanings legend, place placement) (*Map, error) {
-	byLetter := map[rune]*meaning{}
+// toMap reads each character by the last of the entries that has it as its key.
+func (d letterGrid) toMap(entries legend, place placement) (*Map, error) {
+	byLetter := map[rune]*legendEntry{}
 	var known []string
-	for i, means := range meanings {
-		letter, size := utf8.DecodeRuneInString(means.key)
-		if size == 0 || size != len(means.key) {
-			return nil, means.at.Errorf("%s must be one character of the grid", textfile.Quote(means.key))
+	for i, entry := range entries {
+		letter, size := utf8.DecodeRuneInString(entry.key)
+		if size == 0 || size != len(entry.key) {
+			return nil, entry.at.Errorf("%s must be one character of the grid", textfile.Quote(entry.key))
 		}
-		byLetter[letter], known = &meanings[i], append(known, means.key)
+		byLetter[letter] = &entries[i]
+		known = append(known, entry.key)
 	}
 	terrain, err := grid.New(d.width, len(d.rows), cmp.Or(place.CellSize, 1))
 	if err != nil {
@@ -145,17 +147,18 @@ func (d drawing) toMap(meanings legend, place placement) (*Map, error) {
 	}
 	m := &Map{Terrain: terrain, Origin: place.Origin.vec()}
 	for y, row := range d.rows {
-		cell, at := grid.Cell{Y: y}, row.at
+		cell := grid.Cell{Y: y}
+		at := row.at
 		if byLetter[' '] != nil && at.Column != d.rows[0].at.Column {
 			return nil, at.Errorf("a space cannot be a cell at the edge of the grid; use another character there")
 		}
 		for _, letter := range row.letters {
-			means := byLetter[letter]
-			if means == nil {
+			entry := byLetter[letter]
+			if entry == nil {
 				return nil, at.Errorf("unknown character %q; this map knows %s", letter, strings.Join(known, " "))
 			}
-			terrain.Set(cell, means.terrain)
-			for _, o := range means.objects {
+			terrain.Set(cell, entry.terrain)
+			for _, o := range entry.objects {
 				if err := m.add(o, terrain.Centre(cell), at); err != nil {
 					return nil, err
 				}

@@ -19,23 +19,23 @@ type tiledReader struct {
 	file tiledMap
 	at   textfile.Pos // the file as a whole
 	dir  string
-	told *settings
+	desc *description
 	tile grid.Vec // the size of a tile in pixels
 
-	layers     []*layer
-	tileInfo   map[uint32]tileInfo // by tile value
-	tilesetErr error
-	templates  map[string]templateResult
-	incomplete map[*rawObject]error
-	notes      []string
+	layers       []*layer
+	tileInfo     map[uint32]tileInfo // by tile value
+	tilesetErr   error
+	templates    map[string]templateResult
+	templateErrs map[*rawObject]error
+	notes        []string
 
-	tileCount, objectValues, linkedFiles, linkedBytes int // counted against limits
+	tileCount, objectValueCount, linkedFiles, linkedBytes int // counted against limits
 }
 
-func readTiled(file textfile.File, told *settings) (*Map, error) {
+func readTiled(file textfile.File, desc *description) (*Map, error) {
 	t := &tiledReader{
-		at: textfile.Pos{File: file.Path}, dir: file.Dir(), told: told,
-		tileInfo: map[uint32]tileInfo{}, templates: map[string]templateResult{}, incomplete: map[*rawObject]error{},
+		at: textfile.Pos{File: file.Path}, dir: file.Dir(), desc: desc,
+		tileInfo: map[uint32]tileInfo{}, templates: map[string]templateResult{}, templateErrs: map[*rawObject]error{},
 	}
 	if err := decodeTiled(file, &t.file); err != nil {
 		return nil, err
@@ -73,12 +73,14 @@ func readTiled(file textfile.File, told *settings) (*Map, error) {
 	if t.tilesetErr != nil {
 		t.notes = append(t.notes, "read without a tileset: "+t.tilesetErr.Error())
 	}
-	p.out.walls, p.out.notes = t.describeWalls(walls), t.notes
+	p.out.walls = t.describeWalls(walls)
+	p.out.notes = t.notes
 	return p.out, nil
 }
 
 func (f *tiledMap) check() error {
-	kind, orientation := cmp.Or(f.XMLName.Local, f.Type, "map"), strings.ToLower(cmp.Or(f.Orientation, "orthogonal"))
+	kind := cmp.Or(f.XMLName.Local, f.Type, "map")
+	orientation := strings.ToLower(cmp.Or(f.Orientation, "orthogonal"))
 	if orientation == "staggered" {
 		orientation = "staggered isometric"
 	}
@@ -87,8 +89,8 @@ func (f *tiledMap) check() error {
 		return fmt.Errorf("this is a %s file, not a Tiled map", textfile.Quote(kind))
 	case orientation != "orthogonal":
 		return fmt.Errorf("the orientation is %s; only orthogonal maps can be read", textfile.Quote(orientation))
-	case min(f.TileWidth, f.TileHeight) < 1 || max(f.TileWidth, f.TileHeight) > farthest:
-		return fmt.Errorf("tilewidth and tileheight are %d and %d; each must be from 1 to %d pixels", f.TileWidth, f.TileHeight, farthest)
+	case min(f.TileWidth, f.TileHeight) < 1 || max(f.TileWidth, f.TileHeight) > maxCoordinate:
+		return fmt.Errorf("tilewidth and tileheight are %d and %d; each must be from 1 to %d pixels", f.TileWidth, f.TileHeight, maxCoordinate)
 	case !f.Infinite && (min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > grid.MaxSide):
 		return fmt.Errorf("the map is %d by %d tiles; the limit is 1 to %d a side", f.Width, f.Height, grid.MaxSide)
 	}
@@ -97,41 +99,42 @@ func (f *tiledMap) check() error {
 
 func (t *tiledReader) describeWalls(walls wallRule) string {
 	parts := []string{walls.String()}
-	if len(t.told.Tiles) > 0 {
+	if len(t.desc.Tiles) > 0 {
 		parts = append(parts, "the tiles that the description lists")
 	}
-	if t.told.BlockEmpty {
+	if t.desc.BlockEmpty {
 		parts = append(parts, "cells with no tile")
 	}
 	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "), "none")
 }
 
-// listedTiles returns the meanings that a description gives, by tile value.
+// listedTiles returns the legend entries that a description gives, by tile value.
 // A key is a value or a class, and a value wins.
-func (t *tiledReader) listedTiles() (map[uint32]*meaning, error) {
+func (t *tiledReader) listedTiles() (map[uint32]*legendEntry, error) {
 	byClass := map[string][]uint32{}
 	var classes []string
 	for value, info := range t.tileInfo {
 		if class := strings.ToLower(info.class); class != "" {
-			byClass[class], classes = append(byClass[class], value), append(classes, class)
+			byClass[class] = append(byClass[class], value)
+			classes = append(classes, class)
 		}
 	}
-	listed := map[uint32]*meaning{}
-	for i := range t.told.Tiles {
-		means := &t.told.Tiles[i]
-		values := byClass[strings.ToLower(means.key)]
-		switch value, err := strconv.ParseUint(means.key, 10, 32); {
+	listed := map[uint32]*legendEntry{}
+	for i := range t.desc.Tiles {
+		entry := &t.desc.Tiles[i]
+		values := byClass[strings.ToLower(entry.key)]
+		switch value, err := strconv.ParseUint(entry.key, 10, 32); {
 		case err == nil && value&gidMask == 0:
-			return nil, means.at.Errorf(`0 means no tile; to block such cells write "block_empty: true"`)
+			return nil, entry.at.Errorf(`0 means no tile; to block such cells write "block_empty: true"`)
 		case err == nil:
-			listed[uint32(value)&gidMask] = means
+			listed[uint32(value)&gidMask] = entry
 		case len(values) == 0 && t.tilesetErr != nil:
-			return nil, means.at.Errorf("tile classes need a tileset that cannot be read: %w", t.tilesetErr)
+			return nil, entry.at.Errorf("tile classes need a tileset that cannot be read: %w", t.tilesetErr)
 		case len(values) == 0:
-			return nil, means.at.Errorf("%s is neither a tile value nor a class of tiles%s", textfile.Quote(means.key), suggest.Hint(means.key, classes))
+			return nil, entry.at.Errorf("%s is neither a tile value nor a class of tiles%s", textfile.Quote(entry.key), suggest.Hint(entry.key, classes))
 		}
 		for _, value := range values {
-			listed[value] = cmp.Or(listed[value], means)
+			listed[value] = cmp.Or(listed[value], entry)
 		}
 	}
 	return listed, nil

@@ -59,7 +59,8 @@ func decodeCSV(text string, count int) ([]uint32, error) {
 		if err != nil || value > math.MaxUint32 || value < math.MinInt32 || value == -1 {
 			return nil, fmt.Errorf("tile %d is %s, which is not a tile value", len(values)+1, textfile.Quote(field))
 		}
-		if values = append(values, uint32(value)); len(values) > count {
+		values = append(values, uint32(value))
+		if len(values) > count {
 			break
 		}
 	}

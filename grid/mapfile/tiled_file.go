@@ -73,7 +73,7 @@ type encodedTiles struct {
 	} `json:"-" xml:"tile"`
 }
 
-// customData is what a designer says about an object or a tile.
+// customData is the class and custom properties of an object or a tile.
 type customData struct {
 	Type       string     `json:"type" xml:"type,attr"`
 	Class      string     `json:"class" xml:"class,attr"` // what Tiled 1.9 called the type
@@ -103,9 +103,9 @@ type rawObject struct {
 	Template string  `json:"template" xml:"template,attr"`
 	Rotation float64 `json:"rotation" xml:"rotation,attr"` // degrees clockwise
 	GID      uint32  `json:"gid" xml:"gid,attr"`
-	Ellipse  present `json:"ellipse" xml:"ellipse"`
-	Point    present `json:"point" xml:"point"`
-	Text     present `json:"text" xml:"text"`
+	Ellipse  flag    `json:"ellipse" xml:"ellipse"`
+	Point    flag    `json:"point" xml:"point"`
+	Text     flag    `json:"text" xml:"text"`
 	Polygon  points  `json:"polygon" xml:"polygon"`
 	Polyline points  `json:"polyline" xml:"polyline"`
 }
@@ -145,7 +145,7 @@ type tileList []rawTile
 
 func (l *tileList) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
-		return unplaced("a tileset's tiles", json.Unmarshal(data, (*[]rawTile)(l)))
+		return withoutOffset("a tileset's tiles", json.Unmarshal(data, (*[]rawTile)(l)))
 	}
 	var byID map[uint32]rawTile
 	err := json.Unmarshal(data, &byID)
@@ -154,11 +154,11 @@ func (l *tileList) UnmarshalJSON(data []byte) error {
 		tile.ID = id
 		*l = append(*l, tile)
 	}
-	return unplaced("a tileset's tiles", err)
+	return withoutOffset("a tileset's tiles", err)
 }
 
-// unplaced drops the offset from an error of a nested decoder, which counts from its own start.
-func unplaced(what string, err error) error {
+// withoutOffset drops the offset from an error of a nested decoder, which counts from its own start.
+func withoutOffset(what string, err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s: %w", what, wrongType(wrong))
 	}
@@ -214,15 +214,15 @@ func (p properties) on(name string) bool {
 	return given && !slices.Contains([]string{"false", "0", "no", "off", "none", "null"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-// present is a JSON value other than false or null, or an XML element that is there.
-type present bool
+// flag is a JSON value other than false or null, or an XML element that is there.
+type flag bool
 
-func (p *present) UnmarshalJSON(data []byte) error {
+func (p *flag) UnmarshalJSON(data []byte) error {
 	*p = string(data) != "false" && string(data) != "null"
 	return nil
 }
 
-func (p *present) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+func (p *flag) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 	*p = true
 	return d.Skip()
 }

@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	maxLayers    = 1000
-	maxPathBytes = 1000                            // of a layer's name with those of its groups
-	maxTiles     = 8 * grid.MaxSide * grid.MaxSide // in all layers together
-	farthest     = 1 << 24                         // pixels or tiles from Tiled's origin
+	maxLayers     = 1000
+	maxPathBytes  = 1000                            // of a layer's name with those of its groups
+	maxTiles      = 8 * grid.MaxSide * grid.MaxSide // in all layers together
+	maxCoordinate = 1 << 24                         // pixels or tiles from Tiled's origin
 )
 
 // The top four bits of a tile value say how the tile is turned.
 const (
-	flippedAcross   = 1 << 31
-	flippedDown     = 1 << 30
-	flippedDiagonal = 1 << 29
-	gidMask         = 1<<28 - 1
+	flippedHorizontally = 1 << 31
+	flippedVertically   = 1 << 30
+	flippedDiagonally   = 1 << 29
+	gidMask             = 1<<28 - 1
 )
 
 // layer is a group, a tile layer or an object layer, decoded.
@@ -81,8 +81,10 @@ func (t *tiledReader) addLayers(raws []rawLayer, parent *layer) error {
 		if l.kind == "" { // an image layer, or some other element
 			continue
 		}
-		if l.path = l.name; parent != nil {
-			l.path, l.offset = parent.path+"/"+l.name, l.offset.Add(parent.offset)
+		l.path = l.name
+		if parent != nil {
+			l.path = parent.path + "/" + l.name
+			l.offset = l.offset.Add(parent.offset)
 		}
 		t.layers = append(t.layers, l)
 		switch {
@@ -90,8 +92,8 @@ func (t *tiledReader) addLayers(raws []rawLayer, parent *layer) error {
 			return t.at.Errorf("the map has more than the limit of %d layers", maxLayers)
 		case len(l.path) > maxPathBytes:
 			return t.at.Errorf("%s: the name, with those of its groups, is longer than the limit of %d bytes", l, maxPathBytes)
-		case !(l.offset.Len() < farthest):
-			return t.at.Errorf("%s: the offset is more than the limit of %d pixels", l, farthest)
+		case !(l.offset.Len() < maxCoordinate):
+			return t.at.Errorf("%s: the offset is more than the limit of %d pixels", l, maxCoordinate)
 		}
 		if l.kind == tileLayerKind {
 			if err := t.decodeBlocks(l, raw); err != nil {
@@ -132,11 +134,12 @@ func (t *tiledReader) decodeChunk(chunk rawChunk, data tileData) ([]uint32, erro
 	if min(chunk.Width, chunk.Height) < 1 || max(chunk.Width, chunk.Height) > grid.MaxSide {
 		return nil, fmt.Errorf("it is %d by %d tiles; the limit is 1 to %d a side", chunk.Width, chunk.Height, grid.MaxSide)
 	}
-	if min(chunk.X, chunk.Y) < -farthest || max(chunk.X, chunk.Y) > farthest {
-		return nil, fmt.Errorf("it lies more than the limit of %d tiles from the origin", farthest)
+	if min(chunk.X, chunk.Y) < -maxCoordinate || max(chunk.X, chunk.Y) > maxCoordinate {
+		return nil, fmt.Errorf("it lies more than the limit of %d tiles from the origin", maxCoordinate)
 	}
 	count := chunk.Width * chunk.Height
-	if t.tileCount += count; t.tileCount > maxTiles {
+	t.tileCount += count
+	if t.tileCount > maxTiles {
 		return nil, fmt.Errorf("the layers hold more than the limit of %d tiles together", maxTiles)
 	}
 	values, err := chunk.decode(data.Encoding, data.Compression, count)

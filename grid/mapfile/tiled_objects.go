@@ -26,9 +26,10 @@ func (t *tiledReader) completeObjects() error {
 		for i := range l.objects {
 			o := &l.objects[i]
 			if err := t.complete(o); err != nil {
-				t.incomplete[o] = err
+				t.templateErrs[o] = err
 			}
-			if t.objectValues += len(o.Polygon) + len(o.Polyline); t.objectValues > maxValues {
+			t.objectValueCount += len(o.Polygon) + len(o.Polyline)
+			if t.objectValueCount > maxValues {
 				return t.placeOf(l, o).Errorf("%w", errTooManyPoints)
 			}
 		}
@@ -49,8 +50,9 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 	for _, l := range t.layers {
 		for i := range l.objects {
 			o := &l.objects[i]
-			entity, isWall := entityOf(o, l), walls.takesObject(l, o) && !bool(o.Text)
-			if err := t.incomplete[o]; err != nil && (isWall || entity.Name != "") {
+			entity := entityOf(o, l)
+			isWall := walls.coversObject(l, o) && !bool(o.Text)
+			if err := t.templateErrs[o]; err != nil && (isWall || entity.Name != "") {
 				return nil, t.placeOf(l, o).Errorf("its template cannot be read: %w", err)
 			}
 			shapes := []shape{t.outline(o)}
@@ -58,7 +60,7 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 			case isWall && len(shapes[0].points) > 1 && entity.Name != "spawn" && entity.Name != "pickup":
 				entity = Object{}
 			case entity.Name != "":
-			case o.GID != 0 && walls.tileShapes && walls.looksAt(l):
+			case o.GID != 0 && walls.tileShapes && walls.appliesTo(l):
 				shapes = t.tileShapesOf(o)
 			default:
 				shapes = nil
@@ -81,13 +83,13 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 
 // appendPlaced appends o once for each of its shapes, moved by its layer's offset.
 func (t *tiledReader) appendPlaced(placed []placedObject, o placedObject, shapes []shape, offset grid.Vec) ([]placedObject, error) {
-	if t.objectValues > maxValues {
+	if t.objectValueCount > maxValues {
 		return nil, o.at.Errorf("%w", errTooManyPoints)
 	}
 	for _, s := range shapes {
 		o.shape = s.moved(offset)
-		if lo, hi := bounds(o.points); !(max(lo.Len(), hi.Len()) < farthest) {
-			return nil, o.at.Errorf("it lies more than the limit of %d pixels from the origin", farthest)
+		if lo, hi := bounds(o.points); !(max(lo.Len(), hi.Len()) < maxCoordinate) {
+			return nil, o.at.Errorf("it lies more than the limit of %d pixels from the origin", maxCoordinate)
 		}
 		placed = append(placed, o)
 	}
@@ -105,8 +107,8 @@ func wordsOf(name string) []string {
 	return words
 }
 
-// kindIn returns the object name that a label speaks of. "monster_spawn" is a monster.
-func kindIn(label string) string {
+// objectNameIn returns the object name that a label contains. "monster_spawn" is a monster.
+func objectNameIn(label string) string {
 	if own := strings.ToLower(label); strings.HasPrefix(own, "x-") {
 		return own
 	}
@@ -125,7 +127,7 @@ func kindIn(label string) string {
 // entityOf names an object by its class, its name or its layer. The same words
 // give it a team or an item when no property does.
 func entityOf(o *rawObject, l *layer) Object {
-	entity := Object{Name: cmp.Or(kindIn(o.Class), kindIn(o.Name), kindIn(l.name))}
+	entity := Object{Name: cmp.Or(objectNameIn(o.Class), objectNameIn(o.Name), objectNameIn(l.name))}
 	if entity.Name == "" {
 		return entity
 	}

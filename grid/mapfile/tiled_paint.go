@@ -29,20 +29,20 @@ func (t *tiledReader) newPainter(objects []placedObject) (*painter, error) {
 	if area.Empty() {
 		return nil, errors.New("the infinite map has no tiles")
 	}
-	perTile := image.Pt(t.file.TileWidth, t.file.TileHeight).Div(commonDivisor(t.file.TileWidth, t.file.TileHeight))
+	perTile := image.Pt(t.file.TileWidth, t.file.TileHeight).Div(greatestCommonDivisor(t.file.TileWidth, t.file.TileHeight))
 	if max(perTile.X, perTile.Y) > maxCellsPerTile {
 		return nil, fmt.Errorf("tiles of %d by %d pixels cannot be cut into at most %d square cells a side",
 			t.file.TileWidth, t.file.TileHeight, maxCellsPerTile)
 	}
-	perTile = perTile.Mul(cmp.Or(t.told.Subdivide, 1))
-	cellSize := cmp.Or(t.told.CellSize, 1) / float64(perTile.X)
+	perTile = perTile.Mul(cmp.Or(t.desc.Subdivide, 1))
+	cellSize := cmp.Or(t.desc.CellSize, 1) / float64(perTile.X)
 	terrain, err := grid.New(area.Dx()*perTile.X, area.Dy()*perTile.Y, cellSize)
 	corner := grid.Vec{X: float64(area.Min.X * perTile.X), Y: float64(area.Min.Y * perTile.Y)}.Scale(cellSize)
-	out := &Map{Terrain: terrain, Origin: t.told.Origin.vec().Add(corner)}
+	out := &Map{Terrain: terrain, Origin: t.desc.Origin.vec().Add(corner)}
 	return &painter{tiledReader: t, canvas: canvas{terrain: terrain}, out: out, area: area, perTile: perTile}, err
 }
 
-func commonDivisor(a, b int) int {
+func greatestCommonDivisor(a, b int) int {
 	for b != 0 {
 		a, b = b, a%b
 	}
@@ -57,7 +57,7 @@ func (p *painter) toCells(pixels grid.Vec) grid.Vec {
 	}
 }
 
-func (p *painter) paint(walls wallRule, listed map[uint32]*meaning, objects []placedObject) error {
+func (p *painter) paint(walls wallRule, listed map[uint32]*legendEntry, objects []placedObject) error {
 	p.marked = map[uint32]bool{}
 	for value, info := range p.tileInfo {
 		if walls.property != "" && info.properties.on(walls.property) {
@@ -69,7 +69,7 @@ func (p *painter) paint(walls wallRule, listed map[uint32]*meaning, objects []pl
 			return err
 		}
 	}
-	if p.told.BlockEmpty {
+	if p.desc.BlockEmpty {
 		p.blockEmpty()
 	}
 	outside := 0
@@ -94,20 +94,21 @@ func (p *painter) paint(walls wallRule, listed map[uint32]*meaning, objects []pl
 	return nil
 }
 
-func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*meaning) error {
-	all, looks := walls.takesAll(l), walls.looksAt(l)
-	if !all && len(listed) == 0 && (!looks || walls.property == "" && !walls.tileShapes) {
+func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*legendEntry) error {
+	all := walls.coversLayer(l)
+	applies := walls.appliesTo(l)
+	if !all && len(listed) == 0 && (!applies || walls.property == "" && !walls.tileShapes) {
 		return nil
 	}
 	for at, value := range l.tiles() {
 		var err error
-		switch means := listed[value&gidMask]; {
+		switch entry := listed[value&gidMask]; {
 		case !at.In(p.area):
-		case means != nil:
-			err = p.paintListed(l, at, means)
-		case all || looks && p.marked[value&gidMask]:
+		case entry != nil:
+			err = p.paintListed(l, at, entry)
+		case all || applies && p.marked[value&gidMask]:
 			p.fillTile(at, grid.Solid)
-		case looks && walls.tileShapes:
+		case applies && walls.tileShapes:
 			err = p.paintTileShapes(l, at, value)
 		}
 		if err != nil {
@@ -121,10 +122,10 @@ func (p *painter) placeOfTile(l *layer, at image.Point) textfile.Pos {
 	return textfile.Pos{File: fmt.Sprintf("%s: %s, tile %d, %d", p.at.File, l, at.X, at.Y)}
 }
 
-func (p *painter) paintListed(l *layer, at image.Point, means *meaning) error {
-	p.fillTile(at, means.terrain)
+func (p *painter) paintListed(l *layer, at image.Point, entry *legendEntry) error {
+	p.fillTile(at, entry.terrain)
 	centre := p.toCells(grid.Vec{X: (float64(at.X) + 0.5) * p.tile.X, Y: (float64(at.Y) + 0.5) * p.tile.Y})
-	for _, o := range means.objects {
+	for _, o := range entry.objects {
 		if err := p.out.add(o, centre.Scale(p.terrain.CellSize()), p.placeOfTile(l, at)); err != nil {
 			return err
 		}
@@ -157,11 +158,12 @@ func (p *painter) paintTileShapes(l *layer, at image.Point, value uint32) error 
 }
 
 func (p *painter) paintShape(s shape) error {
-	const setUp = 8 // what a shape costs apart from its cells
-	if err := p.spend(setUp); err != nil || len(s.points) == 1 {
+	const fixedCost = 8 // what a shape costs apart from its cells
+	if err := p.addWork(fixedCost); err != nil || len(s.points) == 1 {
 		return err
 	}
-	if s = s.mapped(p.toCells); s.open {
+	s = s.mapped(p.toCells)
+	if s.open {
 		return p.polyline(s.points, grid.Solid)
 	}
 	return p.polygon(s.points, grid.Solid)

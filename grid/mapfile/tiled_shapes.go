@@ -50,9 +50,10 @@ func (t *tiledReader) tileShapesOf(o *rawObject) []shape {
 	stretch := func(p grid.Vec) grid.Vec {
 		return grid.Vec{X: p.X * o.Width / info.size.X, Y: p.Y*o.Height/info.size.Y + o.Height}
 	}
-	for i := 0; i < len(info.shapes) && t.objectValues <= maxValues; i++ {
-		s := t.outline(&info.shapes[i]).flipped(o.GID&^flippedDiagonal, info.size).moved(info.offset).mapped(stretch)
-		shapes, t.objectValues = append(shapes, t.placedAs(o, s)), t.objectValues+len(s.points)
+	for i := 0; i < len(info.shapes) && t.objectValueCount <= maxValues; i++ {
+		s := t.outline(&info.shapes[i]).flipped(o.GID&^flippedDiagonally, info.size).moved(info.offset).mapped(stretch)
+		shapes = append(shapes, t.placedAs(o, s))
+		t.objectValueCount = t.objectValueCount + len(s.points)
 	}
 	return shapes
 }
@@ -97,14 +98,15 @@ func (s shape) moved(by grid.Vec) shape { return s.mapped(by.Add) }
 // flipped turns a shape within a tile of that size as the tile's value says.
 // The result is measured from the bottom left corner, by which Tiled places a tile.
 func (s shape) flipped(value uint32, size grid.Vec) shape {
-	if value&flippedDiagonal != 0 {
-		s, size = s.mapped(func(p grid.Vec) grid.Vec { return grid.Vec{X: p.Y, Y: p.X} }), grid.Vec{X: size.Y, Y: size.X}
+	if value&flippedDiagonally != 0 {
+		s = s.mapped(func(p grid.Vec) grid.Vec { return grid.Vec{X: p.Y, Y: p.X} })
+		size = grid.Vec{X: size.Y, Y: size.X}
 	}
 	return s.mapped(func(p grid.Vec) grid.Vec {
-		if value&flippedAcross != 0 {
+		if value&flippedHorizontally != 0 {
 			p.X = size.X - p.X
 		}
-		if value&flippedDown != 0 {
+		if value&flippedVertically != 0 {
 			p.Y = size.Y - p.Y
 		}
 		return grid.Vec{X: p.X, Y: p.Y - size.Y}

@@ -24,7 +24,8 @@ type tileInfo struct {
 
 // readLinked decodes a tileset or template that the map names.
 func (t *tiledReader) readLinked(source string, target any) error {
-	if t.linkedFiles++; t.linkedFiles > maxLinkedFiles || t.linkedBytes > maxFileBytes {
+	t.linkedFiles++
+	if t.linkedFiles > maxLinkedFiles || t.linkedBytes > maxFileBytes {
 		return fmt.Errorf("the map's tilesets and templates are past the limit of %d files or %d MiB", maxLinkedFiles, maxFileBytes>>20)
 	}
 	path := textfile.Join(t.dir, source)
@@ -49,7 +50,8 @@ func (t *tiledReader) readTilesets() {
 				t.tilesetErr = cmp.Or(t.tilesetErr, err)
 				continue
 			}
-			linked.FirstGID, linked.Source = set.FirstGID, set.Source
+			linked.FirstGID = set.FirstGID
+			linked.Source = set.Source
 			*set = linked
 		}
 		for _, tile := range set.Tiles {
@@ -82,25 +84,33 @@ func (t *tiledReader) complete(o *rawObject) error {
 		if err != nil {
 			return err
 		}
-		o.Name, o.Class, o.GID = cmp.Or(o.Name, base.Name), cmp.Or(o.Class, base.class()), cmp.Or(o.GID, base.GID)
-		o.Width, o.Height, o.Rotation = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height), cmp.Or(o.Rotation, base.Rotation)
-		o.Ellipse, o.Point, o.Text = o.Ellipse || base.Ellipse, o.Point || base.Point, o.Text || base.Text
+		o.Name = cmp.Or(o.Name, base.Name)
+		o.Class = cmp.Or(o.Class, base.class())
+		o.GID = cmp.Or(o.GID, base.GID)
+		o.Width = cmp.Or(o.Width, base.Width)
+		o.Height = cmp.Or(o.Height, base.Height)
+		o.Rotation = cmp.Or(o.Rotation, base.Rotation)
+		o.Ellipse = o.Ellipse || base.Ellipse
+		o.Point = o.Point || base.Point
+		o.Text = o.Text || base.Text
 		if o.Polygon == nil && o.Polyline == nil {
-			o.Polygon, o.Polyline = base.Polygon, base.Polyline
+			o.Polygon = base.Polygon
+			o.Polyline = base.Polyline
 		}
 		o.Properties = t.inherit(base.Properties, o.Properties)
 	}
 	if o.GID != 0 {
 		info := t.tileInfo[o.GID&gidMask]
-		o.Class, o.Properties = cmp.Or(o.Class, info.class), t.inherit(info.properties, o.Properties)
+		o.Class = cmp.Or(o.Class, info.class)
+		o.Properties = t.inherit(info.properties, o.Properties)
 		o.Width, o.Height = cmp.Or(o.Width, info.size.X, t.tile.X), cmp.Or(o.Height, info.size.Y, t.tile.Y)
 	}
 	return nil
 }
 
-// inherit returns own laid over base.
+// inherit returns base overridden by own.
 func (t *tiledReader) inherit(base, own properties) properties {
-	t.objectValues += len(base)
+	t.objectValueCount += len(base)
 	merged := properties{}
 	maps.Copy(merged, base)
 	maps.Copy(merged, own)

@@ -21,29 +21,29 @@ type wallRule struct {
 	byClass    bool   // objects whose class or name says "collision" or "wall"
 }
 
-func (w wallRule) looksAt(l *layer) bool {
+func (w wallRule) appliesTo(l *layer) bool {
 	return len(w.layers) == 0 || l.within(func(l *layer) bool { return slices.Contains(w.layers, l) })
 }
 
-// takesAll reports whether everything in l is a wall.
-func (w wallRule) takesAll(l *layer) bool {
+// coversLayer reports whether everything in l is a wall.
+func (w wallRule) coversLayer(l *layer) bool {
 	if w.property != "" {
-		return w.looksAt(l) && l.within(func(l *layer) bool { return l.properties.on(w.property) })
+		return w.appliesTo(l) && l.within(func(l *layer) bool { return l.properties.on(w.property) })
 	}
-	return len(w.layers) > 0 && !w.tileShapes && w.looksAt(l)
+	return len(w.layers) > 0 && !w.tileShapes && w.appliesTo(l)
 }
 
-func (w wallRule) takesObject(l *layer, o *rawObject) bool {
-	return w.takesAll(l) || w.byClass && namedAsWall(o) || w.property != "" && o.Properties.on(w.property) && w.looksAt(l)
+func (w wallRule) coversObject(l *layer, o *rawObject) bool {
+	return w.coversLayer(l) || w.byClass && namedAsWall(o) || w.property != "" && o.Properties.on(w.property) && w.appliesTo(l)
 }
 
 func namedAsWall(o *rawObject) bool {
 	return slices.ContainsFunc(slices.Concat(wordsOf(o.Class), wordsOf(o.Name)), func(word string) bool {
-		return word == "wall" || word == "walls" || saysCollide(word)
+		return word == "wall" || word == "walls" || mentionsCollision(word)
 	})
 }
 
-func saysCollide(name string) bool {
+func mentionsCollision(name string) bool {
 	return strings.Contains(name, "collision") || strings.Contains(name, "collid")
 }
 
@@ -66,23 +66,23 @@ func (w wallRule) String() string {
 }
 
 func describeLayers(layers []*layer) string {
-	const mostNamed = 12
+	const maxNamed = 12
 	var names []string
-	for _, l := range layers[:min(len(layers), mostNamed)] {
+	for _, l := range layers[:min(len(layers), maxNamed)] {
 		names = append(names, "the "+l.String())
 	}
-	if len(layers) > mostNamed {
-		names = append(names, fmt.Sprintf("%d more", len(layers)-mostNamed))
+	if len(layers) > maxNamed {
+		names = append(names, fmt.Sprintf("%d more", len(layers)-maxNamed))
 	}
 	return strings.Join(names, ", ")
 }
 
 // chooseWalls follows a description, or else the usual names.
 func (t *tiledReader) chooseWalls() (wallRule, error) {
-	told := t.told
-	if told.Layer == nil && told.Property == "" && !told.TileShapes {
+	desc := t.desc
+	if desc.Layer == nil && desc.Property == "" && !desc.TileShapes {
 		rule, err := t.guessWalls()
-		if errors.Is(err, errNoWalls) && (len(told.Tiles) > 0 || told.BlockEmpty) {
+		if errors.Is(err, errNoWalls) && (len(desc.Tiles) > 0 || desc.BlockEmpty) {
 			return rule, nil
 		}
 		if err != nil {
@@ -90,11 +90,11 @@ func (t *tiledReader) chooseWalls() (wallRule, error) {
 		}
 		return rule, nil
 	}
-	rule := wallRule{property: strings.ToLower(told.Property), tileShapes: told.TileShapes}
-	for i, name := range told.Layer {
-		l, err := t.layerCalled(name)
+	rule := wallRule{property: strings.ToLower(desc.Property), tileShapes: desc.TileShapes}
+	for i, name := range desc.Layer {
+		l, err := t.findLayer(name)
 		if err != nil {
-			return rule, told.root.Get("layer").AsList()[i].Errorf("%w", err)
+			return rule, desc.root.Get("layer").AsList()[i].Errorf("%w", err)
 		}
 		rule.layers = append(rule.layers, l)
 	}
@@ -102,14 +102,14 @@ func (t *tiledReader) chooseWalls() (wallRule, error) {
 		return rule, t.at.Errorf("the walls depend on a tileset that cannot be read: %w", t.tilesetErr)
 	}
 	if known := t.propertiesInUse(); rule.property != "" && !slices.Contains(known, rule.property) {
-		return rule, told.at("property").Errorf("no tile, object or layer has the property %s set%s",
-			textfile.Quote(told.Property), suggest.Hint(rule.property, known))
+		return rule, desc.at("property").Errorf("no tile, object or layer has the property %s set%s",
+			textfile.Quote(desc.Property), suggest.Hint(rule.property, known))
 	}
 	return rule, nil
 }
 
-// layerCalled finds a layer by its path, or else by its name, or else by either in another letter case.
-func (t *tiledReader) layerCalled(name string) (*layer, error) {
+// findLayer finds a layer by its path, or else by its name, or else by either in another letter case.
+func (t *tiledReader) findLayer(name string) (*layer, error) {
 	name = strings.TrimSpace(name)
 	for _, matches := range []func(*layer) bool{
 		func(l *layer) bool { return l.path == name },
@@ -129,7 +129,7 @@ func (t *tiledReader) layerCalled(name string) (*layer, error) {
 	return nil, fmt.Errorf("the map has no layer %s%s", textfile.Quote(name), suggest.Hint(name, paths))
 }
 
-// outermost returns the layers that match, less those in a group that does.
+// outermost returns the layers that match, except those inside a group that matches.
 func (t *tiledReader) outermost(matches func(*layer) bool) []*layer {
 	return slices.DeleteFunc(slices.Clone(t.layers), func(l *layer) bool { return !matches(l) || l.parent.within(matches) })
 }
@@ -155,7 +155,7 @@ func (t *tiledReader) guessWalls() (wallRule, error) {
 	if layers := starting("wall"); len(layers) > 0 {
 		return onlyLayer(layers)
 	}
-	if layers := t.outermost(func(l *layer) bool { return saysCollide(strings.ToLower(l.name)) }); len(layers) > 0 {
+	if layers := t.outermost(func(l *layer) bool { return mentionsCollision(strings.ToLower(l.name)) }); len(layers) > 0 {
 		return onlyLayer(layers)
 	}
 	var rule wallRule

@@ -5,7 +5,7 @@ import (
 	"github.com/squadmate/squadmate/grid/mapfile"
 )
 
-// attachSurvey gives each bot a scout, if the report is one that shows maps.
+// attachSurvey gives each bot a tracker, if the report is one that shows maps.
 func (p *Plan) attachSurvey() {
 	if p.output == nil || p.output.Survey == nil {
 		return
@@ -22,7 +22,7 @@ func (p *Plan) attachSurvey() {
 		survey.Describe(p.known)
 	}
 	p.Attach(func(bot Bot) Tap {
-		scout := survey.Scout(bot.Name, bot.Mind)
-		return Tap{Wrap: scout.Wrap, OnNote: scout.Note}
+		tracker := survey.Tracker(bot.Name, bot.Mind)
+		return Tap{Wrap: tracker.Wrap, OnNote: tracker.Note}
 	})
 }

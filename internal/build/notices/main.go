@@ -43,7 +43,8 @@ func gather(systems ...string) (string, error) {
 	var modules []string
 	for _, system := range systems {
 		list := exec.Command("go", "list", "-deps", "-f", moduleOfPackage, botPackage)
-		list.Env, list.Stderr = append(os.Environ(), "GOOS="+system), os.Stderr
+		list.Env = append(os.Environ(), "GOOS="+system)
+		list.Stderr = os.Stderr
 		lines, err := list.Output()
 		if err != nil {
 			return "", fmt.Errorf("go list for %s: %w", system, err)

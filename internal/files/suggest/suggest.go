@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	longestName = 100 // bytes; longer text is no typing mistake
-	mostListed  = 12  // choices that a hint spells out
+	maxNameBytes = 100 // bytes; longer text is no typing mistake
+	maxListed    = 12  // choices that a hint spells out
 )
 
 // Nearest returns the valid name most like name, if one is near enough to be
@@ -21,10 +21,11 @@ const (
 // The order of valid does not change the result.
 func Nearest(name string, valid []string) (string, bool) {
 	typed := fold(name)
-	if typed == "" || len(name) > longestName {
+	if typed == "" || len(name) > maxNameBytes {
 		return "", false
 	}
-	best, least := "", max(1, (utf8.RuneCountInString(typed)+1)/3)+1
+	best := ""
+	least := max(1, (utf8.RuneCountInString(typed)+1)/3) + 1
 	for _, candidate := range sorted(valid) {
 		if d := distance(typed, fold(candidate)); d < least {
 			best, least = candidate, d
@@ -36,7 +37,7 @@ func Nearest(name string, valid []string) (string, bool) {
 	return containing(typed, valid)
 }
 
-// Hint returns text to append to a complaint about name: the nearest valid
+// Hint returns text to append to an error about name: the nearest valid
 // name, as in `; did you mean "medic"?`, or else the choices, as in
 // `; choose from easy, hard`. It is empty when nothing is valid.
 func Hint(name string, valid []string) string {
@@ -46,14 +47,14 @@ func Hint(name string, valid []string) string {
 	switch names := sorted(valid); {
 	case len(names) == 0:
 		return ""
-	case len(names) > mostListed:
-		return fmt.Sprintf("; choose from %s and %d more", strings.Join(names[:mostListed], ", "), len(names)-mostListed)
+	case len(names) > maxListed:
+		return fmt.Sprintf("; choose from %s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 	default:
 		return "; choose from " + strings.Join(names, ", ")
 	}
 }
 
-// containing returns the shortest valid name that holds typed or is held by it.
+// containing returns the shortest valid name that contains typed or is contained in it.
 func containing(typed string, valid []string) (string, bool) {
 	const shortestPart = 3
 	best := ""

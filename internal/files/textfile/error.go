@@ -60,7 +60,8 @@ func Quote(text string) string {
 	const longest = 60 // characters
 	count := 0
 	for i := range text {
-		if count++; count > longest {
+		count++
+		if count > longest {
 			return strconv.Quote(text[:i] + "…")
 		}
 	}
@@ -68,7 +69,7 @@ func Quote(text string) string {
 }
 
 // Printable escapes the control characters in text, other than line feeds,
-// so that it cannot steer a terminal.
+// so that it cannot control a terminal.
 func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -81,6 +82,6 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// OneLine is [Printable] with line feeds escaped too, so that text cannot pass
-// for a line of ours.
+// OneLine is [Printable] with line feeds escaped too, so that text cannot forge
+// a line of output.
 func OneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }

@@ -31,7 +31,7 @@ func (f File) Dir() string {
 	return filepath.Dir(f.Path)
 }
 
-// ID is the same for every way of naming one file, so it finds circles.
+// ID is the same for every way of naming one file, so it can detect cycles.
 func (f File) ID() string {
 	if f.Embedded {
 		return "built-in " + f.Path

@@ -12,8 +12,8 @@ import (
 
 // Check finds out whether [Write] could write path now, and changes nothing.
 func Check(path string) error {
-	draft, _, err := createDraft(path)
-	return describe(path, discard(draft, err))
+	temp, _, err := createTempFor(path)
+	return writeError(path, discard(temp, err))
 }
 
 // CheckFolder finds out whether files could be written in dir, once it and its
@@ -29,34 +29,35 @@ func CheckFolder(dir string) error {
 		err = fmt.Errorf("%s is not a folder", nearest)
 	}
 	if err == nil {
-		err = discard(openDraft(nearest))
+		err = discard(createTempIn(nearest))
 	}
-	return describe(dir, err)
+	return writeError(dir, err)
 }
 
 // Write replaces the file at path, or the one that it links to, and keeps its
 // permissions. After an error, what was there is untouched.
 func Write(path string, data []byte) error {
-	draft, target, err := createDraft(path)
+	temp, target, err := createTempFor(path)
 	if err != nil {
-		return describe(path, err)
+		return writeError(path, err)
 	}
 	if old, err := os.Stat(target); err == nil {
-		_ = draft.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), target)
+	_, err = temp.Write(data)
+	err = errors.Join(err, temp.Sync(), temp.Close())
+	if err == nil {
+		err = os.Rename(temp.Name(), target)
 	}
 	if err != nil {
-		_ = os.Remove(draft.Name()) // the first error is the one that matters
+		_ = os.Remove(temp.Name()) // the first error is the one that matters
 	}
-	return describe(path, err)
+	return writeError(path, err)
 }
 
-// createDraft opens a new file beside the target, since a rename cannot cross
+// createTempFor opens a new file beside the target, since a rename cannot cross
 // file systems.
-func createDraft(path string) (draft *os.File, target string, err error) {
+func createTempFor(path string) (temp *os.File, target string, err error) {
 	target, err = filepath.EvalSymlinks(path)
 	if err != nil {
 		target = path
@@ -66,23 +67,23 @@ func createDraft(path string) (draft *os.File, target string, err error) {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
-	draft, err = openDraft(filepath.Dir(target))
-	return draft, target, err
+	temp, err = createTempIn(filepath.Dir(target))
+	return temp, target, err
 }
 
-func openDraft(dir string) (*os.File, error) {
+func createTempIn(dir string) (*os.File, error) {
 	return os.OpenFile(filepath.Join(dir, ".draft-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
-func discard(draft *os.File, openErr error) error {
+func discard(temp *os.File, openErr error) error {
 	if openErr != nil {
 		return openErr
 	}
-	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+	return errors.Join(temp.Close(), os.Remove(temp.Name()))
 }
 
-// describe leaves the draft's name out of an error.
-func describe(path string, err error) error {
+// writeError names path in an error, in place of the temporary file.
+func writeError(path string, err error) error {
 	switch pathError, named := errors.AsType[*fs.PathError](err); {
 	case err == nil:
 		return nil

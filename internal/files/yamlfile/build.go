@@ -17,9 +17,9 @@ type builder struct {
 	anchors map[string]anchor
 	errs    Errors
 
-	nodes          int // so far, with aliases written out
+	nodes          int // so far, with aliases expanded
 	depth, deepest int
-	pastLimit      bool
+	overLimit      bool
 }
 
 // anchor is a named value, with the size and nesting that each alias of it adds.
@@ -41,16 +41,16 @@ func (b *builder) grow(at Pos, nodes, depth int) bool {
 	b.nodes += nodes
 	b.deepest = max(b.deepest, b.depth+depth)
 	switch {
-	case b.pastLimit, len(b.errs) >= mostShown:
-		b.pastLimit = true
+	case b.overLimit, len(b.errs) >= maxShownErrors:
+		b.overLimit = true
 	case b.nodes > MaxNodes:
 		b.errs.Add(tooMany(at))
-		b.pastLimit = true
+		b.overLimit = true
 	case b.deepest > MaxDepth:
 		b.errs.Add(tooDeep(at))
-		b.pastLimit = true
+		b.overLimit = true
 	}
-	return !b.pastLimit
+	return !b.overLimit
 }
 
 // node converts source. A null is placed at owner, the key or dash that it follows.
@@ -100,7 +100,8 @@ func (b *builder) list(items []ast.Node, at Pos) *Node {
 func (b *builder) mapping(pairs []*ast.MappingValueNode, at Pos) *Node {
 	b.depth++
 	defer func() { b.depth-- }()
-	mapping, lines := &Node{Kind: Map, Pos: at}, map[string]int{}
+	mapping := &Node{Kind: Map, Pos: at}
+	lines := map[string]int{}
 	var inherited []*Node
 	for _, pair := range pairs {
 		keyPos := b.pos(pair.Key.GetToken())
@@ -109,7 +110,7 @@ func (b *builder) mapping(pairs []*ast.MappingValueNode, at Pos) *Node {
 			continue
 		}
 		key := b.key(pair.Key, keyPos)
-		if line, repeated := lines[key]; repeated && !b.pastLimit {
+		if line, repeated := lines[key]; repeated && !b.overLimit {
 			b.errs.Addf(keyPos, "duplicate key %s; it is first given on line %d", textfile.Quote(key), line)
 		}
 		lines[key] = keyPos.Line
@@ -135,14 +136,15 @@ func (b *builder) key(source ast.Node, at Pos) string {
 	}
 	b.nodes-- // only values count
 	key := b.node(source, at)
-	if key.Kind != Scalar && !b.pastLimit {
+	if key.Kind != Scalar && !b.overLimit {
 		b.errs.Addf(at, "a key must be a word or a number, not %s", key.Describe())
 	}
 	return key.Text
 }
 
 func (b *builder) anchor(source *ast.AnchorNode, at Pos) *Node {
-	nodes, deepest := b.nodes, b.deepest
+	nodes := b.nodes
+	deepest := b.deepest
 	b.deepest = b.depth
 	node := b.node(source.Value, at)
 	b.anchors[source.Name.GetToken().Value] = anchor{node: node, nodes: b.nodes - nodes, depth: b.deepest - b.depth}

@@ -73,16 +73,16 @@ func (d *decoder) value(n *Node, out reflect.Value, field Field) {
 	case out.Type() == reflect.PointerTo(nodeType):
 		out.Set(reflect.ValueOf(n))
 	case out.Addr().Type().Implements(unmarshalerType):
-		d.place(n, field, out.Addr().Interface().(Unmarshaler).UnmarshalNode(n))
+		d.addAt(n, field, out.Addr().Interface().(Unmarshaler).UnmarshalNode(n))
 	case out.Kind() == reflect.Struct && !decodesItself(out.Type()):
 		d.structure(n, out, field)
 	case n.Kind == Null:
 	case decodesItself(out.Type()):
 		if d.expect(n, Scalar, field, "a single value") {
-			d.place(n, field, out.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(n.Text)))
+			d.addAt(n, field, out.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(n.Text)))
 		}
 	case out.Kind() == reflect.Pointer:
-		target := fresh(out.Type().Elem())
+		target := withDefaults(out.Type().Elem())
 		if !out.IsNil() {
 			target.Set(out.Elem())
 		}
@@ -99,9 +99,9 @@ func (d *decoder) value(n *Node, out reflect.Value, field Field) {
 	}
 }
 
-// place records err, at n unless it names a line of its own.
-func (d *decoder) place(n *Node, field Field, err error) {
-	if err != nil && !placed(err) {
+// addAt records err, at n unless it names a line of its own.
+func (d *decoder) addAt(n *Node, field Field, err error) {
+	if err != nil && !hasLine(err) {
 		err = n.Errorf("%s: %w", field.Name, err)
 	}
 	d.errs.Add(err)
@@ -114,8 +114,8 @@ func (d *decoder) expect(n *Node, kind Kind, field Field, what string) bool {
 	return n.Kind == kind
 }
 
-// fresh returns a new value of type t that holds its defaults.
-func fresh(t reflect.Type) reflect.Value {
+// withDefaults returns a new value of type t that holds its defaults.
+func withDefaults(t reflect.Type) reflect.Value {
 	pointer := reflect.New(t)
 	if defaulter, ok := pointer.Interface().(Defaulter); ok {
 		defaulter.SetDefaults()
@@ -174,7 +174,7 @@ func (d *decoder) list(n *Node, out reflect.Value, field Field) {
 			d.errs.Addf(item.Pos, "item %d of %s is empty", i+1, field.Name)
 			continue
 		}
-		out.Index(i).Set(fresh(out.Type().Elem()))
+		out.Index(i).Set(withDefaults(out.Type().Elem()))
 		d.value(item, out.Index(i), field)
 	}
 }
@@ -188,7 +188,7 @@ func (d *decoder) mapping(n *Node, out reflect.Value, field Field) {
 		entries.SetMapIndex(key, value)
 	}
 	for _, entry := range n.Entries {
-		key, value := fresh(out.Type().Key()), fresh(out.Type().Elem())
+		key, value := withDefaults(out.Type().Key()), withDefaults(out.Type().Elem())
 		d.value(&Node{Kind: Scalar, Pos: entry.Pos, Text: entry.Key}, key, Field{Name: "a key of " + field.Name})
 		if held := entries.MapIndex(key); held.IsValid() {
 			value.Set(held)

@@ -9,8 +9,8 @@ import (
 	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
-// mostShown is how many errors a message spells out.
-const mostShown = 50
+// maxShownErrors is how many errors a message spells out.
+const maxShownErrors = 50
 
 // Errors collects faults, so that a user sees them all at once.
 // The zero value is ready to use.
@@ -44,11 +44,11 @@ func (e Errors) Err() error {
 // Error returns one line for each fault.
 func (e Errors) Error() string {
 	var lines []string
-	for _, err := range e[:min(len(e), mostShown)] {
+	for _, err := range e[:min(len(e), maxShownErrors)] {
 		lines = append(lines, err.Error())
 	}
-	if len(e) > mostShown {
-		lines = append(lines, fmt.Sprintf("and %d more errors", len(e)-mostShown))
+	if len(e) > maxShownErrors {
+		lines = append(lines, fmt.Sprintf("and %d more errors", len(e)-maxShownErrors))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -56,8 +56,8 @@ func (e Errors) Error() string {
 // Unwrap returns the faults.
 func (e Errors) Unwrap() []error { return e }
 
-// placed reports whether err already names a line.
-func placed(err error) bool {
+// hasLine reports whether err already names a line.
+func hasLine(err error) bool {
 	at, ok := errors.AsType[*textfile.Error](err)
 	return ok && at.Pos.Line > 0
 }

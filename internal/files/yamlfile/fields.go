@@ -59,7 +59,8 @@ func Fields(defaults any) []Field {
 				fields = append(fields, nested)
 			}
 		default:
-			key.Type, key.Default = typeInWords(inner.Type()), defaultInWords(inner)
+			key.Type = describeType(inner.Type())
+			key.Default = describeDefault(inner)
 			fields = append(fields, key.Field)
 		}
 	}
@@ -70,7 +71,7 @@ func Fields(defaults any) []Field {
 type structKey struct {
 	Field
 	index []int
-	role  string // "pos" or "rest" for a field that is no key
+	role  string // "pos" or "rest" for a field that is not a key
 }
 
 func keysOf(t reflect.Type) []structKey {
@@ -123,7 +124,7 @@ func snakeCase(name string) string {
 	return string(out)
 }
 
-func typeInWords(t reflect.Type) string {
+func describeType(t reflect.Type) string {
 	switch {
 	case t == durationType:
 		return "duration"
@@ -134,11 +135,11 @@ func typeInWords(t reflect.Type) string {
 	}
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.Pointer:
-		return typeInWords(t.Elem())
+		return describeType(t.Elem())
 	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
-		return "list of " + typeInWords(t.Elem())
+		return "list of " + describeType(t.Elem())
 	case t.Kind() == reflect.Map:
-		return "map of " + typeInWords(t.Elem())
+		return "map of " + describeType(t.Elem())
 	case t.Kind() == reflect.Struct:
 		return "map"
 	case t.Kind() == reflect.Bool:
@@ -153,7 +154,7 @@ func typeInWords(t reflect.Type) string {
 	return "any"
 }
 
-func defaultInWords(value reflect.Value) string {
+func describeDefault(value reflect.Value) string {
 	value = reflect.Indirect(value)
 	switch {
 	case !value.IsValid(), value.Type() == nodeType, value.Kind() == reflect.Interface && value.IsNil():
@@ -163,7 +164,7 @@ func defaultInWords(value reflect.Value) string {
 	case value.Kind() == reflect.Slice, value.Kind() == reflect.Array:
 		items := make([]string, value.Len())
 		for i := range items {
-			items[i] = defaultInWords(value.Index(i))
+			items[i] = describeDefault(value.Index(i))
 		}
 		return strings.Join(items, ", ")
 	}

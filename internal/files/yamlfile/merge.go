@@ -2,7 +2,7 @@ package yamlfile
 
 import "slices"
 
-// Merge returns over laid on base, changing neither. Maps merge key by key:
+// Merge returns base overridden by over, and changes neither. Maps merge key by key:
 // base's keys keep their order and new ones follow. Anything else, lists too,
 // is replaced. A null removes base's key; where base has no such key the null
 // stays, so that a mistyped name is still seen. Every node keeps its place.
@@ -28,7 +28,7 @@ func Merge(base, over *Node) *Node {
 	return merged
 }
 
-// Without returns the map n less some keys.
+// Without returns the map n without some keys.
 func (n *Node) Without(keys ...string) *Node {
 	if n == nil {
 		return nil

@@ -99,7 +99,7 @@ func (n *Node) place() Pos {
 }
 
 // Value returns n as nil, bool, int, float64, string, []any or map[string]any.
-// With no type to go by, only true and false are booleans.
+// Since there is no target type, only true and false are booleans.
 func (n *Node) Value() any {
 	switch {
 	case n.IsNull():

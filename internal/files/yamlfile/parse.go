@@ -19,7 +19,7 @@ import (
 const (
 	MaxBytes = 256 << 10
 	MaxDepth = 32    // lists and maps inside each other
-	MaxNodes = 10000 // values, with every alias written out
+	MaxNodes = 10000 // values, with every alias expanded
 )
 
 // Load finds a built-in or a user's file as [textfile.Resolve] does, and parses it.
@@ -33,7 +33,7 @@ func Load(kind configs.Kind, nameOrPath, dir string) (*Node, textfile.File, erro
 }
 
 // Parse returns the tree of the one YAML document in text, the content of the
-// file called name. Aliases and << keys are written out. An empty file is null.
+// file called name. Aliases and << keys are expanded. An empty file is null.
 func Parse(name, text string) (root *Node, err error) {
 	if len(text) > MaxBytes {
 		return nil, Pos{File: name}.Errorf("%w", textfile.TooLarge(MaxBytes))
@@ -42,8 +42,9 @@ func Parse(name, text string) (root *Node, err error) {
 		return nil, err
 	}
 	defer func() {
-		if cause := recover(); cause != nil { // the library is not proof against every input
-			root, err = nil, Pos{File: name}.Errorf("this is not valid YAML (%v)", cause)
+		if cause := recover(); cause != nil { // the library panics on some inputs
+			root = nil
+			err = Pos{File: name}.Errorf("this is not valid YAML (%v)", cause)
 		}
 	}()
 	b := builder{file: name, anchors: map[string]anchor{}}
@@ -60,7 +61,7 @@ func Parse(name, text string) (root *Node, err error) {
 
 // syntaxTree returns the library's tree of the only document, or nil if it is empty.
 func (b *builder) syntaxTree(text string) (ast.Node, error) {
-	text = tidySpaces(text)
+	text = normaliseSpaces(text)
 	tokens := lexer.Tokenize(text)
 	if err := b.checkTokens(tokens); err != nil {
 		return nil, err
@@ -88,9 +89,9 @@ func (b *builder) syntaxTree(text string) (ast.Node, error) {
 // lineStart matches indentation, dashes and a plain key, with the spaces after them.
 var lineStart = regexp.MustCompile(`^[ \x{a0}-]*([\w.-]+:[ \x{a0}]+)?`)
 
-// tidySpaces mends what cannot be seen: blanks at the ends of lines, some of
-// which the library refuses, and the no-break spaces of text pasted from a web page.
-func tidySpaces(text string) string {
+// normaliseSpaces removes blanks at the ends of lines, some of
+// which the library refuses, and replaces the no-break spaces of text pasted from a web page.
+func normaliseSpaces(text string) string {
 	const noBreak = "\u00a0"
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -106,11 +107,12 @@ func tidySpaces(text string) string {
 // checkTokens applies the limits before the parser, whose time grows with the
 // square of the nesting, the keys and the documents.
 func (b *builder) checkTokens(tokens token.Tokens) error {
-	const mostMarks = 4 // "---" and "...", of which editors may leave a spare
+	const maxDocumentMarks = 4 // "---" and "...", of which editors may leave an extra one
 	var brackets, onLine, line, values, marks int
 	for _, t := range tokens {
 		if t.Position.Line != line {
-			line, onLine = t.Position.Line, 0
+			line = t.Position.Line
+			onLine = 0
 		}
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
@@ -118,7 +120,8 @@ func (b *builder) checkTokens(tokens token.Tokens) error {
 		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(brackets-1, 0)
 		case token.DocumentHeaderType, token.DocumentEndType:
-			if marks++; marks > mostMarks {
+			marks++
+			if marks > maxDocumentMarks {
 				return secondDocument(b.pos(t))
 			}
 		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:

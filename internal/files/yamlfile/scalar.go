@@ -88,7 +88,7 @@ func decodeNumber(n *Node, out reflect.Value, field Field) error {
 		if _, comma := parseNumber(strings.Replace(n.Text, ",", ".", 1)); comma {
 			return mustBe(n, field, "a number with a decimal point and no comma")
 		}
-		return mustBe(n, field, "a finite "+typeInWords(out.Type()))
+		return mustBe(n, field, "a finite "+describeType(out.Type()))
 	}
 	if !out.CanFloat() && number != math.Trunc(number) {
 		return mustBe(n, field, "a whole number")

@@ -19,7 +19,7 @@ import (
 )
 
 // Count describes the steady ticks of a fight: those after the warm-up that
-// bring no free-form [protocol.Data], which is the mind's to keep and so always new.
+// bring no free-form [protocol.Data], which the mind may keep and so is always allocated.
 type Count struct {
 	Ticks, Shots int
 	Allocating   int // ticks that allocated at all
@@ -35,7 +35,8 @@ func Fight(warmUp, watched float64) (Count, error) {
 	if err := errors.Join(brainErr, skillErr, levelErr); err != nil {
 		return Count{}, err
 	}
-	soldier, w := match.BrainPlayer(def, skill), &watcher{from: int64(warmUp * arena.TickRate)}
+	soldier := match.BrainPlayer(def, skill)
+	w := &watcher{from: int64(warmUp * arena.TickRate)}
 	first := match.Player{NewMind: func(seed uint64, onNote func(brain.Note)) client.Mind {
 		w.mind = soldier.NewMind(seed, onNote)
 		return w
@@ -66,7 +67,8 @@ type watcher struct {
 
 func (w *watcher) Think(batch *protocol.Batch) protocol.Command {
 	p := &batch.Perception
-	w.batch.Welcome, w.batch.Roster = batch.Welcome, batch.Roster
+	w.batch.Welcome = batch.Welcome
+	w.batch.Roster = batch.Roster
 	w.in = w.encode(w.in, p)
 	if p.Tick < w.from || slices.ContainsFunc(p.Events, func(e protocol.Event) bool { return e.Data != nil }) {
 		w.answer()
@@ -77,7 +79,8 @@ func (w *watcher) Think(batch *protocol.Batch) protocol.Command {
 	if w.mallocs() > before {
 		w.count.Allocating++
 	}
-	if w.count.Ticks++; w.command.Act.Do == protocol.DoAttack {
+	w.count.Ticks++
+	if w.command.Act.Do == protocol.DoAttack {
 		w.count.Shots++
 	}
 	return w.command

@@ -20,13 +20,13 @@ import (
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
-// patience bounds every step. It is long because test machines are busy.
-const patience = time.Minute
+// stepTimeout bounds every step. It is long because test machines are busy.
+const stepTimeout = time.Minute
 
 // browsers lists the names under which Chromium is looked for.
 var browsers = []string{"chromium", "chromium-browser", "google-chrome"}
 
-// Find returns the path of Chromium, for a program that is no test.
+// Find returns the path of Chromium, for use outside tests.
 func Find() (string, error) {
 	for _, name := range browsers {
 		if path, err := exec.LookPath(name); err == nil {
@@ -40,7 +40,7 @@ func Find() (string, error) {
 // an empty profile and none of its own traffic. Calling stop ends the browser.
 func Launch(ctx context.Context, path string) (browser context.Context, stop func()) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(patience),
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("mute-audio", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // it will not start as root otherwise
@@ -108,7 +108,7 @@ func (p *Page) tolerates(message string) bool {
 }
 
 func run[T any](p *Page, action chromedp.Action[T]) (T, error) {
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, stepTimeout)
 	defer cancel()
 	return chromedp.Run(ctx, action)
 }
@@ -124,7 +124,7 @@ func (p *Page) Do(steps ...chromedp.Action[chromedp.Void]) {
 // Call sends any command of the DevTools protocol.
 func Call[P, R any](p *Page, command cdp.Command[P, R], params P) R {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, stepTimeout)
 	defer cancel()
 	result, err := chromedp.Call(ctx, command, params)
 	if err != nil {
@@ -158,9 +158,9 @@ func (p *Page) Wait(expression string) {
 // Until calls done, which may itself use the page, until it reports true.
 func (p *Page) Until(what string, done func() bool) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(40 * time.Millisecond) {
+	for deadline := time.Now().Add(stepTimeout); !done(); time.Sleep(40 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("not within %v: %s", patience, what)
+			p.t.Fatalf("not within %v: %s", stepTimeout, what)
 		}
 	}
 }

@@ -24,7 +24,7 @@ type Proxy struct {
 	mu      sync.Mutex
 	target  string
 	delay   time.Duration // each way
-	stalled time.Time     // nothing is passed on before it
+	stalled time.Time     // nothing is forwarded before this time
 	links   map[*link]bool
 	closed  bool
 }
@@ -95,7 +95,8 @@ func (p *Proxy) pick(share float64, do func(*link)) {
 	p.locked(func() {
 		left := int(math.Ceil(share * float64(len(p.links))))
 		for l := range p.links {
-			if left--; left >= 0 {
+			if left > 0 {
+				left--
 				do(l)
 			}
 		}
@@ -106,10 +107,12 @@ func (p *Proxy) serve(client net.Conn) {
 	defer client.Close()
 	ctx, cut := context.WithCancel(context.Background())
 	defer cut()
-	l, target := &link{client: client, cut: cut}, ""
+	l := &link{client: client, cut: cut}
+	target := ""
 	p.locked(func() {
 		if !p.closed {
-			p.links[l], target = true, p.target
+			p.links[l] = true
+			target = p.target
 		}
 	})
 	defer p.locked(func() { delete(p.links, l) })

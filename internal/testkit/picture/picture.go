@@ -34,17 +34,20 @@ func New(terrain *grid.Map) *Picture {
 	return p
 }
 
-// Shade tints where covers holds. It is asked about detail by detail points of each cell.
+// Shade tints where covers holds. Each cell is sampled on a grid of detail by detail points.
 func (p *Picture) Shade(colour string, opacity float64, detail int, covers func(grid.Vec) bool) {
-	side, columns := p.terrain.CellSize()/float64(detail), p.terrain.Width()*detail
+	side := p.terrain.CellSize() / float64(detail)
+	columns := p.terrain.Width() * detail
 	var path []byte
 	for y := range p.terrain.Height() * detail {
-		top, run := float64(y)*side, 0.0
+		top := float64(y) * side
+		run := 0.0
 		for x := range columns + 1 {
 			if left := float64(x) * side; x < columns && covers(grid.Vec{X: left + side/2, Y: top + side/2}) {
 				run += side
 			} else if run > 0 {
-				path, run = fmt.Appendf(path, "M%g %gh-%gv%gh%gz", left, top, run, side, run), 0
+				path = fmt.Appendf(path, "M%g %gh-%gv%gh%gz", left, top, run, side, run)
+				run = 0
 			}
 		}
 	}

@@ -52,7 +52,8 @@ func Read(path string) (problems []plansearch.Problem, costs []float64, err erro
 		for _, name := range given.Start {
 			p.Start |= bits[name]
 		}
-		problems, costs = append(problems, p), append(costs, given.Cost)
+		problems = append(problems, p)
+		costs = append(costs, given.Cost)
 	}
 	if len(problems) == 0 {
 		return nil, nil, fmt.Errorf("%s holds no problems", path)
@@ -70,12 +71,14 @@ func WithFact(s plansearch.State, bit uint64, value bool) plansearch.State {
 
 // Check carries out a plan, which must reach the goal at exactly wantCost.
 func Check(p plansearch.Problem, plan []int, wantCost float64) error {
-	world, cost := p.Start, 0.0
+	world := p.Start
+	cost := 0.0
 	for _, i := range plan {
 		if p.Skip>>i&1 != 0 || !p.Operators[i].Needs.HoldsIn(world) {
 			return fmt.Errorf("action %d of the plan %v is not possible", i, plan)
 		}
-		world, cost = p.Operators[i].Gives.Apply(world), cost+p.Operators[i].Cost
+		world = p.Operators[i].Gives.Apply(world)
+		cost = cost + p.Operators[i].Cost
 	}
 	switch {
 	case !p.Goal.HoldsIn(world):

@@ -18,49 +18,49 @@ import (
 	"github.com/squadmate/squadmate/internal/arena/server"
 )
 
-//go:embed web/projector.js
-var projectorScript string
+//go:embed web/playback.js
+var playbackScript string
 
 const (
 	clipTicks = 6 * arena.TickRate
-	// runUp is how many ticks are drawn before the first picture, for the camera to settle.
-	runUp = 20
+	// settleTicks is how many ticks are drawn before the first picture, for the camera to settle.
+	settleTicks = 20
 )
 
-// shootPlayer shows the game page as a player sees it.
-func shootPlayer(tab context.Context) ([]byte, error) {
-	player, _, err := filmRound()
+// capturePlayer shows the game page as a player sees it.
+func capturePlayer(tab context.Context) ([]byte, error) {
+	player, _, err := recordRound()
 	if err != nil {
 		return nil, err
 	}
-	stills, err := screen(tab, player, 1, 1280, 720)
+	images, err := captureTicks(tab, player, 1, 1280, 720)
 	if err != nil {
 		return nil, err
 	}
-	return stills[0], nil
+	return images[0], nil
 }
 
-// shootFight returns a GIF of the game page as a spectator sees it.
-func shootFight(tab context.Context) ([]byte, error) {
-	_, spectator, err := filmRound()
+// captureFight returns a GIF of the game page as a spectator sees it.
+func captureFight(tab context.Context) ([]byte, error) {
+	_, spectator, err := recordRound()
 	if err != nil {
 		return nil, err
 	}
-	stills, err := screen(tab, spectator, clipTicks, 912, 714)
+	images, err := captureTicks(tab, spectator, clipTicks, 912, 714)
 	if err != nil {
 		return nil, err
 	}
-	frames := make([]image.Image, len(stills))
-	for i, still := range stills {
-		if frames[i], err = png.Decode(bytes.NewReader(still)); err != nil {
+	frames := make([]image.Image, len(images))
+	for i, encoded := range images {
+		if frames[i], err = png.Decode(bytes.NewReader(encoded)); err != nil {
 			return nil, err
 		}
 	}
 	return animate(frames, 100/arena.TickRate)
 }
 
-// screen serves the game page, and returns a PNG of each tick of a film's liveliest stretch.
-func screen(tab context.Context, f *film, length int, width, height int64) (stills [][]byte, err error) {
+// captureTicks serves the game page, and returns a PNG of each tick of a recording's busiest stretch.
+func captureTicks(tab context.Context, f *recording, length int, width, height int64) (images [][]byte, err error) {
 	pages, err := server.New(server.Options{Spectators: true})
 	if err != nil {
 		return nil, err
@@ -74,40 +74,41 @@ func screen(tab context.Context, f *film, length int, width, height int64) (stil
 	group.Go(func() error { return pages.Serve(serving, listener) })
 	group.Go(func() (err error) {
 		defer stop()
-		if err = openProjector(tab, "http://"+listener.Addr().String(), width, height); err == nil {
-			stills, err = project(tab, f, length)
+		err = openPlayback(tab, "http://"+listener.Addr().String(), width, height)
+		if err == nil {
+			images, err = playBack(tab, f, length)
 		}
 		return err
 	})
 	err = group.Wait()
-	return stills, err
+	return images, err
 }
 
-func openProjector(tab context.Context, url string, width, height int64) error {
-	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: projectorScript}); err != nil {
+func openPlayback(tab context.Context, url string, width, height int64) error {
+	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: playbackScript}); err != nil {
 		return err
 	}
 	return chromedp.Do(tab, chromedp.EmulateViewport(width, height), chromedp.Navigate(url), chromedp.Click(chromedp.CSS("#watch")))
 }
 
-// project plays a film to the page one tick at a time.
-func project(tab context.Context, f *film, length int) (stills [][]byte, err error) {
-	start := f.liveliest(length)
+// playBack plays a recording to the page one tick at a time.
+func playBack(tab context.Context, f *recording, length int) (images [][]byte, err error) {
+	start := f.busiestStretch(length)
 	for i, frames := range f.ticks[:min(start+length, len(f.ticks))] {
 		list, err := json.Marshal(frames)
 		if err != nil {
 			return nil, err
 		}
-		if err := chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](fmt.Sprintf("projectTick(%s, %t)", list, i >= start-runUp))); err != nil {
+		if err := chromedp.Do(tab, chromedp.Evaluate[chromedp.Void](fmt.Sprintf("playTick(%s, %t)", list, i >= start-settleTicks))); err != nil {
 			return nil, err
 		}
 		if i >= start {
-			still, err := shoot(tab)
+			encoded, err := screenshot(tab)
 			if err != nil {
 				return nil, err
 			}
-			stills = append(stills, still)
+			images = append(images, encoded)
 		}
 	}
-	return stills, nil
+	return images, nil
 }

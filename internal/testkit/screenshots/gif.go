@@ -19,7 +19,8 @@ const (
 // animate returns a looping GIF in which each frame holds only what changed.
 // The delay is in hundredths of a second.
 func animate(frames []image.Image, delay int) ([]byte, error) {
-	palette, bounds := choosePalette(frames), frames[0].Bounds()
+	palette := choosePalette(frames)
+	bounds := frames[0].Bounds()
 	out := gif.GIF{Config: image.Config{ColorModel: palette, Width: bounds.Dx(), Height: bounds.Dy()}}
 	entries := map[color.RGBA]uint8{}
 	shown := image.NewPaletted(bounds, palette)
@@ -33,10 +34,13 @@ func animate(frames []image.Image, delay int) ([]byte, error) {
 				entries[colour] = entry
 			}
 			if was := shown.Pix[i]; was == unchanged || was != entry && difference(palette[was].(color.RGBA), colour) > noticeable {
-				shown.Pix[i], changes.Pix[i] = entry, entry
+				shown.Pix[i] = entry
+				changes.Pix[i] = entry
 			}
 		}
-		out.Image, out.Delay, out.Disposal = append(out.Image, changes), append(out.Delay, delay), append(out.Disposal, gif.DisposalNone)
+		out.Image = append(out.Image, changes)
+		out.Delay = append(out.Delay, delay)
+		out.Disposal = append(out.Disposal, gif.DisposalNone)
 	}
 	var file bytes.Buffer
 	err := gif.EncodeAll(&file, &out)

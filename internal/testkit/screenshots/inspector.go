@@ -27,15 +27,15 @@ const showStep = `(async (step, tick) => {
 	await until(() => document.querySelector("#tick").textContent === "tick " + tick);
 })(%d, %d)`
 
-// shootInspector shows a soldier's most telling moment.
-func shootInspector(tab context.Context) ([]byte, error) {
-	film, err := scrimmage.Play(scrimmage.Options{
+// captureInspector shows a soldier's busiest moment.
+func captureInspector(tab context.Context) ([]byte, error) {
+	recording, err := scrimmage.Play(scrimmage.Options{
 		Map: arena.Maps[0], Brain: "soldier", Players: len(scrimmage.Names), Ticks: 120 * arena.TickRate, Arena: arena.Options{Seed: seed},
 	})
 	if err != nil {
 		return nil, err
 	}
-	replay, err := inspect.NewReplay(tab, inspect.Recording{Name: scrimmage.Names[0], Brain: film.Brain, NewMind: film.NewMind, Batches: film.All})
+	replay, err := inspect.NewReplay(tab, inspect.Recording{Name: scrimmage.Names[0], Brain: recording.Brain, NewMind: recording.NewMind, Batches: recording.All})
 	if err != nil {
 		return nil, err
 	}
@@ -45,15 +45,16 @@ func shootInspector(tab context.Context) ([]byte, error) {
 	server.Start()
 	defer server.Close()
 
-	step := mostTelling(film)
-	script := fmt.Sprintf(showStep, step, film.Batches[step].Perception.Tick)
-	return shoot(tab, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+	step := busiestStep(recording)
+	script := fmt.Sprintf(showStep, step, recording.Batches[step].Perception.Tick)
+	return screenshot(tab, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(server.URL), chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
 }
 
-// mostTelling returns the step at which the page has most to show.
-func mostTelling(film *scrimmage.Film) (best int) {
-	mind, most := film.NewMind(nil), 0.0
-	for step, batch := range film.Batches {
+// busiestStep returns the step at which the page has most to show.
+func busiestStep(recording *scrimmage.Recording) (best int) {
+	mind := recording.NewMind(nil)
+	most := 0.0
+	for step, batch := range recording.Batches {
 		mind.Think(batch)
 		if score := interest(mind.Bot()); score > most {
 			best, most = step, score
@@ -68,9 +69,11 @@ func interest(bot *brain.Bot) (score float64) {
 	if len(route) == 0 {
 		return 0
 	}
-	length, from := 0.0, bot.Pos()
+	length := 0.0
+	from := bot.Pos()
 	for _, turn := range route {
-		length, from = length+from.Dist(turn), turn
+		length = length + from.Dist(turn)
+		from = turn
 	}
 	score = min(length, 15)/3 + min(length-bot.Pos().Dist(from), 4)
 

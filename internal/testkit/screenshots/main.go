@@ -20,13 +20,13 @@ import (
 )
 
 const (
-	seed     = 1
-	patience = 10 * time.Minute // for one picture
+	seed    = 1
+	timeout = 10 * time.Minute // for one picture
 )
 
 // pictures makes the contents of each file, in a tab of its own.
 var pictures = map[string]func(tab context.Context) ([]byte, error){
-	"demo.png": shootPlayer, "demo.gif": shootFight, "inspector.png": shootInspector, "report.png": shootReport,
+	"demo.png": capturePlayer, "demo.gif": captureFight, "inspector.png": captureInspector, "report.png": captureReport,
 }
 
 func main() {
@@ -35,7 +35,8 @@ func main() {
 		fmt.Fprintf(os.Stderr, "usage: screenshots FOLDER [%s]\n", strings.Join(all, "] ["))
 		os.Exit(2)
 	}
-	folder, names := os.Args[1], os.Args[2:]
+	folder := os.Args[1]
+	names := os.Args[2:]
 	if len(names) == 0 {
 		names = all
 	}
@@ -52,7 +53,7 @@ func save(folder, name string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	tab, stop := browsertest.Launch(ctx, chromium)
 	defer stop()
@@ -63,8 +64,8 @@ func save(folder, name string) error {
 	return os.WriteFile(filepath.Join(folder, name), contents, 0o644)
 }
 
-// shoot takes the steps, and returns a PNG of the window.
-func shoot(tab context.Context, steps ...chromedp.Action[chromedp.Void]) ([]byte, error) {
+// screenshot takes the steps, and returns a PNG of the window.
+func screenshot(tab context.Context, steps ...chromedp.Action[chromedp.Void]) ([]byte, error) {
 	if err := chromedp.Do(tab, steps...); err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/squadmate/squadmate/internal/tools/playtest"
 )
 
-// shootReport shows the report of a match, down to the end of its map.
-func shootReport(tab context.Context) ([]byte, error) {
+// captureReport shows the report of a match, down to the end of its map.
+func captureReport(tab context.Context) ([]byte, error) {
 	const width = 1280 // pixels
 	page, err := reportMatch(tab)
 	if err != nil {
@@ -31,7 +31,7 @@ func shootReport(tab context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shoot(tab, chromedp.EmulateViewport(width, height))
+	return screenshot(tab, chromedp.EmulateViewport(width, height))
 }
 
 func reportMatch(ctx context.Context) (page []byte, err error) {
@@ -41,7 +41,7 @@ func reportMatch(ctx context.Context) (page []byte, err error) {
 	options.Blue, blueErr = team("soldier")
 	options.Red, redErr = team("hunter")
 	options.Levels, err = match.LoadLevels(options.Seed, arena.Maps[0])
-	if err = errors.Join(blueErr, redErr, err); err != nil {
+	if err := errors.Join(blueErr, redErr, err); err != nil {
 		return nil, err
 	}
 	result, err := match.Run(ctx, options)

@@ -9,35 +9,35 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Names are the players, blue and red in turn. The first is filmed, and the others are soldiers.
+// Names are the players, blue and red in turn. The first is recorded, and the others are soldiers.
 var Names = []string{"Birch", "Flint", "Heron", "Vixen", "Alder", "Ember", "Wren", "Rook"}
 
 // Options describe a game.
 type Options struct {
 	Map     string
-	Brain   string // of the filmed bot
+	Brain   string // of the recorded bot
 	Players int    // at most len(Names)
 	Ticks   int
 	Arena   arena.Options
 }
 
-// Film is all that one bot was given, and its answers.
-type Film struct {
+// Recording is all that one bot was given, and its answers.
+type Recording struct {
 	Brain    *brain.Definition
 	Batches  []*protocol.Batch
 	Commands []protocol.Command
 	options  brain.MindOptions
 }
 
-// NewMind returns the filmed bot's mind as it was before the first batch.
-func (f *Film) NewMind(onNote func(brain.Note)) *brain.Mind {
+// NewMind returns the recorded bot's mind as it was before the first batch.
+func (f *Recording) NewMind(onNote func(brain.Note)) *brain.Mind {
 	options := f.options
 	options.OnNote = onNote
 	return brain.NewMind(f.Brain, options)
 }
 
 // All yields the batches, and never an error.
-func (f *Film) All(yield func(*protocol.Batch, error) bool) {
+func (f *Recording) All(yield func(*protocol.Batch, error) bool) {
 	for _, batch := range f.Batches {
 		if !yield(batch, nil) {
 			return
@@ -46,12 +46,12 @@ func (f *Film) All(yield func(*protocol.Batch, error) bool) {
 }
 
 // Play runs a game.
-func Play(o Options) (*Film, error) {
+func Play(o Options) (*Recording, error) {
 	level, err := arena.LoadLevel(o.Map, o.Arena.Seed)
 	if err != nil {
 		return nil, err
 	}
-	film, minds, err := makeMinds(o)
+	recording, minds, err := makeMinds(o)
 	if err != nil {
 		return nil, err
 	}
@@ -72,15 +72,16 @@ func Play(o Options) (*Film, error) {
 			batch.Perception.CopyFrom(&perceived)
 			command := mind.Think(batch)
 			if i == 0 {
-				film.Batches, film.Commands = append(film.Batches, batch), append(film.Commands, command)
+				recording.Batches = append(recording.Batches, batch)
+				recording.Commands = append(recording.Commands, command)
 			}
 			game.Command(ids[i], &command)
 		}
 	}
-	return film, nil
+	return recording, nil
 }
 
-func makeMinds(o Options) (*Film, []*brain.Mind, error) {
+func makeMinds(o Options) (*Recording, []*brain.Mind, error) {
 	skill, err := brain.LoadSkill("normal")
 	if err != nil {
 		return nil, nil, err
@@ -89,13 +90,13 @@ func makeMinds(o Options) (*Film, []*brain.Mind, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	film := &Film{options: brain.MindOptions{Skill: skill, Seed: o.Arena.Seed}}
-	if film.Brain, err = behavior.Registry().Load(o.Brain); err != nil {
+	recording := &Recording{options: brain.MindOptions{Skill: skill, Seed: o.Arena.Seed}}
+	if recording.Brain, err = behavior.Registry().Load(o.Brain); err != nil {
 		return nil, nil, err
 	}
-	minds := []*brain.Mind{film.NewMind(nil)}
+	minds := []*brain.Mind{recording.NewMind(nil)}
 	for i := 1; i < o.Players; i++ {
 		minds = append(minds, brain.NewMind(soldier, brain.MindOptions{Skill: skill, Seed: o.Arena.Seed + uint64(i)}))
 	}
-	return film, minds, nil
+	return recording, minds, nil
 }

@@ -47,14 +47,14 @@ func Tool(t testing.TB, names ...string) string {
 // BuildBot builds the bot command, and returns the path of a binary that lasts as long as the test.
 func BuildBot(t testing.TB) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the ending, and nothing else minds it
+	path := filepath.Join(t.TempDir(), "bot.exe") // Windows needs the extension, and other systems ignore it
 	if output, err := exec.Command("go", "build", "-o", path, "github.com/squadmate/squadmate/cmd/bot").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return path
 }
 
-// Missing skips a test for want of what, or fails it when CI is true.
+// Missing skips a test because what is not installed, or fails it when CI is true.
 func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {

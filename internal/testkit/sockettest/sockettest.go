@@ -19,14 +19,14 @@ type DialFunc = func(ctx context.Context, network, address string) (net.Conn, er
 // goroutine, and closed afterwards. A write waits until the other end reads it.
 func Raw(serve func(conn net.Conn, request *http.Request)) DialFunc {
 	return func(context.Context, string, string) (net.Conn, error) {
-		near, far := net.Pipe()
+		client, server := net.Pipe()
 		go func() {
-			defer far.Close()
-			if request, err := http.ReadRequest(bufio.NewReader(far)); err == nil {
-				serve(far, request)
+			defer server.Close()
+			if request, err := http.ReadRequest(bufio.NewReader(server)); err == nil {
+				serve(server, request)
 			}
 		}()
-		return near, nil
+		return client, nil
 	}
 }
 

@@ -162,9 +162,9 @@ func TestAnyNumberCanBeSent(t *testing.T) {
 
 // BenchmarkCapture measures what one frame costs the bot.
 func BenchmarkCapture(b *testing.B) {
-	film := play("soldier", 300, false)
-	arena := &observer{def: film.Brain, mind: film.NewMind(nil), timeline: timeline{texts: new(internTable)}}
-	for _, batch := range film.Batches {
+	recorded := play("soldier", 300, false)
+	arena := &observer{def: recorded.Brain, mind: recorded.NewMind(nil), timeline: timeline{texts: new(internTable)}}
+	for _, batch := range recorded.Batches {
 		arena.think(arena.mind, batch)
 	}
 	for name, o := range map[string]*observer{"arena": arena, "largest map": &crowded().probe.observer} {

@@ -33,18 +33,18 @@ func TestLookingChangesNoCommand(t *testing.T) {
 		ticks = 100
 	}
 	for i, name := range configs.Brains.Names() {
-		film := play(name, ticks, i%2 == 1)
+		recorded := play(name, ticks, i%2 == 1)
 		var live Live
 		var probe *Probe
-		mind := film.NewMind(func(note brain.Note) { probe.Note(note) })
-		probe = live.Add("watched", film.Brain, mind)
+		mind := recorded.NewMind(func(note brain.Note) { probe.Note(note) })
+		probe = live.Add("watched", recorded.Brain, mind)
 		watched := probe.Wrap(mind)
 		live.find(probe.id)
-		for step, batch := range film.Batches {
+		for step, batch := range recorded.Batches {
 			answer := make(chan *frame, 1)
 			probe.inbox.Load().requests <- request{view: view{layer: names[step%len(names)]}, answer: answer}
-			if got := watched.Think(batch); !reflect.DeepEqual(got, film.Commands[step]) {
-				t.Fatalf("%s at step %d: watched it says %+v, but alone %+v", name, step, got, film.Commands[step])
+			if got := watched.Think(batch); !reflect.DeepEqual(got, recorded.Commands[step]) {
+				t.Fatalf("%s at step %d: watched it says %+v, but alone %+v", name, step, got, recorded.Commands[step])
 			}
 			f := <-answer
 			if f.finish(); f.Step != step || f.Scene == nil {

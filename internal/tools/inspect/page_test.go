@@ -56,18 +56,18 @@ func keepThinking(t *testing.T, think func()) (stop func()) {
 	return stop
 }
 
-// project lists a filmed bot, and plays its film round and round from the middle.
-func project(t *testing.T, live *Live, name string, film *scrimmage.Film) {
+// project lists a filmed bot, and plays its recorded round and round from the middle.
+func project(t *testing.T, live *Live, name string, recorded *scrimmage.Recording) {
 	var probe *Probe
-	mind := film.NewMind(func(note brain.Note) { probe.Note(note) })
-	probe = live.Add(name, film.Brain, mind)
+	mind := recorded.NewMind(func(note brain.Note) { probe.Note(note) })
+	probe = live.Add(name, recorded.Brain, mind)
 	probe.Wrap(mind)
 	step := 0
 	think := func() {
-		probe.Think(film.Batches[step%len(film.Batches)])
+		probe.Think(recorded.Batches[step%len(recorded.Batches)])
 		step++
 	}
-	for step < len(film.Batches)/2 {
+	for step < len(recorded.Batches)/2 {
 		think()
 	}
 	keepThinking(t, think)

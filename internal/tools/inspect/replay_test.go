@@ -27,12 +27,12 @@ func open(t *testing.T, recording Recording) *Replay {
 }
 
 func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
-	film := play("soldier", 160, true)
+	recorded := play("soldier", 160, true)
 	views := []string{"danger", "friendly"}
 	straight := map[string][]string{}
-	o := &observer{name: "Birch", def: film.Brain, timeline: timeline{texts: new(internTable)}}
-	o.mind = film.NewMind(o.note)
-	for _, batch := range film.Batches {
+	o := &observer{name: "Birch", def: recorded.Brain, timeline: timeline{texts: new(internTable)}}
+	o.mind = recorded.NewMind(o.note)
+	for _, batch := range recorded.Batches {
 		command := o.think(o.mind, batch)
 		for _, layer := range views {
 			f := o.capture(view{layer: layer}, &command)
@@ -41,10 +41,10 @@ func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
 		}
 	}
 
-	handler, random := open(t, recordingOf(film)).Handler(onLoopback), rand.New(rand.NewPCG(1, 2))
+	handler, random := open(t, recordingOf(recorded)).Handler(onLoopback), rand.New(rand.NewPCG(1, 2))
 	step := 0
 	for range 60 {
-		step = min(max(step+[]int{-1, -1, 0, 1, 1, 70, -70}[random.IntN(7)], 0), len(film.Batches)-1)
+		step = min(max(step+[]int{-1, -1, 0, 1, 1, 70, -70}[random.IntN(7)], 0), len(recorded.Batches)-1)
 		layer := views[random.IntN(5)/4]
 		if got := get(handler, fmt.Sprintf("/api/bots/1/frame?layer=%s&step=%d", layer, step)).Body.String(); got != straight[layer][step] {
 			t.Fatalf("step %d of %s differs from a straight run:\n%.300s", step, layer, got)
@@ -56,9 +56,9 @@ func TestAStepLooksTheSameHoweverItIsReached(t *testing.T) {
 }
 
 func TestAMindThatPanicsCanBeInspected(t *testing.T) {
-	film := play("soldier", 5, false)
-	recording := recordingOf(film)
-	recording.NewMind = func(func(brain.Note)) *brain.Mind { return film.NewMind(func(brain.Note) { panic("no floor") }) }
+	recorded := play("soldier", 5, false)
+	recording := recordingOf(recorded)
+	recording.NewMind = func(func(brain.Note)) *brain.Mind { return recorded.NewMind(func(brain.Note) { panic("no floor") }) }
 	f := getJSON[frame](t, open(t, recording).Handler(onLoopback), "/api/bots/1/frame?step=4")
 	if f.Step != 4 || !slices.ContainsFunc(f.Timeline, func(e entry) bool { return e.Kind == brain.NotePanic && e.Reason == "no floor" }) {
 		t.Errorf("step %d has the timeline %+v", f.Step, f.Timeline)
@@ -66,11 +66,11 @@ func TestAMindThatPanicsCanBeInspected(t *testing.T) {
 }
 
 func TestSteppingBackSeldomStartsAgain(t *testing.T) {
-	film, runs := play("sentry", 200, false), 0
-	recording := recordingOf(film)
+	recorded, runs := play("sentry", 200, false), 0
+	recording := recordingOf(recorded)
 	recording.NewMind = func(onNote func(brain.Note)) *brain.Mind {
 		runs++
-		return film.NewMind(onNote)
+		return recorded.NewMind(onNote)
 	}
 	replay := open(t, recording)
 	runs = 0

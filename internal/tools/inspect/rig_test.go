@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 // play films a bot among soldiers in the arena.
-func play(brainName string, ticks int, hideMap bool) *scrimmage.Film {
+func play(brainName string, ticks int, hideMap bool) *scrimmage.Recording {
 	return must(scrimmage.Play(scrimmage.Options{
 		Map: "crossing", Brain: brainName, Players: 4, Ticks: ticks, Arena: arena.Options{Seed: 1, HideMap: hideMap},
 	}))
@@ -92,6 +92,6 @@ func getJSON[T any](t *testing.T, handler http.Handler, target string) (value T)
 	return value
 }
 
-func recordingOf(film *scrimmage.Film) Recording {
-	return Recording{Name: scrimmage.Names[0], Brain: film.Brain, NewMind: film.NewMind, Batches: film.All}
+func recordingOf(recorded *scrimmage.Recording) Recording {
+	return Recording{Name: scrimmage.Names[0], Brain: recorded.Brain, NewMind: recorded.NewMind, Batches: recorded.All}
 }

@@ -41,10 +41,10 @@ func TestATimelineAgreesWithAPlainList(t *testing.T) {
 
 func TestAnUnwatchedSoldierWithAFullTimelineKeepsLittleMemory(t *testing.T) {
 	const bots, mostBytes = 200, 1400
-	film := play("soldier", 600, false)
+	recorded := play("soldier", 600, false)
 	var notes []brain.Note
-	mind := film.NewMind(func(note brain.Note) { notes = append(notes, note) })
-	for _, batch := range film.Batches {
+	mind := recorded.NewMind(func(note brain.Note) { notes = append(notes, note) })
+	for _, batch := range recorded.Batches {
 		mind.Think(batch)
 	}
 	heap := func() int64 {
@@ -57,7 +57,7 @@ func TestAnUnwatchedSoldierWithAFullTimelineKeepsLittleMemory(t *testing.T) {
 	var live Live
 	before := heap()
 	for range bots {
-		probe := live.Add("Birch", film.Brain, mind)
+		probe := live.Add("Birch", recorded.Brain, mind)
 		for i := range 3 * timelineLength {
 			note := notes[i%len(notes)]
 			probe.steps = int(note.Tick)
@@ -67,5 +67,5 @@ func TestAnUnwatchedSoldierWithAFullTimelineKeepsLittleMemory(t *testing.T) {
 	if each := (heap() - before) / bots; each > mostBytes {
 		t.Errorf("%d bytes for each bot, want at most %d", each, mostBytes)
 	}
-	runtime.KeepAlive([]any{&live, film, notes})
+	runtime.KeepAlive([]any{&live, recorded, notes})
 }

@@ -28,7 +28,8 @@ type periodView struct {
 
 // newChart returns nil for a run without a period.
 func newChart(r *report.Report) *chartView {
-	periods, seconds := r.Timeline.Periods, r.Timeline.Seconds
+	periods := r.Timeline.Periods
+	seconds := r.Timeline.Seconds
 	if len(periods) == 0 {
 		return nil
 	}
@@ -36,15 +37,16 @@ func newChart(r *report.Report) *chartView {
 	if _, isPing := r.Latency(); isPing {
 		chart.Measure = "WebSocket ping; the game sends no ack"
 	}
-	first, worst := periods[0].Start, time.Millisecond
+	first := periods[0].Start
+	worst := time.Millisecond
 	span := periods[len(periods)-1].Start + seconds - first
-	across := func(unix int64) float64 { return math.Round(float64(unix-first)/float64(span)*1e4) / 100 }
+	toX := func(unix int64) float64 { return math.Round(float64(unix-first)/float64(span)*1e4) / 100 }
 	for i := range periods {
 		p := &periods[i]
 		worst = max(worst, p.Latency.Quantile(0.99))
-		chart.Periods = append(chart.Periods, periodView{across(p.Start), across(first + seconds), p.Failures > 0, tip(p, first, seconds)})
+		chart.Periods = append(chart.Periods, periodView{toX(p.Start), toX(first + seconds), p.Failures > 0, tip(p, first, seconds)})
 	}
-	top := 4 * roundUp(worst.Seconds()/4)
+	top := 4 * roundUpForAxis(worst.Seconds()/4)
 	for quarter := range 5 {
 		chart.Levels = append(chart.Levels, fmt.Sprintf("%.6g ms", top*1000*float64(4-quarter)/4))
 	}
@@ -58,12 +60,12 @@ func newChart(r *report.Report) *chartView {
 			if p.Latency.Count() == 0 {
 				continue
 			}
-			pen := "M" // a time without samples is a gap in the line
+			command := "M" // a time without samples is a gap in the line
 			if i > 0 && periods[i-1].Start+seconds == p.Start && periods[i-1].Latency.Count() > 0 {
-				pen = "L"
+				command = "L"
 			}
 			y := 100 - 100*p.Latency.Quantile(float64(percentile)/100).Seconds()/top
-			fmt.Fprintf(&path, "%s%g %.1fH%g", pen, across(p.Start), y, across(p.Start+seconds))
+			fmt.Fprintf(&path, "%s%g %.1fH%g", command, toX(p.Start), y, toX(p.Start+seconds))
 		}
 		chart.Lines = append(chart.Lines, lineView{fmt.Sprint("p", percentile), path.String()})
 	}
@@ -79,8 +81,8 @@ func tip(p *report.Period, first, seconds int64) string {
 		formatSeconds(float64(p.Start-first)), latency, p.BotSeconds/float64(seconds), counted(int(p.Failures), "failure"))
 }
 
-// roundUp returns the next number that is easy to read on an axis.
-func roundUp(value float64) float64 {
+// roundUpForAxis returns the next number that is easy to read on an axis.
+func roundUpForAxis(value float64) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(value)))
 	for _, round := range []float64{1, 1.5, 2, 2.5, 3, 4, 5, 7.5} {
 		if round*power >= value {

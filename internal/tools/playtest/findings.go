@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	maxOfAKind      = 3  // findings of one kind on one map
-	maxItemFindings = 8  // the other items that nobody took are only drawn
-	minMissedArea   = 12 // square metres; every map has smaller corners
-	filedItemSlack  = 2  // metres by which a game may have moved a pickup of the map's file
+	maxPerKind        = 3  // findings of one kind on one map
+	maxItemFindings   = 8  // the other items that nobody took are only drawn
+	minMissedArea     = 12 // square metres; every map has smaller corners
+	itemMatchDistance = 2  // metres by which a game may have moved a pickup of the map's file
 )
 
 // findingKind is also a finding's class in the style sheet.
@@ -37,29 +37,30 @@ type finding struct {
 	kind          findingKind
 	pos           grid.Vec
 	title, detail string
-	name          string   // the server's word for an item
-	example       sighting // if it has a bot
+	name          string     // the server's name for an item
+	example       occurrence // empty unless the finding is about bots
 }
 
-// study is a sheet with all that is worked out from it. No bot may be playing on it.
-type study struct {
-	*sheet
+// analysis is a map's data with all that is derived from it. No bot may be playing on it.
+type analysis struct {
+	*mapData
 	file  *mapfile.Map // nil if the map is unknown
 	reach []reach
 	items []*item // in reading order
 }
 
-// studies returns the maps that were played: known ones by name, then the others.
-func (s *Survey) studies() (studies []*study) {
+// analyses returns the maps that were played: known ones by name, then the others.
+func (s *Survey) analyses() (analyses []*analysis) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, sheet := range s.sheets {
-		one := &study{sheet: sheet, file: s.files[sheet.terrain], reach: sheet.reachOfCells()}
-		if one.listItems(); slices.Contains(one.reach, reached) {
-			studies = append(studies, one)
+	for _, data := range s.played {
+		one := &analysis{mapData: data, file: s.files[data.terrain], reach: data.reachOfCells()}
+		one.listItems()
+		if slices.Contains(one.reach, reached) {
+			analyses = append(analyses, one)
 		}
 	}
-	slices.SortStableFunc(studies, func(a, b *study) int {
+	slices.SortStableFunc(analyses, func(a, b *analysis) int {
 		switch {
 		case a.file != nil && b.file != nil:
 			return cmp.Compare(a.file.Name, b.file.Name)
@@ -70,18 +71,18 @@ func (s *Survey) studies() (studies []*study) {
 		}
 		return 0
 	})
-	return studies
+	return analyses
 }
 
 // listItems joins the pickups that the server showed with those of the file that it did not.
-func (s *study) listItems() {
-	shown := slices.Collect(maps.Values(*s.sheet.items.Load()))
+func (s *analysis) listItems() {
+	shown := slices.Collect(maps.Values(*s.mapData.items.Load()))
 	s.items = shown
 	if s.file != nil {
 		for _, object := range s.file.Objects {
 			name := strings.TrimSpace(object.Properties["item"])
 			same := func(it *item) bool {
-				return it.pos.Dist(object.Pos) <= filedItemSlack && (name == "" || strings.EqualFold(it.name, name))
+				return it.pos.Dist(object.Pos) <= itemMatchDistance && (name == "" || strings.EqualFold(it.name, name))
 			}
 			if object.Name == string(protocol.KindPickup) && len(s.items) < maxItems && !slices.ContainsFunc(shown, same) {
 				s.items = append(s.items, &item{name: name, pos: object.Pos})
@@ -94,12 +95,12 @@ func (s *study) listItems() {
 }
 
 // findings lists the likely faults of the map first.
-func (s *study) findings() []finding {
-	walledOff, left := s.itemFindings()
-	return slices.Concat(s.traps(), s.shutIn(), s.stuckSpots(), walledOff, s.walledOffAreas(), s.deadliest(), s.missedAreas(), left)
+func (s *analysis) findings() []finding {
+	walledOff, untaken := s.itemFindings()
+	return slices.Concat(s.traps(), s.shutIn(), s.stuckSpots(), walledOff, s.walledOffAreas(), s.deadliest(), s.missedAreas(), untaken)
 }
 
-func (s *study) traps() (found []finding) {
+func (s *analysis) traps() (found []finding) {
 	for _, killer := range []protocol.Kind{protocol.KindHazard, protocol.KindTurret, protocol.KindMonster} {
 		for _, spot := range s.hotspots(s.deaths.byBin(string(killer)), 2) {
 			found = append(found, finding{
@@ -111,8 +112,8 @@ func (s *study) traps() (found []finding) {
 	return found
 }
 
-// deadliest is where most died by players or by causes unknown; traps have the rest.
-func (s *study) deadliest() []finding {
+// deadliest finds where most bots were killed by players or by unknown causes. traps covers the other causes.
+func (s *analysis) deadliest() []finding {
 	spots := s.hotspots(s.deaths.byBin(string(protocol.KindPlayer), ""), 3)
 	if len(spots) == 0 {
 		return nil
@@ -123,7 +124,7 @@ func (s *study) deadliest() []finding {
 	}}
 }
 
-func (s *study) stuckSpots() (found []finding) {
+func (s *analysis) stuckSpots() (found []finding) {
 	for _, spot := range s.hotspots(s.stuck.byBin(), 2) {
 		found = append(found, finding{
 			kind: kindStuck, pos: spot.pos, example: spot.example, title: "Bots get stuck here",
@@ -133,9 +134,9 @@ func (s *study) stuckSpots() (found []finding) {
 	return found
 }
 
-// shutIn finds where bots have been that is not joined to the largest such place.
-func (s *study) shutIn() (found []finding) {
-	areas := s.largestAreas(1+maxOfAKind, func(cell int32) bool { return s.reach[cell] == reached || s.reach[cell] == missed })
+// shutIn finds the regions that bots were in, other than the largest.
+func (s *analysis) shutIn() (found []finding) {
+	areas := s.largestAreas(1+maxPerKind, func(cell int32) bool { return s.reach[cell] == reached || s.reach[cell] == missed })
 	for _, a := range areas[1:] {
 		found = append(found, finding{
 			kind: kindShutIn, pos: a.pos, title: "Bots were shut in", detail: formatArea(a.squareMetres) + " with no way to the rest of the map.",
@@ -144,14 +145,14 @@ func (s *study) shutIn() (found []finding) {
 	return found
 }
 
-func (s *study) walledOffAreas() (found []finding) {
-	if s.terrain == nil { // it is as likely the inside of a wall
+func (s *analysis) walledOffAreas() (found []finding) {
+	if s.terrain == nil { // on a learned map, such ground may be the inside of a wall
 		return nil
 	}
-	holdsItem := func(a area) bool { // and so is pointed at already
+	holdsItem := func(a area) bool { // and so has a finding already
 		return slices.ContainsFunc(s.items, func(it *item) bool { return s.walledOff(it) && it.pos.Dist(a.pos) <= reachMetres })
 	}
-	for _, a := range s.largestAreas(maxOfAKind, func(cell int32) bool { return s.reach[cell] == cutOff }) {
+	for _, a := range s.largestAreas(maxPerKind, func(cell int32) bool { return s.reach[cell] == cutOff }) {
 		if a.squareMetres >= minMissedArea/3 && !holdsItem(a) {
 			found = append(found, finding{kind: kindMissed, pos: a.pos, title: "Walled-off ground", detail: formatArea(a.squareMetres) + " with no way in."})
 		}
@@ -159,8 +160,8 @@ func (s *study) walledOffAreas() (found []finding) {
 	return found
 }
 
-func (s *study) missedAreas() (found []finding) {
-	for _, a := range s.largestAreas(maxOfAKind, func(cell int32) bool { return s.reach[cell] == missed }) {
+func (s *analysis) missedAreas() (found []finding) {
+	for _, a := range s.largestAreas(maxPerKind, func(cell int32) bool { return s.reach[cell] == missed }) {
 		if a.squareMetres >= minMissedArea {
 			found = append(found, finding{kind: kindMissed, pos: a.pos, title: "Never reached", detail: formatArea(a.squareMetres) + " that no bot went near."})
 		}
@@ -170,7 +171,7 @@ func (s *study) missedAreas() (found []finding) {
 
 // walledOff reports whether an item is off the map, or in ground with no way in
 // or in a wall, and too far from open ground to be touched from there.
-func (s *study) walledOff(it *item) bool {
+func (s *analysis) walledOff(it *item) bool {
 	cell, onMap := s.cellAt(it.pos)
 	if !onMap || s.reach[cell] != blocked {
 		return !onMap || s.reach[cell] == cutOff
@@ -181,7 +182,7 @@ func (s *study) walledOff(it *item) bool {
 	})
 }
 
-func (s *study) itemFindings() (walledOff, left []finding) {
+func (s *analysis) itemFindings() (walledOff, untaken []finding) {
 	for _, it := range s.items {
 		if it.taken.Load() {
 			continue
@@ -189,7 +190,9 @@ func (s *study) itemFindings() (walledOff, left []finding) {
 		f := finding{kind: kindItem, pos: it.pos, title: "Never picked up", name: cmp.Or(it.name, "pickup")}
 		switch cell, _ := s.cellAt(it.pos); {
 		case s.walledOff(it):
-			f.kind, f.title, f.detail = kindWalledOff, "Walled-off pickup", "No way leads to it from where the bots were."
+			f.kind = kindWalledOff
+			f.title = "Walled-off pickup"
+			f.detail = "No way leads to it from where the bots were."
 			walledOff = append(walledOff, f)
 			continue
 		case s.reach[cell] == reached:
@@ -197,10 +200,10 @@ func (s *study) itemFindings() (walledOff, left []finding) {
 		default:
 			f.detail = "No bot went near."
 		}
-		left = append(left, f)
+		untaken = append(untaken, f)
 	}
 	walledOff = walledOff[:min(len(walledOff), maxItemFindings)]
-	return walledOff, left[:min(len(left), maxItemFindings-len(walledOff))]
+	return walledOff, untaken[:min(len(untaken), maxItemFindings-len(walledOff))]
 }
 
 func formatArea(squareMetres float64) string {

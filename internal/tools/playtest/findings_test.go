@@ -38,7 +38,7 @@ func TestReachAgreesWithRelaxingEveryCell(t *testing.T) {
 				}
 			}
 		}
-		for i, got := range p.sheet.reachOfCells() {
+		for i, got := range p.data.reachOfCells() {
 			c, want := grid.Cell{X: i % width, Y: i / width}, cutOff
 			switch {
 			case steps[c] > 1+reachMetres:
@@ -63,7 +63,7 @@ func TestPlacesNeverReachedAreFoundAndToldFromThoseWithNoWayIn(t *testing.T) {
 		...#########.....#...###`))
 	p.stand(at(1.5, 1.5))
 	p.stand(at(22.5, 0.5))
-	s := survey.studies()[0]
+	s := survey.analyses()[0]
 	if shutIn := wantOne(t, s, kindShutIn, at(23, 1), 1); !strings.HasPrefix(shutIn.detail, "4 m²") {
 		t.Errorf("got %+v", shutIn)
 	}
@@ -83,7 +83,7 @@ func TestATrapStandsOutFromABiggerFight(t *testing.T) {
 	p.die(at(29.5, 2.5), 7)
 	p.die(at(31.5, 2.5), 7)
 	p.die(at(15, 8), 7) // one is no pattern
-	s := survey.studies()[0]
+	s := survey.analyses()[0]
 	if trap := wantOne(t, s, kindTrap, at(30.5, 2.5), 0); trap.detail != "2 of 33 deaths." || s.findings()[0] != trap {
 		t.Errorf("got %+v", s.findings())
 	}
@@ -99,7 +99,7 @@ func TestAStuckSpotNamesItsEarliestCase(t *testing.T) {
 		p.stand(at(4.2, 6.7))
 		p.stand(at(4.2, 6.7))
 	}
-	if spot := wantOne(t, survey.studies()[0], kindStuck, at(4.5, 6.5), 0); spot.example != (sighting{50, "early"}) || spot.detail != "2 of 2 times." {
+	if spot := wantOne(t, survey.analyses()[0], kindStuck, at(4.5, 6.5), 0); spot.example != (occurrence{50, "early"}) || spot.detail != "2 of 2 times." {
 		t.Errorf("got %+v", spot)
 	}
 }
@@ -111,7 +111,7 @@ func TestAMapsFileAddsThePickupsThatNoBotWasShown(t *testing.T) {
 	survey.Describe(file)
 	newPuppet(&survey, "a", welcomeTo("...........#.#")).stand(at(0.5, 0.5), pickup("ammo", at(2.9, 0.5)), pickup("health", at(9.5, 0.5)))
 
-	view := survey.studies()[0].view(1, survey.redact)
+	view := survey.analyses()[0].view(1, survey.redact)
 	var got []string
 	for _, f := range view.Findings {
 		got = append(got, f.Title+": "+f.Name+" at "+f.Place+". "+f.Detail)

@@ -13,7 +13,8 @@ import (
 func FleetPage(r *report.Report, survey *Survey) ([]byte, error) {
 	v := pageView{Subject: fleetSubject(r), Verdict: "Passed", Tone: toneGood, Chart: newChart(r), Summary: r.Summary()}
 	if !r.Verdict.Passed {
-		v.Verdict, v.Tone = "Failed", toneBad
+		v.Verdict = "Failed"
+		v.Tone = toneBad
 	}
 	for _, failure := range r.Verdict.Failures {
 		v.Reasons = append(v.Reasons, reasonView{toneBad, textfile.Printable(failure)})
@@ -48,7 +49,8 @@ func percentile(h *report.Histogram, share float64) string {
 func fleetSubject(r *report.Report) string {
 	var brains, servers []string
 	for _, process := range r.Processes {
-		brains, servers = append(brains, process.Brain), append(servers, process.Server)
+		brains = append(brains, process.Brain)
+		servers = append(servers, process.Server)
 	}
 	list := func(names []string) string {
 		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")

@@ -8,10 +8,10 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// hotspotMetres is how far a hotspot reaches to each side of its middle.
-const hotspotMetres = 2
+// hotspotRadius is how many metres a hotspot reaches to each side of its centre.
+const hotspotRadius = 2
 
-// hotspot is incidents that lie close together.
+// hotspot is a cluster of incidents.
 type hotspot struct {
 	incident
 	pos grid.Vec // their mean
@@ -37,13 +37,14 @@ func (list incidents) total() (count int) {
 	return count
 }
 
-// hotspots takes the worst few out of bins, worst first, while they have at least that many incidents.
-func (s *sheet) hotspots(bins map[int]incident, least int) (spots []hotspot) {
-	for len(spots) < maxOfAKind {
+// hotspots returns the largest clusters that have at least that many incidents, largest
+// first. It removes their bins from the map.
+func (s *mapData) hotspots(bins map[int]incident, least int) (spots []hotspot) {
+	for len(spots) < maxPerKind {
 		var worst hotspot
 		var members []int
 		for _, bin := range slices.Sorted(maps.Keys(bins)) {
-			if spot, around := s.gather(bins, bin); spot.count > worst.count {
+			if spot, around := s.clusterAround(bins, bin); spot.count > worst.count {
 				worst, members = spot, around
 			}
 		}
@@ -58,15 +59,15 @@ func (s *sheet) hotspots(bins map[int]incident, least int) (spots []hotspot) {
 	return spots
 }
 
-func (s *sheet) gather(bins map[int]incident, middle int) (spot hotspot, members []int) {
-	span := int(min(max(math.Round(hotspotMetres/s.binMetres()), 1), 4))
-	column, row := middle%s.across, middle/s.across
-	for y := max(row-span, 0); y <= min(row+span, s.down-1); y++ {
-		for x := max(column-span, 0); x <= min(column+span, s.across-1); x++ {
-			if one, found := bins[y*s.across+x]; found {
+func (s *mapData) clusterAround(bins map[int]incident, middle int) (spot hotspot, members []int) {
+	span := int(min(max(math.Round(hotspotRadius/s.binMetres()), 1), 4))
+	column, row := middle%s.binColumns, middle/s.binColumns
+	for y := max(row-span, 0); y <= min(row+span, s.binRows-1); y++ {
+		for x := max(column-span, 0); x <= min(column+span, s.binColumns-1); x++ {
+			if one, found := bins[y*s.binColumns+x]; found {
 				spot.add(one)
 				spot.pos = spot.pos.Add(grid.Vec{X: float64(x) + 0.5, Y: float64(y) + 0.5}.Scale(float64(one.count)))
-				members = append(members, y*s.across+x)
+				members = append(members, y*s.binColumns+x)
 			}
 		}
 	}

@@ -18,7 +18,7 @@ type mapView struct {
 	Facts         []string
 	Remarks       []string
 	Terrain       template.URL
-	Went          layerView
+	Visits        layerView
 	Layers        []layerView // the small ones
 	Dangers       []dangerView
 	Items         []itemView
@@ -53,8 +53,8 @@ type findingView struct {
 	Tick                       int64
 }
 
-// view draws the map that is number in the page, from 1.
-func (s *study) view(number int, redact func(string) string) mapView {
+// view builds a map's part of the page. number is its position there, from 1.
+func (s *analysis) view(number int, redact func(string) string) mapView {
 	text := func(words string) string { return textfile.Printable(redact(words)) }
 	v := mapView{
 		ID: fmt.Sprint("map-", number), Name: fmt.Sprint("Map ", number), Terrain: dataURL(s.paintTerrain()),
@@ -62,7 +62,8 @@ func (s *study) view(number int, redact func(string) string) mapView {
 	}
 	var origin grid.Vec
 	if s.file != nil {
-		v.Name, origin = textfile.Printable(s.file.Name), s.file.Origin
+		v.Name = textfile.Printable(s.file.Name)
+		origin = s.file.Origin
 	}
 	taken := 0
 	for _, it := range s.items {
@@ -83,22 +84,22 @@ func (s *study) view(number int, redact func(string) string) mapView {
 	}
 	v.Facts = []string{fmt.Sprintf("%.6g × %.6g m", v.Width, v.Height), fmt.Sprintf("%d of %d items picked up", taken, len(s.items))}
 	v.Remarks = s.remarks()
-	v.Went = s.wentLayer()
+	v.Visits = s.visitLayer()
 	v.Layers = []layerView{
-		s.incidentLayer(layerView{Class: "died", Title: "Died"}, s.deaths, diedRamp),
+		s.incidentLayer(layerView{Class: "died", Title: "Died"}, s.deaths, deathRamp),
 		s.incidentLayer(layerView{Class: "stuck", Title: "Got stuck"}, s.stuck, stuckRamp),
 		{Class: "reach", Title: "Never reached", Figure: fmt.Sprintf("%.0f%% of the ground", 100*(1-s.reachedShare())), Picture: dataURL(s.paintReach())},
 	}
 	return v
 }
 
-// spot puts what is off the map on its edge.
+// spot converts a position to percent, clamped to the map.
 func (v *mapView) spot(pos grid.Vec) spotView {
 	percent := func(share float64) float64 { return math.Round(min(max(share, 0), 1)*1e4) / 100 }
 	return spotView{percent(pos.X / v.Width), percent(pos.Y / v.Height)}
 }
 
-func (s *study) remarks() (remarks []string) {
+func (s *analysis) remarks() (remarks []string) {
 	if s.terrain == nil {
 		remarks = append(remarks, "The server sent no map. These are the walls that the bots met, and all other ground is taken as open.")
 	}
@@ -108,8 +109,9 @@ func (s *study) remarks() (remarks []string) {
 	return remarks
 }
 
-func (s *study) wentLayer() layerView {
-	bins, total := make([]float64, len(s.millis)), 0.0
+func (s *analysis) visitLayer() layerView {
+	bins := make([]float64, len(s.millis))
+	total := 0.0
 	for bin := range bins {
 		bins[bin] = float64(s.millis[bin].Load())
 		total += bins[bin]
@@ -118,23 +120,25 @@ func (s *study) wentLayer() layerView {
 	if minutes := total / float64(time.Minute.Milliseconds()); minutes < 600 {
 		played = fmt.Sprintf("%.1f bot-minutes", minutes)
 	}
-	return layerView{Class: "went", Title: "Where bots went", Figure: played, Picture: dataURL(s.paintHeat(bins, 1, wentRamp))}
+	return layerView{Class: "went", Title: "Where bots went", Figure: played, Picture: dataURL(s.paintHeat(bins, 1, visitRamp))}
 }
 
-func (s *study) incidentLayer(layer layerView, list incidents, colours ramp) layerView {
-	if layer.Figure = "never"; len(list) == 0 {
+func (s *analysis) incidentLayer(layer layerView, list incidents, colours ramp) layerView {
+	if len(list) == 0 {
+		layer.Figure = "never"
 		return layer
 	}
 	bins := make([]float64, len(s.millis))
 	for key, one := range list {
 		bins[key.bin] += float64(one.count)
 	}
-	layer.Figure, layer.Picture = counted(list.total(), "time"), dataURL(s.paintHeat(bins, 2, colours))
+	layer.Figure = counted(list.total(), "time")
+	layer.Picture = dataURL(s.paintHeat(bins, 2, colours))
 	return layer
 }
 
 // reachedShare leaves out, on a learned map, what the known walls enclose.
-func (s *study) reachedShare() float64 {
+func (s *analysis) reachedShare() float64 {
 	var cells [cutOff + 1]float64
 	for _, r := range s.reach {
 		cells[r]++

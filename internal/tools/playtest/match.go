@@ -10,47 +10,47 @@ import (
 	"github.com/squadmate/squadmate/internal/tools/match"
 )
 
-// spellTicks is how long after a bot was stuck the match's own watch is taken to mean the same spell.
-const spellTicks = 5 * arena.TickRate
+// stuckMergeTicks is how long after a bot was stuck a new detection by the match counts as the same incident.
+const stuckMergeTicks = 5 * arena.TickRate
 
 // WatchRound is the Observe hook of a match. It sees all pickups, as a spectator does.
 func (s *Survey) WatchRound(round match.Round) match.Observer {
 	s.Describe(round.Level.Map)
-	var seats []seatScout
+	var trackers []matchTracker
 	return func(tick *match.Tick) {
-		first := seats == nil
+		first := trackers == nil
 		for i := range tick.Participants {
-			seat := &tick.Participants[i]
+			player := &tick.Participants[i]
 			if first {
-				seats = append(seats, seatScout{Scout: s.Scout("", seat.Mind)}) // a match has no recording for a name to lead to
+				trackers = append(trackers, matchTracker{Tracker: s.Tracker("", player.Mind)}) // no name, since a match has no recording to look up
 			}
-			seats[i].observe(seat)
+			trackers[i].observe(player)
 		}
-		if first && seats[0].sheet != nil {
-			seats[0].sheet.listItems(tick.World.Seen)
+		if first && trackers[0].data != nil {
+			trackers[0].data.listItems(tick.World.Seen)
 		}
 	}
 }
 
-type seatScout struct {
-	*Scout
-	spellEnds int64 // tick
+type matchTracker struct {
+	*Tracker
+	mergeUntil int64 // tick
 }
 
-// observe counts as stuck what the brain says is, and also what only the match
-// sees: a body that steers itself has no navigator to notice.
-func (s *seatScout) observe(seat *match.Participant) {
-	for _, note := range seat.Notes {
+// observe counts the times that the brain reports being stuck, and those that only the
+// match detects: a behaviour that steers without the navigator reports none.
+func (s *matchTracker) observe(player *match.Participant) {
+	for _, note := range player.Notes {
 		s.Note(note)
 	}
-	p := &seat.Input.Perception
-	if seat.Stuck > 0 && len(s.stuck) == 0 && p.Tick >= s.spellEnds {
+	p := &player.Input.Perception
+	if player.Stuck > 0 && len(s.stuck) == 0 && p.Tick >= s.mergeUntil {
 		s.Note(brain.Note{Kind: brain.NoteStuck, Pos: p.Self.Pos})
 	}
-	if seat.Stuck > 0 || len(s.stuck) > 0 {
-		s.spellEnds = p.Tick + spellTicks
+	if player.Stuck > 0 || len(s.stuck) > 0 {
+		s.mergeUntil = p.Tick + stuckMergeTicks
 	}
-	s.Observe(&seat.Input)
+	s.Observe(&player.Input)
 }
 
 // MatchPage returns the page of a match, which has no network and so no latency.
@@ -68,7 +68,8 @@ func MatchPage(r match.Result, survey *Survey) ([]byte, error) {
 	for i, team := range []match.TeamResult{r.Blue, r.Red} {
 		name := []string{"Blue", "Red"}[i]
 		if r.Stronger() == i {
-			v.Verdict, v.Tone = name+" is stronger", strings.ToLower(name)
+			v.Verdict = name + " is stronger"
+			v.Tone = strings.ToLower(name)
 		}
 		v.Table = append(v.Table, []string{
 			name, textfile.Printable(team.Brain), textfile.Printable(team.Skill), fmt.Sprintf("%d (%.0f%%)", team.Wins, 100*team.WinShare),

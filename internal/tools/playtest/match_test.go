@@ -51,7 +51,7 @@ func TestTheReportPointsAtAPlantedTrapAndAWalledOffPickup(t *testing.T) {
 		options := soldiersOn(&survey, vault)
 		options.Red, options.Arena.HideMap = rushing, hidden
 		result := must(match.Run(t.Context(), options))
-		s := survey.studies()[0]
+		s := survey.analyses()[0]
 		if first := s.findings()[0]; first.kind != kindTrap || first.pos.Dist(vaultTrap) > 2.8 {
 			t.Errorf("hidden map %t: the trap is not first in %+v", hidden, s.findings())
 		}
@@ -91,7 +91,7 @@ func TestItemsPickedUpAreThoseThatTheArenaGave(t *testing.T) {
 	}
 	must(match.Run(t.Context(), options))
 	outcomes := map[bool]int{}
-	for _, s := range survey.studies() {
+	for _, s := range survey.analyses() {
 		for _, it := range s.items {
 			_, want := given.Load([2]any{s.file.Name, it.pos})
 			if outcomes[want]++; it.taken.Load() != want {
@@ -99,8 +99,8 @@ func TestItemsPickedUpAreThoseThatTheArenaGave(t *testing.T) {
 			}
 		}
 	}
-	if len(survey.studies()) != 3 || outcomes[true] == 0 || outcomes[false] == 0 {
-		t.Errorf("%d maps, with items taken and not: %v", len(survey.studies()), outcomes)
+	if len(survey.analyses()) != 3 || outcomes[true] == 0 || outcomes[false] == 0 {
+		t.Errorf("%d maps, with items taken and not: %v", len(survey.analyses()), outcomes)
 	}
 }
 
@@ -111,7 +111,7 @@ func TestAMindWithoutANavigatorIsSeenStuckOnceForEachSpell(t *testing.T) {
 	options.Red, options.Rounds, options.Arena.RoundSeconds = options.Blue, 1, 20
 	options.Size = 1
 	must(match.Run(t.Context(), options))
-	if stuck := survey.studies()[0].stuck; stuck.total() != 2 {
+	if stuck := survey.analyses()[0].stuck; stuck.total() != 2 {
 		t.Errorf("two bodies pushed at walls: %v", stuck)
 	}
 }

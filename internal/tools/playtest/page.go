@@ -53,8 +53,8 @@ func (v *pageView) render(survey *Survey) ([]byte, error) {
 }
 
 func (v *pageView) addMaps(survey *Survey) {
-	for i, study := range survey.studies() {
-		v.Maps = append(v.Maps, study.view(i+1, survey.redact))
+	for i, analysis := range survey.analyses() {
+		v.Maps = append(v.Maps, analysis.view(i+1, survey.redact))
 	}
 	switch {
 	case survey.overflow:

@@ -32,14 +32,14 @@ func pickup(name string, pos grid.Vec) protocol.Entity {
 	return protocol.Entity{ID: 50, Kind: protocol.KindPickup, Item: name, Pos: pos}
 }
 
-// puppet shows a scout a body that the test moves.
+// puppet shows a tracker a body that the test moves.
 type puppet struct {
-	*Scout
+	*Tracker
 	batch protocol.Batch
 }
 
 func newPuppet(survey *Survey, name string, welcome *protocol.Welcome) *puppet {
-	p := &puppet{Scout: survey.Scout(name, nil)}
+	p := &puppet{Tracker: survey.Tracker(name, nil)}
 	p.batch.Welcome, p.batch.Perception.Self.ID = welcome, welcome.ID
 	return p
 }
@@ -60,12 +60,12 @@ func (p *puppet) die(pos grid.Vec, by protocol.ID) {
 	p.step(pos, 0, nil)
 }
 
-func ofKind(s *study, kind findingKind) []finding {
+func ofKind(s *analysis, kind findingKind) []finding {
 	return slices.DeleteFunc(s.findings(), func(f finding) bool { return f.kind != kind })
 }
 
 // wantOne fails unless just one finding is of that kind, and within so many metres of pos.
-func wantOne(t *testing.T, s *study, kind findingKind, pos grid.Vec, metres float64) finding {
+func wantOne(t *testing.T, s *analysis, kind findingKind, pos grid.Vec, metres float64) finding {
 	t.Helper()
 	found := ofKind(s, kind)
 	if len(found) != 1 || found[0].pos.Dist(pos) > metres {

@@ -2,7 +2,7 @@
 // self-contained HTML page of that and of the run's verdict.
 //
 // A [Survey] holds what all bots found, in memory that depends on the maps and
-// not on the number of bots or the length of the run. Each bot has a [Scout].
+// not on the number of bots or the length of the run. Each bot has a [Tracker].
 package playtest
 
 import (
@@ -21,16 +21,16 @@ const maxMaps = 16
 // Survey is what the bots of a run found on each map. Its zero value is ready,
 // and any goroutine may use it.
 type Survey struct {
-	// Redact, if set, takes secrets out of a server's words.
+	// Redact, if set, removes secrets from text that came from a server.
 	Redact func(string) string
 
 	mu       sync.Mutex
 	files    map[*grid.Map]*mapfile.Map // by interned terrain
-	sheets   []*sheet                   // in the order of first play
+	played   []*mapData                 // in the order of first play
 	overflow bool
 }
 
-// Describe offers a map's file. If that terrain is played, the report has its
+// Describe registers a map's file. If that terrain is played, the report has its
 // name and origin, and also the pickups that no bot was told of.
 func (s *Survey) Describe(file *mapfile.Map) {
 	terrain := grid.Intern(file.Terrain)
@@ -47,7 +47,7 @@ type mapKey struct {
 	terrain       *grid.Map // nil for a map that bots must learn
 	width, height int
 	cell          float64 // metres
-	places        uint64  // for a map without terrain, a hash of the landmarks that never change
+	landmarkHash  uint64  // for a map without terrain, a hash of the landmarks that never change
 }
 
 func keyOf(world *protocol.WorldMap) mapKey {
@@ -57,35 +57,37 @@ func keyOf(world *protocol.WorldMap) mapKey {
 	key := mapKey{width: world.Width, height: world.Height, cell: world.Cell}
 	for i := range world.Landmarks {
 		if e := &world.Landmarks[i]; e.Kind == protocol.KindWaypoint || e.Kind == protocol.KindCampfire || e.Kind == protocol.KindDepot {
-			key.places += math.Float64bits(e.Pos.X*math.Pi + e.Pos.Y*math.E) // a sum, so that their order is nothing
+			key.landmarkHash += math.Float64bits(e.Pos.X*math.Pi + e.Pos.Y*math.E) // a sum, so that their order does not matter
 		}
 	}
 	return key
 }
 
-// sheetFor returns the sheet of a world's map, or nil if it can have none.
-func (s *Survey) sheetFor(world *protocol.WorldMap) *sheet {
+// dataFor returns the data of a world's map, or nil if it can have none.
+func (s *Survey) dataFor(world *protocol.WorldMap) *mapData {
 	key := keyOf(world)
 	if min(key.width, key.height) < 1 || max(key.width, key.height) > grid.MaxSide || !(key.cell > 0) {
 		return nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	find := func() int { return slices.IndexFunc(s.sheets, func(other *sheet) bool { return other.mapKey == key }) }
+	find := func() int {
+		return slices.IndexFunc(s.played, func(other *mapData) bool { return other.mapKey == key })
+	}
 	i := find()
 	if i < 0 && key.terrain != nil {
-		key.terrain = grid.Intern(key.terrain) // it reads the whole map, so it is the second try
+		key.terrain = grid.Intern(key.terrain) // this reads the whole map, so it is tried second
 		i = find()
 	}
 	switch {
 	case i >= 0:
-		return s.sheets[i]
-	case len(s.sheets) == maxMaps:
+		return s.played[i]
+	case len(s.played) == maxMaps:
 		s.overflow = true
 		return nil
 	}
-	s.sheets = append(s.sheets, newSheet(key, world.Landmarks))
-	return s.sheets[len(s.sheets)-1]
+	s.played = append(s.played, newMapData(key, world.Landmarks))
+	return s.played[len(s.played)-1]
 }
 
 func (s *Survey) redact(text string) string {

@@ -91,7 +91,9 @@ func (g *game) serve(ctx context.Context, conn net.Conn) {
 		g.mutex.Lock()
 		var course, throttle, aim int
 		if _, err := fmt.Sscanf(lines.Text(), "INPUT %d %d %d %d %t", &u.serial, &course, &throttle, &aim, &u.fire); err == nil {
-			u.course, u.throttle, u.aim = float64(course%360), float64(min(max(throttle, 0), 100)), float64(aim%360)
+			u.course = float64(course % 360)
+			u.throttle = float64(min(max(throttle, 0), 100))
+			u.aim = float64(aim % 360)
 		}
 		g.mutex.Unlock()
 	}
@@ -116,7 +118,8 @@ func (g *game) join(conn net.Conn) *unit {
 
 func (u *unit) spawn() {
 	u.x, u.y = float64(600+800*u.team), float64(300+200*(u.id/2%4))
-	u.aim, u.health = float64(90+180*u.team), 100
+	u.aim = float64(90 + 180*u.team)
+	u.health = 100
 }
 
 func (g *game) advance() {
@@ -151,13 +154,16 @@ func (g *game) shoot(shooter *unit) {
 	if !shooter.fire || shooter.wait > 0 {
 		return
 	}
-	shooter.fire, shooter.wait = false, reloadFrames
+	shooter.fire = false
+	shooter.wait = reloadFrames
 	east, north := math.Sincos(shooter.aim * math.Pi / 180)
 	for _, u := range g.units {
 		dx, dy := u.x-shooter.x, u.y-shooter.y
-		ahead, aside := dx*east+dy*north, dx*north-dy*east
+		ahead := dx*east + dy*north
+		aside := dx*north - dy*east
 		if u.team != shooter.team && u.health > 0 && ahead > 0 && ahead < shotRange && math.Abs(aside) < radius {
-			if u.health -= damage; u.health <= 0 {
+			u.health -= damage
+			if u.health <= 0 {
 				u.wait = deadFrames
 			}
 		}

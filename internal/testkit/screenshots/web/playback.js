@@ -27,7 +27,7 @@
     clearTimeout: (id) => timers.delete(id),
 
     /** @param {string[]} frames @param {boolean} draw */
-    projectTick(frames, draw) {
+    playTick(frames, draw) {
       for (const data of frames) socket.onmessage?.({ data });
       now += TICK_MILLISECONDS;
       for (const [id, { due, run }] of timers) {

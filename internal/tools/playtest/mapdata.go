@@ -12,20 +12,20 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Limits of one sheet.
+// Limits of one map's data.
 const (
 	maxBinsAcross = 256
 	maxItems      = 1024
 	maxDangers    = 256
 )
 
-// sheet is what all bots found on one map. What a steady tick touches is
+// mapData is what all bots found on one map. What a steady tick touches is
 // atomic, so bots do not wait for each other.
-type sheet struct {
+type mapData struct {
 	mapKey
-	binCells     int // the side of a bin of the heat maps
-	across, down int // bins
-	dangers      []danger
+	binCells            int // the side of a bin of the heat maps
+	binColumns, binRows int
+	dangers             []danger
 
 	millis     []atomic.Int64 // time spent in each bin
 	visited    cellSet
@@ -43,12 +43,14 @@ type danger struct {
 	radius float64
 }
 
-func newSheet(key mapKey, landmarks []protocol.Entity) *sheet {
-	s := &sheet{mapKey: key, deaths: incidents{}, stuck: incidents{}}
-	side, cells := max(key.width, key.height), key.width*key.height
+func newMapData(key mapKey, landmarks []protocol.Entity) *mapData {
+	s := &mapData{mapKey: key, deaths: incidents{}, stuck: incidents{}}
+	side := max(key.width, key.height)
+	cells := key.width * key.height
 	s.binCells = max(divideUp(side, maxBinsAcross), min(int(1/key.cell), side)) // about a metre, or more
-	s.across, s.down = divideUp(key.width, s.binCells), divideUp(key.height, s.binCells)
-	s.millis, s.visited = make([]atomic.Int64, s.across*s.down), newCellSet(cells)
+	s.binColumns, s.binRows = divideUp(key.width, s.binCells), divideUp(key.height, s.binCells)
+	s.millis = make([]atomic.Int64, s.binColumns*s.binRows)
+	s.visited = newCellSet(cells)
 	if key.terrain == nil {
 		s.solid, s.low = newCellSet(cells), newCellSet(cells)
 	}
@@ -64,7 +66,7 @@ func newSheet(key mapKey, landmarks []protocol.Entity) *sheet {
 func divideUp(a, b int) int { return (a + b - 1) / b }
 
 // cellAt returns the index of the cell that holds pos, or false off the map.
-func (s *sheet) cellAt(pos grid.Vec) (int, bool) {
+func (s *mapData) cellAt(pos grid.Vec) (int, bool) {
 	x, y := pos.X/s.cell, pos.Y/s.cell
 	if x >= 0 && y >= 0 && x < float64(s.width) && y < float64(s.height) {
 		return int(y)*s.width + int(x), true
@@ -72,26 +74,26 @@ func (s *sheet) cellAt(pos grid.Vec) (int, bool) {
 	return 0, false
 }
 
-func (s *sheet) centre(cell int) grid.Vec {
+func (s *mapData) centre(cell int) grid.Vec {
 	return grid.Vec{X: float64(cell%s.width) + 0.5, Y: float64(cell/s.width) + 0.5}.Scale(s.cell)
 }
 
-func (s *sheet) binOf(cell int) int {
-	return cell/s.width/s.binCells*s.across + cell%s.width/s.binCells
+func (s *mapData) binOf(cell int) int {
+	return cell/s.width/s.binCells*s.binColumns + cell%s.width/s.binCells
 }
 
-func (s *sheet) binMetres() float64 { return float64(s.binCells) * s.cell }
+func (s *mapData) binMetres() float64 { return float64(s.binCells) * s.cell }
 
-func (s *sheet) visit(pos grid.Vec, millis int64) {
+func (s *mapData) visit(pos grid.Vec, millis int64) {
 	if cell, ok := s.cellAt(pos); ok {
 		s.visited.add(cell)
 		s.millis[s.binOf(cell)].Add(millis)
 	}
 }
 
-// learn keeps a wall for good, since a bot forgets one that it only bumped
-// into. A mistaken one goes when any bot stands there.
-func (s *sheet) learn(c grid.Cell, terrain grid.Terrain) {
+// learn records a wall permanently, since a bot forgets one that it only bumped
+// into. A wrong one is ignored once any bot has stood there.
+func (s *mapData) learn(c grid.Cell, terrain grid.Terrain) {
 	switch terrain {
 	case grid.Solid:
 		s.solid.add(c.Y*s.width + c.X)
@@ -101,7 +103,7 @@ func (s *sheet) learn(c grid.Cell, terrain grid.Terrain) {
 }
 
 // terrainAt returns what fills a cell. One that a bot stood in is open, as a door may be.
-func (s *sheet) terrainAt(cell int) grid.Terrain {
+func (s *mapData) terrainAt(cell int) grid.Terrain {
 	terrain := grid.Empty
 	switch {
 	case s.terrain != nil:
@@ -127,16 +129,16 @@ type incidentKey struct {
 
 type incident struct {
 	count   int
-	example sighting
+	example occurrence
 }
 
-// sighting says where to look in a recording.
-type sighting struct {
+// occurrence says where to look in a recording.
+type occurrence struct {
 	tick int64
 	bot  string
 }
 
-// add keeps the earlier example, so the order in which bots report is nothing.
+// add keeps the earlier example, so the order in which bots report does not matter.
 func (i *incident) add(more incident) {
 	if i.count == 0 || cmp.Or(cmp.Compare(more.example.tick, i.example.tick), cmp.Compare(more.example.bot, i.example.bot)) < 0 {
 		i.example = more.example
@@ -144,8 +146,8 @@ func (i *incident) add(more incident) {
 	i.count += more.count
 }
 
-// record files an incident off the map under the nearest edge, where the bot fell.
-func (s *sheet) record(list incidents, pos grid.Vec, cause string, seen sighting) {
+// record adds an incident. One off the map counts at the nearest edge.
+func (s *mapData) record(list incidents, pos grid.Vec, cause string, seen occurrence) {
 	clamp := func(metres float64, cells int) float64 { return min(max(metres, 0), (float64(cells)-0.5)*s.cell) }
 	cell, _ := s.cellAt(grid.Vec{X: clamp(pos.X, s.width), Y: clamp(pos.Y, s.height)})
 	key := incidentKey{s.binOf(cell), cause}
@@ -169,8 +171,8 @@ type itemKey struct {
 	x, y float64 // whole metres
 }
 
-// itemOf returns a pickup's item, or nil once the sheet has too many.
-func (s *sheet) itemOf(pickup *protocol.Entity) *item {
+// itemOf returns a pickup's item, or nil once the map has too many.
+func (s *mapData) itemOf(pickup *protocol.Entity) *item {
 	key := itemKey{pickup.Item, math.Floor(pickup.Pos.X), math.Floor(pickup.Pos.Y)}
 	if items := *s.items.Load(); items[key] != nil || len(items) == maxItems {
 		return items[key]

@@ -14,34 +14,35 @@ import (
 const orderTicks = 6 * arena.TickRate
 
 // The first two are the player, whom a soldier's brain steers, and its companion.
-var cast = []struct{ name, team, brain string }{
+var lineUp = []struct{ name, team, brain string }{
 	{"You", arena.Blue, "soldier"}, {"Doc", arena.Blue, "medic"},
 	{"Birch", arena.Blue, "soldier"}, {"Heron", arena.Blue, "soldier"},
 	{"Flint", arena.Red, "soldier"}, {"Vixen", arena.Red, "soldier"},
 	{"Ember", arena.Red, "soldier"}, {"Rook", arena.Red, "soldier"},
 }
 
-// film is what one client was sent.
-type film struct {
+// recording is what one client was sent.
+type recording struct {
 	id     protocol.ID
 	roster *protocol.Roster
 	ticks  [][]string // JSON frames
 	action []float64  // how much there is to see in each tick
 }
 
-// filmRound records one round, as the player and as a spectator.
-func filmRound() (player, spectator *film, err error) {
+// recordRound records one round, as the player and as a spectator.
+func recordRound() (player, spectator *recording, err error) {
 	level, err := arena.LoadLevel(arena.Maps[0], seed)
 	if err != nil {
 		return nil, nil, err
 	}
 	game := arena.New(level, arena.Options{Seed: seed})
-	minds, err := enter(game)
+	minds, err := joinLineUp(game)
 	if err != nil {
 		return nil, nil, err
 	}
 	players := game.Roster().Players
-	player, spectator = &film{id: players[0].ID}, &film{}
+	player = &recording{id: players[0].ID}
+	spectator = &recording{}
 	for game.Step(); !game.Round().Over(); game.Step() {
 		for i, mind := range minds {
 			batch := protocol.Batch{Roster: game.Roster()}
@@ -55,7 +56,7 @@ func filmRound() (player, spectator *film, err error) {
 		if game.Tick()%orderTicks == 0 {
 			game.Order(players[0].ID, &protocol.Order{To: players[1].ID, Order: protocol.OrderFollow})
 		}
-		for _, f := range []*film{player, spectator} {
+		for _, f := range []*recording{player, spectator} {
 			if err := f.record(game); err != nil {
 				return nil, nil, err
 			}
@@ -64,13 +65,13 @@ func filmRound() (player, spectator *film, err error) {
 	return player, spectator, nil
 }
 
-func enter(game *arena.Game) ([]*brain.Mind, error) {
+func joinLineUp(game *arena.Game) ([]*brain.Mind, error) {
 	skill, err := brain.LoadSkill("normal")
 	if err != nil {
 		return nil, err
 	}
 	var minds []*brain.Mind
-	for i, member := range cast {
+	for i, member := range lineUp {
 		definition, err := behavior.Registry().Load(member.brain)
 		if err != nil {
 			return nil, err
@@ -85,7 +86,7 @@ func enter(game *arena.Game) ([]*brain.Mind, error) {
 	return minds, nil
 }
 
-func (f *film) record(game *arena.Game) error {
+func (f *recording) record(game *arena.Game) error {
 	var messages []protocol.Message
 	if f.roster == nil {
 		messages = append(messages, game.Welcome(f.id))
@@ -108,7 +109,8 @@ func (f *film) record(game *arena.Game) error {
 	if sinceOrder := game.Tick() % orderTicks; f.id != 0 && (sinceOrder < 10 || sinceOrder > 45) {
 		action /= 2 // the companion's answer is not showing
 	}
-	f.ticks, f.action = append(f.ticks, frames), append(f.action, action)
+	f.ticks = append(f.ticks, frames)
+	f.action = append(f.action, action)
 	return nil
 }
 
@@ -143,15 +145,17 @@ func standsApart(e *protocol.Entity, view *protocol.Perception) bool {
 	return !crowds(view.Self.Entity) && !slices.ContainsFunc(view.Seen, crowds)
 }
 
-// liveliest returns the first tick of the best stretch of that length.
-func (f *film) liveliest(length int) (start int) {
+// busiestStretch returns the first tick of the best stretch of that length.
+func (f *recording) busiestStretch(length int) (start int) {
 	sum, best := 0.0, 0.0
 	for i, action := range f.action {
-		if sum += action; i >= length {
+		sum += action
+		if i >= length {
 			sum -= f.action[i-length]
 		}
 		if i >= length-1 && sum > best {
-			start, best = i-length+1, sum
+			start = i - length + 1
+			best = sum
 		}
 	}
 	return start

@@ -21,7 +21,7 @@ func TestTimeCountsWhileAliveInARoundWithSkippedTicks(t *testing.T) {
 	p.batch.Perception.Phase = protocol.PhaseWait
 	p.stand(at(3.5, 0.5))
 	for bin, want := range []int64{50, 150, 0, 0} {
-		if got := p.sheet.millis[bin].Load(); got != want {
+		if got := p.data.millis[bin].Load(); got != want {
 			t.Errorf("cell %d has %d ms, want %d", bin, got, want)
 		}
 	}
@@ -43,8 +43,8 @@ func TestADeathCountsOnceWhereTheBotLastLived(t *testing.T) {
 
 	want := []incidentKey{{0, "hazard"}, {1, "player"}, {2, ""}, {3, "hazard"}, {9, ""}}
 	for _, key := range want {
-		if p.sheet.deaths[key].count != 1 || p.sheet.deaths.total() != len(want) {
-			t.Fatalf("want one each of %v in %v", want, p.sheet.deaths)
+		if p.data.deaths[key].count != 1 || p.data.deaths.total() != len(want) {
+			t.Fatalf("want one each of %v in %v", want, p.data.deaths)
 		}
 	}
 }
@@ -63,7 +63,7 @@ func TestAnItemIsPickedUpOnlyIfItGoesAsABotTouchesIt(t *testing.T) {
 	} {
 		var survey Survey
 		c.play(newPuppet(&survey, "a", welcomeTo(field(8, 1))))
-		if items := survey.studies()[0].items; len(items) != 1 || items[0].taken.Load() != c.taken {
+		if items := survey.analyses()[0].items; len(items) != 1 || items[0].taken.Load() != c.taken {
 			t.Errorf("%s: want one item with taken %t", name, c.taken)
 		}
 	}
@@ -74,7 +74,7 @@ func TestAnItemHiddenByFoliageIsNotPickedUp(t *testing.T) {
 	p := newPuppet(&survey, "a", welcomeTo(".,."))
 	p.stand(at(2.9, 0.5), pickup("ammo", at(2.05, 0.5)))
 	p.stand(at(0.95, 0.5))
-	if survey.studies()[0].items[0].taken.Load() {
+	if survey.analyses()[0].items[0].taken.Load() {
 		t.Error("it counts as picked up")
 	}
 }
@@ -97,9 +97,9 @@ func TestMapsAreToldApartAndShared(t *testing.T) {
 		})
 	}
 	bots.Wait()
-	for _, s := range survey.studies() {
-		if len(survey.sheets) != 4 || s.millis[0].Load() != 8*50 || len(s.items) != 1 {
-			t.Errorf("%d maps; this one has %d ms and %d items", len(survey.sheets), s.millis[0].Load(), len(s.items))
+	for _, s := range survey.analyses() {
+		if len(survey.played) != 4 || s.millis[0].Load() != 8*50 || len(s.items) != 1 {
+			t.Errorf("%d maps; this one has %d ms and %d items", len(survey.played), s.millis[0].Load(), len(s.items))
 		}
 	}
 }
@@ -114,15 +114,15 @@ func TestASurveyIsBounded(t *testing.T) {
 		litter = append(litter, pickup(fmt.Sprint("drop ", i), at(5, 5)))
 	}
 	p.stand(at(5, 5), litter...)
-	if items := len(*p.sheet.items.Load()); items != maxItems || len(p.near) > maxNearItems || len(p.sheet.millis) != maxBinsAcross*maxBinsAcross {
-		t.Errorf("%d items, %d near, %d bins", items, len(p.near), len(p.sheet.millis))
+	if items := len(*p.data.items.Load()); items != maxItems || len(p.near) > maxNearItems || len(p.data.millis) != maxBinsAcross*maxBinsAcross {
+		t.Errorf("%d items, %d near, %d bins", items, len(p.near), len(p.data.millis))
 	}
 	for width := range maxMaps + 3 {
 		p.batch.Welcome = welcomeTo(field(1+width, 1))
 		p.die(at(math.MaxFloat32, -1e7), 0)
 	}
-	if len(survey.sheets) != maxMaps || !survey.overflow {
-		t.Errorf("%d maps are kept", len(survey.sheets))
+	if len(survey.played) != maxMaps || !survey.overflow {
+		t.Errorf("%d maps are kept", len(survey.played))
 	}
 }
 
