@@ -147,7 +147,7 @@ func (n *gonumNeighbours) Next() bool {
 	}
 	step := neighbourSteps[bits.TrailingZeros8(n.legal)]
 	n.node = n.nodes[n.cell+step.Y*n.width+step.X]
-	n.legal = n.legal & (n.legal - 1)
+	n.legal &= (n.legal - 1)
 	return true
 }
 

@@ -80,7 +80,7 @@ func checkJSONLimits(file textfile.File) error {
 		case ']', '}':
 			depth--
 		case ',':
-			values = values + 1
+			values++
 			lastString = ""
 		}
 		if err := checkSize(values, depth); err != nil {

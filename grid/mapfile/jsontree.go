@@ -34,12 +34,12 @@ func (t *jsonTree) next() (json.Token, error) {
 	start := len(t.text) - len(strings.TrimLeft(t.text[t.decoder.InputOffset():], " \t\n,:"))
 	passed := t.text[t.offset:start]
 	if i := strings.LastIndexByte(passed, '\n'); i >= 0 {
-		t.pos.Line = t.pos.Line + strings.Count(passed, "\n")
+		t.pos.Line += strings.Count(passed, "\n")
 		t.pos.Column = 1
 		passed = passed[i+1:]
 	}
 	t.offset = start
-	t.pos.Column = t.pos.Column + utf8.RuneCountInString(passed)
+	t.pos.Column += utf8.RuneCountInString(passed)
 	return t.decoder.Token()
 }
 

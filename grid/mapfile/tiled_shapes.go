@@ -53,7 +53,7 @@ func (t *tiledReader) tileShapesOf(o *rawObject) []shape {
 	for i := 0; i < len(info.shapes) && t.objectValueCount <= maxValues; i++ {
 		s := t.outline(&info.shapes[i]).flipped(o.GID&^flippedDiagonally, info.size).moved(info.offset).mapped(stretch)
 		shapes = append(shapes, t.placedAs(o, s))
-		t.objectValueCount = t.objectValueCount + len(s.points)
+		t.objectValueCount += len(s.points)
 	}
 	return shapes
 }

@@ -72,7 +72,7 @@ func (g *Game) moveShot(s *shot) bool {
 		}
 	}
 	s.Pos = s.Pos.Add(step.Scale(share))
-	s.left = s.left - metresPerTick
+	s.left -= metresPerTick
 
 	switch {
 	case victim != nil:

@@ -78,7 +78,7 @@ func Check(p plansearch.Problem, plan []int, wantCost float64) error {
 			return fmt.Errorf("action %d of the plan %v is not possible", i, plan)
 		}
 		world = p.Operators[i].Gives.Apply(world)
-		cost = cost + p.Operators[i].Cost
+		cost += p.Operators[i].Cost
 	}
 	switch {
 	case !p.Goal.HoldsIn(world):

@@ -72,7 +72,7 @@ func interest(bot *brain.Bot) (score float64) {
 	length := 0.0
 	from := bot.Pos()
 	for _, turn := range route {
-		length = length + from.Dist(turn)
+		length += from.Dist(turn)
 		from = turn
 	}
 	score = min(length, 15)/3 + min(length-bot.Pos().Dist(from), 4)

@@ -59,7 +59,7 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 		o.vitals = now
 		o.mu.Unlock()
 	}
-	o.steps = o.steps + 1
+	o.steps++
 	o.tick = p.Tick
 	return command
 }
