@@ -78,6 +78,7 @@ services:
       ARENA_SEATS:
       ARENA_TOKEN:
       ARENA_SEND_MAP:
+      ARENA_EXTRAS:
       ARENA_SEED:
       ARENA_HOSTS:
       ARENA_MAX_CONNECTIONS:

@@ -20,6 +20,8 @@ func (g *Game) act(p *player) {
 		p.satAt = g.tick
 	case act.Do == protocol.DoDeliver:
 		g.deliver(p, act.Target)
+	case g.options.Extras && (act.Do == protocol.DoAttack || act.Do == protocol.DoReload):
+		g.useAbility(p, act)
 	case g.tick >= p.readyAt && g.actWithCooldown(p, act):
 		p.readyAt = g.tick + cooldownTicks
 	}
@@ -44,14 +46,22 @@ func (g *Game) attack(p *player) bool {
 	if p.ammo == 0 || g.round.Phase != protocol.PhasePlay {
 		return false
 	}
-	damage := float64(shotDamage)
-	if g.tick < p.poweredUntil {
-		damage *= powerFactor
-	}
 	p.ammo--
-	p.stats.Shots++
-	g.fire(&p.Entity, damage, shotRange)
+	g.shoot(p)
 	return true
+}
+
+func (g *Game) shoot(p *player) {
+	p.stats.Shots++
+	g.fire(&p.Entity, g.boosted(p, shotDamage), shotRange)
+}
+
+// boosted returns the damage that p does with a weapon, given its power effect.
+func (g *Game) boosted(p *player, damage float64) float64 {
+	if g.tick < p.poweredUntil {
+		return damage * powerFactor
+	}
+	return damage
 }
 
 func (g *Game) heal(p *player, id protocol.ID) bool {
@@ -138,9 +148,13 @@ func (g *Game) collect(p *player) {
 // applyPickup reports whether p had a use for the pickup.
 func (g *Game) applyPickup(p *player, pickup *fixture) bool {
 	amount := pickup.Amount.Or(1)
+	lacksGrenade := g.options.Extras && p.grenades < grenadesCarried
 	switch {
-	case pickup.Item == protocol.ItemAmmo && p.ammo < p.kit.MaxAmmo:
+	case pickup.Item == protocol.ItemAmmo && (p.ammo < p.kit.MaxAmmo || lacksGrenade):
 		p.ammo = min(p.kit.MaxAmmo, p.ammo+int(amount))
+		if lacksGrenade {
+			p.grenades++
+		}
 	case pickup.Item == protocol.ItemMedkit && p.medkits < p.kit.MaxMedkits:
 		p.medkits = min(p.kit.MaxMedkits, p.medkits+int(amount))
 	case pickup.Item == protocol.ItemHealth && p.wounded():

@@ -12,6 +12,8 @@ const (
 	eventImpact protocol.EventType = "x-impact"
 	eventHealed protocol.EventType = "x-healed"
 	eventTook   protocol.EventType = "x-took"
+	eventStab   protocol.EventType = "x-stab"
+	eventBlast  protocol.EventType = "x-blast"
 )
 
 // audience says who receives an event. Spectators are in every audience but onePlayer.
@@ -40,6 +42,18 @@ func (g *Game) emit(e addressedEvent) { g.events = append(g.events, e) }
 // emitVisual emits an event that only the page needs, to draw an effect.
 func (g *Game) emitVisual(event protocol.Event) {
 	g.emit(addressedEvent{audience: witnesses, origin: event.Pos.Value, event: event})
+}
+
+// emitImpact shows that something was hurt.
+func (g *Game) emitImpact(pos grid.Vec, victim, by protocol.ID, damage float64) {
+	g.emitVisual(protocol.Event{Type: eventImpact, Pos: protocol.Some(pos), ID: victim, From: by, Damage: damage})
+}
+
+// emitSound lets all but its maker hear a team's weapon, to the nearest cell.
+func (g *Game) emitSound(what string, pos grid.Vec, team string, maker protocol.ID) {
+	g.emit(addressedEvent{audience: gunHearers, origin: pos, to: maker, event: protocol.Event{
+		Type: protocol.EventSound, What: what, Team: team, Pos: protocol.Some(g.terrain.Centre(g.terrain.CellAt(pos))),
+	}})
 }
 
 func (g *Game) receives(p *player, e *addressedEvent) bool {

@@ -14,6 +14,7 @@ type Options struct {
 	Room         string  // for welcomes
 	Seats        int     // for rosters; the game itself does not limit its players
 	HideMap      bool    // bots get rays in place of the map
+	Extras       bool    // adds a magazine, a knife, grenades and a patch of ice
 	KillLimit    int     // the score that ends a round; 15 if 0
 	RoundSeconds float64 // 120 if 0
 }
@@ -33,6 +34,8 @@ type Game struct {
 	turnOrder []*player // the same, shuffled every tick so that nobody is always first
 	fixtures  []fixture
 	shots     []shot
+	grenades  []grenade
+	ice       []protocol.Entity
 
 	round         Round
 	phaseEnds     int64 // tick
@@ -53,6 +56,12 @@ func New(level *Level, options Options) *Game {
 		fixtures: make([]fixture, len(level.fixtures)),
 		lastID:   protocol.ID(len(level.fixtures)),
 	}
+	if options.Extras {
+		for _, patch := range level.ice {
+			patch.ID = g.newID()
+			g.ice = append(g.ice, patch)
+		}
+	}
 	g.startRound()
 	return g
 }
@@ -70,10 +79,12 @@ func (g *Game) Step() {
 		g.move(p)
 	}
 	g.moveShots()
+	g.burnFuses()
 	g.runFixtures()
 	for _, p := range g.turnOrder {
 		g.act(p)
 		g.collect(p)
+		g.finishReload(p)
 	}
 	g.runRound()
 	for _, p := range g.turnOrder {
@@ -106,8 +117,15 @@ func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
 			welcome.Map.Landmarks = append(welcome.Map.Landmarks, f.Entity)
 		}
 	}
+	if g.options.Extras {
+		addAbilities(&welcome.Rules)
+		welcome.Map.Landmarks = append(welcome.Map.Landmarks, g.ice...)
+	}
 	return welcome
 }
+
+// secondsUntil returns a cooldown as a perception states it: 0 when the answer to this tick may act.
+func (g *Game) secondsUntil(readyAt int64) float64 { return seconds(max(0, readyAt-g.tick-1)) }
 
 func (g *Game) newID() protocol.ID {
 	g.lastID++

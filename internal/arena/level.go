@@ -22,6 +22,7 @@ type Level struct {
 	terrain          *grid.Map
 	spawns           [2][]grid.Vec
 	fixtures         []protocol.Entity // the id of each is its index plus one
+	ice              []protocol.Entity // for Options.Extras
 	pickups, turrets []int             // indices into fixtures
 }
 

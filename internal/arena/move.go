@@ -12,21 +12,44 @@ const (
 	epsilon     = 1e-9 // metres of rounding
 )
 
+// A patch of ice is a landmark of the arena's own kind. The rules do not state its motion: bots have to learn it.
+const (
+	kindIce protocol.Kind = "x-ice"
+
+	iceRadius       = 4
+	iceAcceleration = 5 // m/s², also when braking
+)
+
 // move turns and moves a body as its commands ask.
 func (g *Game) move(p *player) {
 	in := &p.input
 	in.ack = in.newest
 	in.messages = 0
 	p.lastPos = p.Pos
+	var step grid.Vec
 	if p.Alive() && g.tick <= in.heldUntil {
 		if in.face.Present {
 			p.Facing.Value = grid.TurnTowards(p.Facing.Value, in.face.Value, turnRate/TickRate)
 		}
-		if in.move != (grid.Vec{}) {
-			p.Pos = g.slide(p, in.move.Scale(float64(bodySpeed)/TickRate))
-		}
+		step = in.move.Scale(float64(bodySpeed) / TickRate)
+	}
+	if p.Alive() && g.onIce(p.Pos) {
+		lastStep := p.Vel.Value.Scale(1.0 / TickRate)
+		step = lastStep.Add(step.Sub(lastStep).Limit(float64(iceAcceleration) / TickRate / TickRate))
+	}
+	if step != (grid.Vec{}) {
+		p.Pos = g.slide(p, step)
 	}
 	p.Vel = protocol.Some(p.Pos.Sub(p.lastPos).Scale(TickRate))
+}
+
+func (g *Game) onIce(pos grid.Vec) bool {
+	for i := range g.ice {
+		if within(pos, g.ice[i].Pos, g.ice[i].Radius) {
+			return true
+		}
+	}
+	return false
 }
 
 // slide returns where a step takes p: against an obstacle, it slides along it.

@@ -54,6 +54,9 @@ func (g *Game) spectate(out *protocol.Perception) {
 	for i := range g.shots {
 		appendSeen(out, &g.shots[i].Entity)
 	}
+	for i := range g.grenades {
+		appendSeen(out, &g.grenades[i].Entity)
+	}
 	for i := range g.events {
 		if e := &g.events[i]; e.audience != onePlayer {
 			out.Events = append(out.Events, e.event)
@@ -63,12 +66,17 @@ func (g *Game) spectate(out *protocol.Perception) {
 
 func (g *Game) describeSelf(p *player, self *protocol.Self) {
 	self.CopyFrom(&p.Entity)
-	self.Cooldown = seconds(max(0, p.readyAt-g.tick-1)) // 0 when the answer to this tick may act
+	self.Cooldown = g.secondsUntil(p.readyAt)
 	self.Items = append(self.Items[:0],
 		protocol.Quantity{Name: protocol.ItemAmmo, Value: float64(p.ammo)},
 		protocol.Quantity{Name: protocol.ItemMedkit, Value: float64(p.medkits)})
 	for _, held := range p.cargo {
 		self.Items.Set(held.Name, held.Value)
+	}
+	self.Cooldowns = self.Cooldowns[:0]
+	self.Loaded = self.Loaded[:0]
+	if g.options.Extras {
+		g.describeAbilities(p, self)
 	}
 }
 
@@ -88,6 +96,12 @@ func (g *Game) listSeen(p *player, out *protocol.Perception) {
 	for i := range g.shots {
 		if s := &g.shots[i]; v.contains(s.Pos) {
 			appendSeen(out, &s.Entity)
+		}
+	}
+	for i := range g.grenades {
+		// A grenade that could hurt p is heard, wherever it lies.
+		if lit := &g.grenades[i]; v.contains(lit.Pos) || within(p.Pos, lit.Pos, grenadeRadius) {
+			appendSeen(out, &lit.Entity)
 		}
 	}
 }

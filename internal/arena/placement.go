@@ -77,6 +77,11 @@ func (l *Level) placeMissing(seed uint64) error {
 			p.place(wanted)
 		}
 	}
+	// The ice comes last and is kept apart, so that it changes nothing for a game without it.
+	count := len(l.fixtures)
+	p.place(placement{kind: kindIce, share: 0.5, detour: 1})
+	l.ice = slices.Clone(l.fixtures[count:])
+	l.fixtures = l.fixtures[:count]
 	return nil
 }
 
@@ -189,6 +194,9 @@ func (p *placer) place(wanted placement) {
 
 func (p *placer) put(wanted placement, side, cell int) {
 	entity := newEntity(wanted.kind, wanted.item)
+	if wanted.kind == kindIce {
+		entity = protocol.Entity{Kind: kindIce, Radius: iceRadius}
+	}
 	entity.Pos = p.walkable.centre(cell)
 	if wanted.owned {
 		entity.Team = Teams[side]

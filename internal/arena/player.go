@@ -22,6 +22,9 @@ type Entrant struct {
 type Stats struct {
 	Kills, Deaths int
 	Shots, Hits   int // a hit is a shot that hurt a player or a turret
+
+	Reloads, Stabs, Throws   int
+	KnifeKills, GrenadeKills int // among Kills
 }
 
 type player struct {
@@ -35,8 +38,9 @@ type player struct {
 	input   input
 
 	lastPos       grid.Vec // before the last step
-	ammo, medkits int
+	ammo, medkits int      // with a magazine, ammo is the spare rounds
 	cargo         protocol.Quantities
+	extras
 
 	readyAt, poweredUntil, respawnAt, satAt int64 // ticks
 }

@@ -54,6 +54,7 @@ func (g *Game) endRound() {
 	g.phaseEnds = g.tick + breakTicks
 	g.scoresChanged = true
 	g.shots = g.shots[:0]
+	g.grenades = g.grenades[:0]
 }
 
 // publishScores sends the round's state to everyone, and each player's

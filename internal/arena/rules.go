@@ -89,7 +89,7 @@ const (
 	maxMessages         = 16       // says and orders from one player in one tick; the rest are dropped
 )
 
-// Rules returns the rules as a welcome states them.
+// Rules returns the rules as a welcome states them, without the extras.
 func Rules() protocol.Rules {
 	return protocol.Rules{
 		Radius: bodyRadius, Speed: bodySpeed, TurnRate: turnRate,

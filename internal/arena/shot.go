@@ -28,10 +28,7 @@ func (g *Game) fire(shooter *protocol.Entity, damage, distance float64) {
 		s.Class = classPowered
 	}
 	g.shots = append(g.shots, s)
-	g.emit(addressedEvent{audience: gunHearers, origin: shooter.Pos, to: shooter.ID, event: protocol.Event{
-		Type: protocol.EventSound, What: "shot", Team: shooter.Team,
-		Pos: protocol.Some(g.terrain.Centre(g.terrain.CellAt(shooter.Pos))),
-	}})
+	g.emitSound("shot", shooter.Pos, shooter.Team, shooter.ID)
 }
 
 func (g *Game) moveShots() {
@@ -94,7 +91,7 @@ func (g *Game) recordHit(s *shot, on protocol.ID) {
 	if shooter := g.player(s.shooter); shooter != nil {
 		shooter.stats.Hits++
 	}
-	g.emitVisual(protocol.Event{Type: eventImpact, Pos: protocol.Some(s.Pos), ID: on, From: s.shooter, Damage: s.damage})
+	g.emitImpact(s.Pos, on, s.shooter, s.damage)
 }
 
 // timeOfImpact returns the share of a step after which a point at offset from a
@@ -126,7 +123,7 @@ func (g *Game) hurt(p *player, damage, towardsSource float64, by protocol.ID) {
 	p.poweredUntil = 0
 	p.Vel = protocol.Some(grid.Vec{})
 	p.stats.Deaths++
-	if killer := g.player(by); killer != nil {
+	if killer := g.player(by); killer != nil && killer != p {
 		killer.stats.Kills++
 	}
 	g.round.Scores[1-p.side]++

@@ -33,6 +33,10 @@ func (g *Game) spawn(p *player) {
 	p.cargo = p.cargo[:0]
 	p.readyAt = 0
 	p.poweredUntil = 0
+	if g.options.Extras {
+		p.extras = extras{grenades: grenadesCarried}
+		p.fillMagazine()
+	}
 }
 
 func (g *Game) scoreSpawn(p *player, spot grid.Vec) float64 {

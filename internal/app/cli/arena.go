@@ -38,7 +38,8 @@ func arenaOptions(settings *config.Arena, log *slog.Logger) server.Options {
 	return server.Options{
 		Map: string(settings.Map), Seats: settings.Seats, Token: string(settings.Token),
 		Spectators: settings.Spectators.Or(settings.Addr.IsLoopback()), HideMap: !settings.SendMap.Or(true),
-		Seed: settings.Seed.OrRandom(), Hosts: settings.Hosts, MaxConnections: settings.MaxConnections, Logger: log,
+		Extras: settings.Extras.Or(false),
+		Seed:   settings.Seed.OrRandom(), Hosts: settings.Hosts, MaxConnections: settings.MaxConnections, Logger: log,
 	}
 }
 

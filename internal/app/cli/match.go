@@ -27,6 +27,7 @@ type matchCommand struct {
 	Map       string  `placeholder:"MAP" help:"A map's name or a file. Without it the built-in maps take turns."`
 	Seed      *uint64 `placeholder:"N" help:"One seed gives one result (default: random, and printed)."`
 	Delay     int     `default:"0" help:"Ticks by which every command is late."`
+	Extras    bool    `help:"Play with a magazine, a knife, grenades and a patch of ice."`
 	JSON      bool    `help:"Print the result as JSON."`
 	Report    string  `placeholder:"FILE" help:"Save a playtest report as .html, or the result as .json (default: BOT_REPORT)."`
 }
@@ -90,6 +91,7 @@ func (c *matchCommand) output(in *invocation) (*launch.Output, error) {
 // options loads all that the flags name, and reports every fault at once.
 func (c *matchCommand) options(in *invocation) (match.Options, error) {
 	options := match.Options{Size: c.Size, Rounds: c.Rounds, Delay: c.Delay, Seed: uint64(rand.Uint32())}
+	options.Arena.Extras = c.Extras
 	if c.Seed != nil {
 		options.Seed = *c.Seed
 	}

@@ -67,6 +67,7 @@ type Arena struct {
 	Token      Secret  `env:"ARENA_TOKEN" unset:"none" secret:"true" help:"The token that clients must give."`
 	Spectators Switch  `env:"ARENA_SPECTATORS" unset:"on only on loopback" help:"Whether spectators, who see everything, may join."`
 	SendMap    Switch  `env:"ARENA_SEND_MAP" envDefault:"on" help:"Whether bots are sent the map, or must learn it."`
+	Extras     Switch  `env:"ARENA_EXTRAS" envDefault:"off" help:"Whether players also have a magazine, a knife and grenades, and the map a patch of ice."`
 	Seed       Seed    `env:"ARENA_SEED" unset:"random, logged" help:"The seed of the arena's own dice."`
 
 	Hosts          []string `env:"ARENA_HOSTS" unset:"none" help:"Domain names by which browsers may come, parted by commas. Addresses and local names always work, and with a token any name does."`

@@ -149,7 +149,7 @@ func (l *lobby) open(name string) *room {
 		level = l.levels[i] // a room called after a map plays it
 	}
 	r := &room{name: name, log: l.options.Logger, closed: make(chan struct{}), game: arena.New(level, arena.Options{
-		Seed: l.options.Seed + l.roomsOpened, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap,
+		Seed: l.options.Seed + l.roomsOpened, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap, Extras: l.options.Extras,
 	})}
 	l.rooms = append(l.rooms, r)
 	l.roomsOpened++

@@ -33,6 +33,7 @@ type Options struct {
 	Token      string // that every client must present, if set
 	Spectators bool
 	HideMap    bool // bots get rays in place of the map
+	Extras     bool // see [arena.Options]
 	Seed       uint64
 
 	// Hosts lists domain names that browsers may use, besides addresses

@@ -33,7 +33,7 @@ type Options struct {
 	Seed      uint64
 	Delay     int // ticks by which every command is late
 
-	// Arena can change the length of a round or hide the map. Its Seed and Seats are ignored.
+	// Arena can change the length of a round, hide the map or add the extras. Its Seed and Seats are ignored.
 	Arena arena.Options
 	// Workers is how many rounds are played at once; 0 is one for each processor.
 	Workers int

@@ -25,6 +25,13 @@ type Counts struct {
 	Hits       int `json:"hits"`
 	TicksAlive int `json:"ticks_alive"`
 	TicksStuck int `json:"ticks_stuck"`
+
+	// These are 0 without the arena's extras.
+	Reloads      int `json:"reloads,omitempty"`
+	Stabs        int `json:"stabs,omitempty"`
+	Throws       int `json:"throws,omitempty"`
+	KnifeKills   int `json:"knife_kills,omitempty"`
+	GrenadeKills int `json:"grenade_kills,omitempty"`
 }
 
 func (c *Counts) add(more Counts) {
@@ -35,6 +42,11 @@ func (c *Counts) add(more Counts) {
 	c.Hits += more.Hits
 	c.TicksAlive += more.TicksAlive
 	c.TicksStuck += more.TicksStuck
+	c.Reloads += more.Reloads
+	c.Stabs += more.Stabs
+	c.Throws += more.Throws
+	c.KnifeKills += more.KnifeKills
+	c.GrenadeKills += more.GrenadeKills
 }
 
 // RoundResult is how one round ended.
@@ -53,6 +65,7 @@ type Result struct {
 	Seed     uint64      `json:"seed"`
 	Size     int         `json:"size"`
 	Delay    int         `json:"delay"`
+	Extras   bool        `json:"extras,omitempty"`
 	Rounds   int         `json:"rounds"`  // that were finished
 	Seconds  float64     `json:"seconds"` // of game time
 	Blue     TeamResult  `json:"blue"`
@@ -110,7 +123,7 @@ func addProblem(list []Problem, p Problem) []Problem {
 // total adds up rounds in their order. Those not finished are nil.
 func (o *Options) total(rounds []*RoundResult) Result {
 	r := Result{
-		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Problems: []Problem{},
+		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Extras: o.Arena.Extras, Problems: []Problem{},
 		Blue: TeamResult{Brain: o.Blue.Brain, Skill: o.Blue.Skill}, Red: TeamResult{Brain: o.Red.Brain, Skill: o.Red.Skill},
 	}
 	for _, level := range o.Levels {

@@ -168,7 +168,10 @@ func (r *runningRound) result() RoundResult {
 		participant := &r.Participants[i]
 		stats := r.Game.Stats(participant.ID)
 		result.Teams[participant.Team].add(participant.counts)
-		result.Teams[participant.Team].add(Counts{Kills: stats.Kills, Deaths: stats.Deaths, Shots: stats.Shots, Hits: stats.Hits})
+		result.Teams[participant.Team].add(Counts{
+			Kills: stats.Kills, Deaths: stats.Deaths, Shots: stats.Shots, Hits: stats.Hits,
+			Reloads: stats.Reloads, Stabs: stats.Stabs, Throws: stats.Throws, KnifeKills: stats.KnifeKills, GrenadeKills: stats.GrenadeKills,
+		})
 	}
 	return result
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 )
 
@@ -16,8 +17,14 @@ func (r Result) String() string {
 	fmt.Fprintln(table, "team\tbrain\tskill\twins\tshare\t95% interval\tkills\tdeaths\taccuracy\tstuck")
 	for i, t := range []TeamResult{r.Blue, r.Red} {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%.1f%%\t%.1f to %.1f%%\t%d\t%d\t%.1f%%\t%.2f%%\n",
-			[]string{"blue", "red"}[i], textfile.OneLine(t.Brain), textfile.OneLine(t.Skill), t.Wins, 100*t.WinShare,
+			arena.Teams[i], textfile.OneLine(t.Brain), textfile.OneLine(t.Skill), t.Wins, 100*t.WinShare,
 			100*t.WinInterval[0], 100*t.WinInterval[1], t.Kills, t.Deaths, 100*t.Accuracy, 100*t.StuckShare)
+	}
+	if r.Extras {
+		fmt.Fprintln(table, "\nteam\treloads\tstabs\tknife kills\tgrenades\tgrenade kills")
+		for i, t := range []TeamResult{r.Blue, r.Red} {
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\n", arena.Teams[i], t.Reloads, t.Stabs, t.KnifeKills, t.Throws, t.GrenadeKills)
+		}
 	}
 	fmt.Fprintf(table, "\nDraws: %d. %s\n\nmap\tblue\tred\tdraws\n", r.Draws, r.verdict())
 	for _, m := range r.Maps {
