@@ -48,11 +48,12 @@ type description struct {
 	Map   string `yaml:"map,required"`
 	Tiles legend
 
-	Layer      []string // nil when not given, and empty for "no layer makes walls"
-	Property   string
-	TileShapes bool
-	BlockEmpty bool
-	Subdivide  int `min:"1" max:"16"`
+	Layer        []string // nil when not given, and empty for "no layer makes walls"
+	ObjectLayers []string // their objects are walls, whatever the other keys say
+	Property     string
+	TileShapes   bool
+	BlockEmpty   bool
+	Subdivide    int `min:"1" max:"16"`
 
 	rectangleUnits
 	Size *point `above:"0" max:"1e9"`
@@ -65,15 +66,16 @@ func (s *description) at(key string) textfile.Pos { return s.root.Get(key).Pos }
 
 // formatsOfKey lists the keys that mean something for some formats only.
 var formatsOfKey = map[string][]format{
-	"tiles":       {textFormat, movingAIFormat, tiledJSONFormat, tiledXMLFormat},
-	"layer":       {tiledJSONFormat, tiledXMLFormat},
-	"property":    {tiledJSONFormat, tiledXMLFormat},
-	"tile_shapes": {tiledJSONFormat, tiledXMLFormat},
-	"block_empty": {tiledJSONFormat, tiledXMLFormat},
-	"subdivide":   {tiledJSONFormat, tiledXMLFormat},
-	"anchor":      {rectanglesFormat},
-	"size":        {rectanglesFormat},
-	"scale":       {rectanglesFormat},
+	"tiles":         {textFormat, movingAIFormat, tiledJSONFormat, tiledXMLFormat},
+	"layer":         {tiledJSONFormat, tiledXMLFormat},
+	"object_layers": {tiledJSONFormat, tiledXMLFormat},
+	"property":      {tiledJSONFormat, tiledXMLFormat},
+	"tile_shapes":   {tiledJSONFormat, tiledXMLFormat},
+	"block_empty":   {tiledJSONFormat, tiledXMLFormat},
+	"subdivide":     {tiledJSONFormat, tiledXMLFormat},
+	"anchor":        {rectanglesFormat},
+	"size":          {rectanglesFormat},
+	"scale":         {rectanglesFormat},
 }
 
 // checkKeysFor refuses keys that would do nothing for a map of that format.

@@ -297,7 +297,7 @@ func TestPublishedMovingAIMapsKeepEveryOpenCell(t *testing.T) {
 
 // Whatever the input, there is a sound map or an error that names the file.
 func FuzzParse(f *testing.F) {
-	for _, e := range slices.Concat(oneOfEachFormat, tiledExamples) {
+	for _, e := range slices.Concat(oneOfEachFormat, tiledExamples, geometryExamples) {
 		f.Add(e.files[1])
 	}
 	for _, text := range everyWayToSave() {

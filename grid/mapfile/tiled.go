@@ -22,12 +22,14 @@ type tiledReader struct {
 	desc *description
 	tile grid.Vec // the size of a tile in pixels
 
-	layers       []*layer
-	tileInfo     map[uint32]tileInfo // by tile value
-	tilesetErr   error
-	templates    map[string]templateResult
-	templateErrs map[*rawObject]error
-	notes        []string
+	layers         []*layer
+	tilesets       []numberedTileset    // in order of their first values
+	tileInfo       map[uint32]*tileInfo // by tile value, the tiles that a tileset says something about
+	linkedTilesets map[string]*tileset  // by path
+	tilesetErr     error
+	templates      map[string]*template
+	templateErrs   map[*rawObject]error
+	notes          []string
 
 	tileCount, objectValueCount, linkedFiles, linkedBytes int // counted against limits
 }
@@ -35,7 +37,8 @@ type tiledReader struct {
 func readTiled(file textfile.File, desc *description) (*Map, error) {
 	t := &tiledReader{
 		at: textfile.Pos{File: file.Path}, dir: file.Dir(), desc: desc,
-		tileInfo: map[uint32]tileInfo{}, templates: map[string]templateResult{}, templateErrs: map[*rawObject]error{},
+		tileInfo: map[uint32]*tileInfo{}, linkedTilesets: map[string]*tileset{},
+		templates: map[string]*template{}, templateErrs: map[*rawObject]error{},
 	}
 	if err := decodeTiled(file, &t.file); err != nil {
 		return nil, err
@@ -47,7 +50,9 @@ func readTiled(file textfile.File, desc *description) (*Map, error) {
 	if err := t.addLayers(t.file.Layers, nil); err != nil {
 		return nil, err
 	}
-	t.readTilesets()
+	if err := t.readTilesets(); err != nil {
+		return nil, err
+	}
 	if err := t.completeObjects(); err != nil {
 		return nil, err
 	}
@@ -74,7 +79,7 @@ func readTiled(file textfile.File, desc *description) (*Map, error) {
 		t.notes = append(t.notes, "read without a tileset: "+t.tilesetErr.Error())
 	}
 	p.out.walls = t.describeWalls(walls)
-	p.out.notes = t.notes
+	p.out.notes = slices.Concat(t.notes, t.wallNotes(walls))
 	return p.out, nil
 }
 
@@ -95,17 +100,6 @@ func (f *tiledMap) check() error {
 		return fmt.Errorf("the map is %d by %d tiles; the limit is 1 to %d a side", f.Width, f.Height, grid.MaxSide)
 	}
 	return nil
-}
-
-func (t *tiledReader) describeWalls(walls wallRule) string {
-	parts := []string{walls.String()}
-	if len(t.desc.Tiles) > 0 {
-		parts = append(parts, "the tiles that the description lists")
-	}
-	if t.desc.BlockEmpty {
-		parts = append(parts, "cells with no tile")
-	}
-	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "), "none")
 }
 
 // listedTiles returns the legend entries that a description gives, by tile value.

@@ -18,16 +18,16 @@ import (
 // The types in this file mirror Tiled's files. Each reads both JSON and XML.
 
 type tiledMap struct {
-	XMLName     xml.Name   `json:"-"`
-	Type        string     `json:"type" xml:"-"`
-	Orientation string     `json:"orientation" xml:"orientation,attr"`
-	Width       int        `json:"width" xml:"width,attr"`
-	Height      int        `json:"height" xml:"height,attr"`
-	TileWidth   int        `json:"tilewidth" xml:"tilewidth,attr"`
-	TileHeight  int        `json:"tileheight" xml:"tileheight,attr"`
-	Infinite    bool       `json:"infinite" xml:"infinite,attr"`
-	Tilesets    []tileset  `json:"tilesets" xml:"tileset"`
-	Layers      []rawLayer `json:"layers" xml:",any"`
+	XMLName     xml.Name     `json:"-"`
+	Type        string       `json:"type" xml:"-"`
+	Orientation string       `json:"orientation" xml:"orientation,attr"`
+	Width       int          `json:"width" xml:"width,attr"`
+	Height      int          `json:"height" xml:"height,attr"`
+	TileWidth   int          `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight  int          `json:"tileheight" xml:"tileheight,attr"`
+	Infinite    bool         `json:"infinite" xml:"infinite,attr"`
+	Tilesets    []rawTileset `json:"tilesets" xml:"tileset"`
+	Layers      []rawLayer   `json:"layers" xml:",any"`
 }
 
 type rawLayer struct {
@@ -36,6 +36,8 @@ type rawLayer struct {
 	Name       string      `json:"name" xml:"name,attr"`
 	OffsetX    float64     `json:"offsetx" xml:"offsetx,attr"`
 	OffsetY    float64     `json:"offsety" xml:"offsety,attr"`
+	ParallaxX  *float64    `json:"parallaxx" xml:"parallaxx,attr"` // 1 if nil
+	ParallaxY  *float64    `json:"parallaxy" xml:"parallaxy,attr"`
 	Properties properties  `json:"properties" xml:"properties"`
 	Objects    []rawObject `json:"objects" xml:"object"`
 	Layers     []rawLayer  `json:"layers" xml:",any"`
@@ -98,31 +100,48 @@ type rawObject struct {
 	customData
 	pixelPoint
 	pixelSize
-	ID       int     `json:"id" xml:"id,attr"`
-	Name     string  `json:"name" xml:"name,attr"`
-	Template string  `json:"template" xml:"template,attr"`
-	Rotation float64 `json:"rotation" xml:"rotation,attr"` // degrees clockwise
-	GID      uint32  `json:"gid" xml:"gid,attr"`
-	Ellipse  flag    `json:"ellipse" xml:"ellipse"`
-	Point    flag    `json:"point" xml:"point"`
-	Text     flag    `json:"text" xml:"text"`
-	Polygon  points  `json:"polygon" xml:"polygon"`
-	Polyline points  `json:"polyline" xml:"polyline"`
+	rawShape
+	ID       int      `json:"id" xml:"id,attr"`
+	Name     string   `json:"name" xml:"name,attr"`
+	Template string   `json:"template" xml:"template,attr"`
+	Rotation *float64 `json:"rotation" xml:"rotation,attr"` // degrees clockwise; unlike nil, 0 overrides a template's
+	GID      uint32   `json:"gid" xml:"gid,attr"`
+
+	tile *tileInfo // of a tile object, once it is completed
 }
 
-type template struct {
-	Tileset tileset   `json:"tileset" xml:"tileset"`
-	Object  rawObject `json:"object" xml:"object"`
+// rawShape says which shape an object has. With nothing set it is a rectangle.
+type rawShape struct {
+	Ellipse  flag   `json:"ellipse" xml:"ellipse"`
+	Capsule  flag   `json:"capsule" xml:"capsule"`
+	Point    flag   `json:"point" xml:"point"`
+	Text     flag   `json:"text" xml:"text"`
+	Polygon  points `json:"polygon" xml:"polygon"`
+	Polyline points `json:"polyline" xml:"polyline"`
 }
 
-type tileset struct {
-	FirstGID   uint32     `json:"firstgid" xml:"firstgid,attr"`
-	Source     string     `json:"source" xml:"source,attr"`
-	TileWidth  float64    `json:"tilewidth" xml:"tilewidth,attr"`
-	TileHeight float64    `json:"tileheight" xml:"tileheight,attr"`
-	Alignment  string     `json:"objectalignment" xml:"objectalignment,attr"`
-	Offset     pixelPoint `json:"tileoffset" xml:"tileoffset"`
-	Tiles      tileList   `json:"tiles" xml:"tile"`
+func (s *rawShape) isRectangle() bool {
+	return !bool(s.Ellipse || s.Capsule || s.Point || s.Text) && s.Polygon == nil && s.Polyline == nil
+}
+
+type rawTemplate struct {
+	Tileset rawTileset `json:"tileset" xml:"tileset"`
+	Object  rawObject  `json:"object" xml:"object"`
+}
+
+type rawTileset struct {
+	FirstGID   uint32  `json:"firstgid" xml:"firstgid,attr"`
+	Source     string  `json:"source" xml:"source,attr"`
+	TileWidth  float64 `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight float64 `json:"tileheight" xml:"tileheight,attr"`
+	Alignment  string  `json:"objectalignment" xml:"objectalignment,attr"`
+	RenderSize string  `json:"tilerendersize" xml:"tilerendersize,attr"`
+	FillMode   string  `json:"fillmode" xml:"fillmode,attr"`
+	Grid       struct {
+		Orientation string `json:"orientation" xml:"orientation,attr"`
+	} `json:"grid" xml:"grid"`
+	Offset pixelPoint `json:"tileoffset" xml:"tileoffset"`
+	Tiles  tileList   `json:"tiles" xml:"tile"`
 	// TileProperties is where Tiled kept them, by tile id, before version 1.2.
 	TileProperties map[uint32]properties `json:"tileproperties" xml:"-"`
 }

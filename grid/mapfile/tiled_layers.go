@@ -6,6 +6,7 @@ import (
 	"image"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/squadmate/squadmate/grid"
@@ -34,9 +35,15 @@ type layer struct {
 	kind       string // a value of layerKinds
 	parent     *layer
 	offset     grid.Vec // pixels, its groups' included
+	remainder  grid.Vec // in tiles, what is left of the offset once the blocks are moved by whole tiles
+	parallax   bool     // it scrolls at another speed than the map
 	properties properties
 	blocks     []block
 	objects    []rawObject
+
+	// Found while reading, for the notes.
+	used        bool // it has given the map a wall or an entity
+	misfitTiles bool // some of its wall tiles are drawn at another size or place than their square
 }
 
 // block is a rectangle of tile values, row by row.
@@ -65,9 +72,19 @@ func (l *layer) tiles() iter.Seq2[image.Point, uint32] {
 	}
 }
 
+// cornerOf returns the top left corner of one of l's tiles, in tiles.
+func (l *layer) cornerOf(at image.Point) grid.Vec { return vecOf(at).Add(l.remainder) }
+
+func vecOf(p image.Point) grid.Vec { return grid.Vec{X: float64(p.X), Y: float64(p.Y)} }
+
 // within reports whether l, or a group that holds it, passes the test.
 func (l *layer) within(test func(*layer) bool) bool {
 	return l != nil && (test(l) || l.parent.within(test))
+}
+
+// among reports whether l, or a group that holds it, is one of layers.
+func (l *layer) among(layers []*layer) bool {
+	return l.within(func(l *layer) bool { return slices.Contains(layers, l) })
 }
 
 // addLayers appends raws and all that they hold to t.layers, each group before its members.
@@ -77,6 +94,7 @@ func (t *tiledReader) addLayers(raws []rawLayer, parent *layer) error {
 		l := &layer{
 			name: strings.TrimSpace(raw.Name), kind: layerKinds[cmp.Or(raw.Type, raw.XMLName.Local)], parent: parent,
 			offset: grid.Vec{X: raw.OffsetX, Y: raw.OffsetY}, properties: raw.Properties, objects: raw.Objects,
+			parallax: raw.ParallaxX != nil && *raw.ParallaxX != 1 || raw.ParallaxY != nil && *raw.ParallaxY != 1,
 		}
 		if l.kind == "" { // an image layer, or some other element
 			continue
@@ -85,6 +103,7 @@ func (t *tiledReader) addLayers(raws []rawLayer, parent *layer) error {
 		if parent != nil {
 			l.path = parent.path + "/" + l.name
 			l.offset = l.offset.Add(parent.offset)
+			l.parallax = l.parallax || parent.parallax
 		}
 		t.layers = append(t.layers, l)
 		switch {
@@ -117,7 +136,9 @@ func (t *tiledReader) decodeBlocks(l *layer, raw *rawLayer) error {
 		whole := tileArea{X: raw.X, Y: raw.Y, Width: cmp.Or(raw.Width, t.file.Width), Height: cmp.Or(raw.Height, t.file.Height)}
 		chunks = []rawChunk{{whole, data.encodedTiles}}
 	}
-	shift := image.Pt(int(math.Round(l.offset.X/t.tile.X)), int(math.Round(l.offset.Y/t.tile.Y)))
+	offset := grid.Vec{X: l.offset.X / t.tile.X, Y: l.offset.Y / t.tile.Y}
+	shift := image.Pt(int(math.Round(offset.X)), int(math.Round(offset.Y)))
+	l.remainder = offset.Sub(vecOf(shift))
 	for _, chunk := range chunks {
 		values, err := t.decodeChunk(chunk, data)
 		if err != nil && len(data.Chunks) > 0 {

@@ -55,13 +55,16 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 			if err := t.templateErrs[o]; err != nil && (isWall || entity.Name != "") {
 				return nil, t.placeOf(l, o).Errorf("its template cannot be read: %w", err)
 			}
-			shapes := []shape{t.outline(o)}
+			var err error
+			shapes := []shape{o.outline()}
 			switch {
 			case isWall && len(shapes[0].points) > 1 && entity.Name != "spawn" && entity.Name != "pickup":
 				entity = Object{}
 			case entity.Name != "":
-			case o.GID != 0 && walls.tileShapes && walls.appliesTo(l):
-				shapes = t.tileShapesOf(o)
+			case o.tile != nil && walls.tileShapes && walls.appliesTo(l):
+				if shapes, err = t.tileShapesOf(o); err != nil {
+					return nil, t.placeOf(l, o).Errorf("%w", err)
+				}
 			default:
 				shapes = nil
 			}
@@ -69,7 +72,7 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 				ignored++
 				continue
 			}
-			var err error
+			l.used = true
 			if picked, err = t.appendPlaced(picked, placedObject{entity: entity, at: t.placeOf(l, o)}, shapes, l.offset); err != nil {
 				return nil, err
 			}
@@ -79,6 +82,21 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 		t.notes = append(t.notes, fmt.Sprintf("objects that are no wall and have no known name: %d", ignored))
 	}
 	return picked, nil
+}
+
+// tileShapesOf returns the collision shapes of a tile object, in the pixels of its
+// layer. It stops once the objects have too many points.
+func (t *tiledReader) tileShapesOf(o *rawObject) ([]shape, error) {
+	var shapes []shape
+	for i := 0; i < len(o.tile.shapes) && t.objectValueCount <= maxValues; i++ {
+		s, err := o.tile.collisionShape(i, o.size(), o.GID)
+		if err != nil {
+			return nil, err
+		}
+		shapes = append(shapes, s.mapped(o.placement()))
+		t.objectValueCount += len(s.points)
+	}
+	return shapes, nil
 }
 
 // appendPlaced appends o once for each of its shapes, moved by its layer's offset.

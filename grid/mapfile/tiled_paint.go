@@ -51,10 +51,11 @@ func greatestCommonDivisor(a, b int) int {
 
 // toCells converts a point from Tiled's pixels.
 func (p *painter) toCells(pixels grid.Vec) grid.Vec {
-	return grid.Vec{
-		X: (pixels.X/p.tile.X - float64(p.area.Min.X)) * float64(p.perTile.X),
-		Y: (pixels.Y/p.tile.Y - float64(p.area.Min.Y)) * float64(p.perTile.Y),
-	}
+	return p.tilesToCells(grid.Vec{X: pixels.X / p.tile.X, Y: pixels.Y / p.tile.Y})
+}
+
+func (p *painter) tilesToCells(tiles grid.Vec) grid.Vec {
+	return stretched(tiles.Sub(vecOf(p.area.Min)), vecOf(p.perTile))
 }
 
 func (p *painter) paint(walls wallRule, listed map[uint32]*legendEntry, objects []placedObject) error {
@@ -103,11 +104,10 @@ func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*legend
 	for at, value := range l.tiles() {
 		var err error
 		switch entry := listed[value&gidMask]; {
-		case !at.In(p.area):
 		case entry != nil:
 			err = p.paintListed(l, at, entry)
 		case all || applies && p.marked[value&gidMask]:
-			p.fillTile(at, grid.Solid)
+			p.paintWallTile(l, at, p.tileOf(value))
 		case applies && walls.tileShapes:
 			err = p.paintTileShapes(l, at, value)
 		}
@@ -122,23 +122,37 @@ func (p *painter) placeOfTile(l *layer, at image.Point) textfile.Pos {
 	return textfile.Pos{File: fmt.Sprintf("%s: %s, tile %d, %d", p.at.File, l, at.X, at.Y)}
 }
 
+// paintWallTile blocks a tile's square of the grid, as games do, however its image is drawn.
+func (p *painter) paintWallTile(l *layer, at image.Point, tile *tileInfo) {
+	l.used = true
+	l.misfitTiles = l.misfitTiles || tile.sizeInLayer(p.tile) != p.tile || tile.set.Offset != pixelPoint{}
+	p.fillTile(l.cornerOf(at), grid.Solid)
+}
+
 func (p *painter) paintListed(l *layer, at image.Point, entry *legendEntry) error {
-	p.fillTile(at, entry.terrain)
-	centre := p.toCells(grid.Vec{X: (float64(at.X) + 0.5) * p.tile.X, Y: (float64(at.Y) + 0.5) * p.tile.Y})
+	l.used = true
+	p.fillTile(l.cornerOf(at), entry.terrain)
+	centre := p.tilesToCells(l.cornerOf(at).Add(grid.Vec{X: 0.5, Y: 0.5})).Scale(p.terrain.CellSize())
+	if !p.terrain.Contains(p.terrain.CellAt(centre)) {
+		return nil
+	}
 	for _, o := range entry.objects {
-		if err := p.out.add(o, centre.Scale(p.terrain.CellSize()), p.placeOfTile(l, at)); err != nil {
+		if err := p.out.add(o, centre, p.placeOfTile(l, at)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fillTile sets a tile's cells, unless another layer made them something that stops more.
-func (p *painter) fillTile(at image.Point, terrain grid.Terrain) {
-	at = at.Sub(p.area.Min)
-	for y := range p.perTile.Y {
-		for x := range p.perTile.X {
-			cell := grid.Cell{X: at.X*p.perTile.X + x, Y: at.Y*p.perTile.Y + y}
+// fillTile sets the cells under the square whose corner is given in tiles, unless another
+// layer made them something that stops more.
+func (p *painter) fillTile(corner grid.Vec, terrain grid.Terrain) {
+	lo, hi := p.tilesToCells(corner), p.tilesToCells(corner.Add(grid.Vec{X: 1, Y: 1}))
+	left, right := cellRange(lo.X, hi.X, maxTolerance, p.terrain.Width())
+	top, bottom := cellRange(lo.Y, hi.Y, maxTolerance, p.terrain.Height())
+	for y := top; y < bottom; y++ {
+		for x := left; x < right; x++ {
+			cell := grid.Cell{X: x, Y: y}
 			if slices.Index(terrains, terrain) > slices.Index(terrains, p.terrain.At(cell)) {
 				p.terrain.Set(cell, terrain)
 			}
@@ -147,10 +161,17 @@ func (p *painter) fillTile(at image.Point, terrain grid.Terrain) {
 }
 
 func (p *painter) paintTileShapes(l *layer, at image.Point, value uint32) error {
-	info := p.tileInfo[value&gidMask]
-	bottomLeft := grid.Vec{X: float64(at.X) * p.tile.X, Y: float64(at.Y+1) * p.tile.Y}.Add(info.offset)
-	for i := range info.shapes {
-		if err := p.paintShape(p.outline(&info.shapes[i]).flipped(value, info.size).moved(bottomLeft)); err != nil {
+	tile := p.tileOf(value)
+	size := tile.sizeInLayer(p.tile)
+	// A tile that is drawn at another size than its square shares the square's bottom left corner.
+	topLeft := stretched(l.cornerOf(at), p.tile).Add(grid.Vec{Y: p.tile.Y - size.Y})
+	for i := range tile.shapes {
+		l.used = true
+		s, err := tile.collisionShape(i, size, value)
+		if err == nil {
+			err = p.paintShape(s.moved(topLeft))
+		}
+		if err != nil {
 			return p.placeOfTile(l, at).Errorf("%w", err)
 		}
 	}
@@ -181,7 +202,7 @@ func (p *painter) blockEmpty() {
 	}
 	for i, has := range hasTile {
 		if !has {
-			p.fillTile(p.area.Min.Add(image.Pt(i%p.area.Dx(), i/p.area.Dx())), grid.Solid)
+			p.fillTile(vecOf(p.area.Min.Add(image.Pt(i%p.area.Dx(), i/p.area.Dx()))), grid.Solid)
 		}
 	}
 }

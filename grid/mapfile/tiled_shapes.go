@@ -1,6 +1,8 @@
 package mapfile
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strings"
 
@@ -13,49 +15,76 @@ type shape struct {
 	open   bool // a line, not an area
 }
 
-// outline returns an object's shape in the pixels of its layer or tile.
-func (t *tiledReader) outline(o *rawObject) shape {
-	s := shape{points: []grid.Vec{{}}}
+// transform moves a point.
+type transform func(grid.Vec) grid.Vec
+
+func (s shape) mapped(move transform) shape {
+	moved := make([]grid.Vec, len(s.points))
+	for i, p := range s.points {
+		moved[i] = move(p)
+	}
+	return shape{points: moved, open: s.open}
+}
+
+func (s shape) moved(by grid.Vec) shape { return s.mapped(by.Add) }
+
+func box(size grid.Vec) shape { return shape{points: []grid.Vec{{}, {X: size.X}, size, {Y: size.Y}}} }
+
+// roundedBox returns a box whose corners are quarters of an ellipse with those radii.
+func roundedBox(size, radii grid.Vec) shape {
+	const stepsPerCorner = 8
+	var s shape
+	inner := size.Scale(0.5).Sub(radii) // from the box's centre to that of a corner's ellipse
+	for corner, sign := range []grid.Vec{{X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y: -1}} {
+		centre := size.Scale(0.5).Add(stretched(inner, sign))
+		for step := range stepsPerCorner + 1 {
+			angle := (float64(corner) + float64(step)/stepsPerCorner) * math.Pi / 2
+			s.points = append(s.points, centre.Add(stretched(grid.Heading(angle), radii)))
+		}
+	}
+	return s
+}
+
+func stretched(v, factors grid.Vec) grid.Vec { return grid.Vec{X: v.X * factors.X, Y: v.Y * factors.Y} }
+
+// outline returns an object's shape in the pixels of its layer, or of the tile that it is drawn on.
+func (o *rawObject) outline() shape {
+	var s shape
 	switch size := o.size(); {
+	case o.tile != nil:
+		s = box(o.tile.size).mapped(o.tile.drawnIn(size, o.GID))
 	case len(o.Polygon) > 0:
-		s.points = o.Polygon
+		s = shape{points: o.Polygon}
 	case len(o.Polyline) > 0:
 		s = shape{points: o.Polyline, open: true}
 	case bool(o.Point) || size == grid.Vec{}:
+		s = shape{points: []grid.Vec{{}}}
 	case bool(o.Ellipse):
-		s.points = ellipse(size)
+		s = roundedBox(size, size.Scale(0.5))
+	case bool(o.Capsule):
+		radius := min(math.Abs(size.X), math.Abs(size.Y)) / 2
+		s = roundedBox(size, grid.Vec{X: math.Copysign(radius, size.X), Y: math.Copysign(radius, size.Y)})
 	default:
-		s.points = []grid.Vec{{}, {X: size.X}, size, {Y: size.Y}}
+		s = box(size)
 	}
-	return t.placedAs(o, s)
+	return s.mapped(o.placement())
 }
 
-// placedAs moves and turns a shape, measured from the top left corner of o, to where o is.
-func (t *tiledReader) placedAs(o *rawObject, s shape) shape {
-	if o.GID != 0 {
-		anchor := anchorOf(t.tilesetOf(o.GID).Alignment)
-		s = s.moved(grid.Vec{X: -anchor.X * o.Width, Y: -anchor.Y * o.Height})
+// placement takes points that are measured from the top left corner of o to where o is.
+// An object turns about its position, which for a tile object is its anchor.
+func (o *rawObject) placement() transform {
+	var anchor grid.Vec
+	if o.tile != nil {
+		anchor = stretched(anchorOf(o.tile.set.Alignment), o.size())
 	}
-	along := grid.Heading(o.Rotation * math.Pi / 180)
-	return s.mapped(func(p grid.Vec) grid.Vec {
+	along := grid.Heading(0)
+	if o.Rotation != nil {
+		along = grid.Heading(*o.Rotation * math.Pi / 180)
+	}
+	return func(p grid.Vec) grid.Vec {
+		p = p.Sub(anchor)
 		return grid.Vec(o.pixelPoint).Add(along.Scale(p.X)).Add(along.Right().Scale(p.Y))
-	})
-}
-
-// tileShapesOf returns the collision shapes of a tile object, stretched with it,
-// in the pixels of its layer. It stops once the objects have too many points.
-func (t *tiledReader) tileShapesOf(o *rawObject) []shape {
-	var shapes []shape
-	info := t.tileInfo[o.GID&gidMask]
-	stretch := func(p grid.Vec) grid.Vec {
-		return grid.Vec{X: p.X * o.Width / info.size.X, Y: p.Y*o.Height/info.size.Y + o.Height}
 	}
-	for i := 0; i < len(info.shapes) && t.objectValueCount <= maxValues; i++ {
-		s := t.outline(&info.shapes[i]).flipped(o.GID&^flippedDiagonally, info.size).moved(info.offset).mapped(stretch)
-		shapes = append(shapes, t.placedAs(o, s))
-		t.objectValueCount += len(s.points)
-	}
-	return shapes
 }
 
 // anchorOf returns the point of a tile object, in shares of its size, that its position names.
@@ -75,40 +104,48 @@ func anchorOf(alignment string) grid.Vec {
 	return grid.Vec{X: share("left", "right"), Y: share("top", "bottom")}
 }
 
-func ellipse(size grid.Vec) []grid.Vec {
-	const corners = 32
-	outline := make([]grid.Vec, corners)
-	for i := range outline {
-		at := grid.Heading(2 * math.Pi * float64(i) / corners)
-		outline[i] = grid.Vec{X: (1 + at.X) * size.X / 2, Y: (1 + at.Y) * size.Y / 2}
+// drawnIn takes points on a tile's image to where Tiled draws them in a box of that
+// size, measured from the box's top left corner. The flips are those of value.
+func (t *tileInfo) drawnIn(size grid.Vec, value uint32) transform {
+	scale := grid.Vec{X: size.X / t.size.X, Y: size.Y / t.size.Y}
+	if t.set.FillMode == "preserve-aspect-fit" {
+		scale = grid.Vec{X: 1, Y: 1}.Scale(min(scale.X, scale.Y))
 	}
-	return outline
-}
-
-func (s shape) mapped(move func(grid.Vec) grid.Vec) shape {
-	moved := make([]grid.Vec, len(s.points))
-	for i, p := range s.points {
-		moved[i] = move(p)
+	centre := size.Scale(0.5)
+	if value&flippedDiagonally != 0 { // the box turns too, and keeps its bottom left corner
+		centre = grid.Vec{X: size.Y / 2, Y: size.Y - size.X/2}
 	}
-	return shape{points: moved, open: s.open}
-}
-
-func (s shape) moved(by grid.Vec) shape { return s.mapped(by.Add) }
-
-// flipped turns a shape within a tile of that size as the tile's value says.
-// The result is measured from the bottom left corner, by which Tiled places a tile.
-func (s shape) flipped(value uint32, size grid.Vec) shape {
-	if value&flippedDiagonally != 0 {
-		s = s.mapped(func(p grid.Vec) grid.Vec { return grid.Vec{X: p.Y, Y: p.X} })
-		size = grid.Vec{X: size.Y, Y: size.X}
-	}
-	return s.mapped(func(p grid.Vec) grid.Vec {
+	centre = centre.Add(stretched(grid.Vec(t.set.Offset), scale))
+	return func(p grid.Vec) grid.Vec {
+		p = stretched(p.Sub(t.size.Scale(0.5)), scale)
+		if value&flippedDiagonally != 0 {
+			p.X, p.Y = p.Y, p.X
+		}
 		if value&flippedHorizontally != 0 {
-			p.X = size.X - p.X
+			p.X = -p.X
 		}
 		if value&flippedVertically != 0 {
-			p.Y = size.Y - p.Y
+			p.Y = -p.Y
 		}
-		return grid.Vec{X: p.X, Y: p.Y - size.Y}
-	})
+		return centre.Add(p)
+	}
+}
+
+// sizeInLayer returns the size at which a tile layer with that grid draws the tile.
+func (t *tileInfo) sizeInLayer(gridSize grid.Vec) grid.Vec {
+	if t.set.RenderSize == "grid" {
+		return gridSize
+	}
+	return t.size
+}
+
+// collisionShape returns shape i of a tile that is drawn in a box, as [tileInfo.drawnIn] measures it.
+func (t *tileInfo) collisionShape(i int, size grid.Vec, value uint32) (shape, error) {
+	if t.shapesErr != nil {
+		return shape{}, fmt.Errorf("the template of one of its collision shapes cannot be read: %w", t.shapesErr)
+	}
+	if t.set.Grid.Orientation == "isometric" {
+		return shape{}, errors.New("the collision shapes of its tileset are drawn on an isometric grid; only orthogonal ones can be read")
+	}
+	return t.shapes[i].outline().mapped(t.drawnIn(size, value)), nil
 }

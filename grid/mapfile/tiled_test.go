@@ -232,6 +232,7 @@ func TestTiledRefusals(t *testing.T) {
 			{"width": 1, "height": 1, "data": [1]}, {"x": 5000, "width": 1, "height": 1, "data": [1]}]}`, `"infinite": true`)),
 		expect("the infinite map has no tiles", "a.tmj", tmj(1, 1, tileLayer("walls", ""), `"infinite": true`)),
 		expect("more than the limit of 1000 layers", "a.tmx", tmx(1, 1, strings.Repeat("<group/>", 1001))),
+		expect("more than the limit of 1000000 values", "a.tmx", tmx(1, 1, "<tileset>"+strings.Repeat("<a/>", maxValues)+"</tileset>")),
 		expect("nested deeper than the limit of 64", "a.tmx", tmx(1, 1, strings.Repeat("<group>", 100))),
 		expect("pixels from the origin", "a.tmx", tmx(1, 1, `<objectgroup name="walls"><object x="NaN" width="1" height="1"/></objectgroup>`)),
 	}

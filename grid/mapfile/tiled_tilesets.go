@@ -3,7 +3,6 @@ package mapfile
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -14,131 +13,118 @@ import (
 // maxLinkedFiles bounds the tilesets and templates of a map. Together they may hold maxFileBytes.
 const maxLinkedFiles = 1000
 
-// tileInfo is what a tileset says about one tile.
-type tileInfo struct {
-	class        string
-	properties   properties
-	shapes       []rawObject
-	size, offset grid.Vec // pixels; the offset moves the tile wherever it is drawn
+// tileset is a decoded tileset. One that cannot be read has no tiles.
+type tileset struct {
+	rawTileset
+	tiles map[uint32]*tileInfo // by id, those that the file says something about
+	plain *tileInfo            // any other
 }
 
-// readLinked decodes a tileset or template that the map names.
-func (t *tiledReader) readLinked(source string, target any) error {
+// tileInfo is what a tileset says about one tile.
+type tileInfo struct {
+	set        *tileset
+	class      string
+	properties properties
+	shapes     []rawObject
+	shapesErr  error    // matters only if the shapes are used
+	size       grid.Vec // of its image, in pixels
+}
+
+func (s *tileset) tile(id uint32) *tileInfo { return cmp.Or(s.tiles[id], s.plain) }
+
+// numberedTileset is a tileset with the value that a map gives to its first tile.
+type numberedTileset struct {
+	*tileset
+	firstValue uint32
+}
+
+// readTilesets fills t.tilesets and t.tileInfo.
+func (t *tiledReader) readTilesets() error {
+	t.tilesets = []numberedTileset{{t.newTileset(rawTileset{}, t.dir), 0}} // for values below the first tileset's
+	for _, raw := range t.file.Tilesets {
+		t.tilesets = append(t.tilesets, numberedTileset{t.tilesetFor(raw, t.dir), raw.FirstGID})
+	}
+	slices.SortStableFunc(t.tilesets, func(a, b numberedTileset) int { return cmp.Compare(a.firstValue, b.firstValue) })
+	count := 0
+	for _, set := range t.tilesets {
+		count += len(set.tiles)
+		if count > maxValues {
+			return t.at.Errorf("the tilesets describe more than the limit of %d tiles", maxValues)
+		}
+		for id, info := range set.tiles {
+			t.tileInfo[set.firstValue+id] = info
+		}
+	}
+	return nil
+}
+
+// tileOf returns the tile that a value in the map stands for.
+func (t *tiledReader) tileOf(value uint32) *tileInfo {
+	value &= gidMask
+	next, _ := slices.BinarySearchFunc(t.tilesets, value+1, func(set numberedTileset, value uint32) int { return cmp.Compare(set.firstValue, value) })
+	return cmp.Or(t.tileInfo[value], t.tilesets[next-1].plain)
+}
+
+// tilesetFor returns the tileset that a file in dir holds or names. Many maps can be read
+// without their external tilesets, so the first that fails is only kept, in t.tilesetErr.
+func (t *tiledReader) tilesetFor(raw rawTileset, dir string) *tileset {
+	if raw.Source == "" {
+		return t.newTileset(raw, dir)
+	}
+	path := textfile.Join(dir, raw.Source)
+	if t.linkedTilesets[path] == nil {
+		var linked rawTileset
+		if err := t.readLinked(path, &linked); err != nil {
+			t.tilesetErr = cmp.Or(t.tilesetErr, err)
+			linked = rawTileset{}
+		}
+		t.linkedTilesets[path] = t.newTileset(linked, filepath.Dir(path))
+	}
+	return t.linkedTilesets[path]
+}
+
+// newTileset decodes a tileset from a file in dir.
+func (t *tiledReader) newTileset(raw rawTileset, dir string) *tileset {
+	set := &tileset{rawTileset: raw, tiles: map[uint32]*tileInfo{}}
+	set.plain = &tileInfo{set: set, size: grid.Vec{X: cmp.Or(raw.TileWidth, t.tile.X), Y: cmp.Or(raw.TileHeight, t.tile.Y)}}
+	for _, tile := range raw.Tiles {
+		shapes, err := t.collisionObjects(tile.Shapes.Objects, dir)
+		set.tiles[tile.ID] = &tileInfo{
+			set: set, class: tile.class(), properties: tile.Properties, shapes: shapes, shapesErr: err,
+			size: grid.Vec{
+				X: cmp.Or(tile.Width, tile.XMLImage.Width, tile.ImageWidth, set.plain.size.X),
+				Y: cmp.Or(tile.Height, tile.XMLImage.Height, tile.ImageHeight, set.plain.size.Y),
+			},
+		}
+	}
+	for id, older := range raw.TileProperties {
+		info := *set.tile(id)
+		info.properties = older
+		set.tiles[id] = &info
+	}
+	return set
+}
+
+// collisionObjects applies the templates of the objects drawn on a tile, and leaves out text.
+func (t *tiledReader) collisionObjects(objects []rawObject, dir string) ([]rawObject, error) {
+	for i := range objects {
+		if _, err := t.applyTemplate(&objects[i], dir); err != nil {
+			return objects, err
+		}
+	}
+	return slices.DeleteFunc(objects, func(o rawObject) bool { return bool(o.Text) }), nil
+}
+
+// readLinked decodes a tileset or a template.
+func (t *tiledReader) readLinked(path string, target any) error {
 	t.linkedFiles++
 	if t.linkedFiles > maxLinkedFiles || t.linkedBytes > maxFileBytes {
 		return fmt.Errorf("the map's tilesets and templates are past the limit of %d files or %d MiB", maxLinkedFiles, maxFileBytes>>20)
 	}
-	path := textfile.Join(t.dir, source)
 	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return err
 	}
 	t.linkedBytes += len(text)
 	return decodeTiled(textfile.File{Path: path, Text: text}, target)
-}
-
-// readTilesets fills t.tileInfo. Many maps can be read without their external
-// tilesets, so the first that fails is only kept, in t.tilesetErr.
-func (t *tiledReader) readTilesets() {
-	sets := t.file.Tilesets
-	slices.SortStableFunc(sets, func(a, b tileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
-	for i := range sets {
-		set := &sets[i]
-		if set.Source != "" {
-			var linked tileset
-			if err := t.readLinked(set.Source, &linked); err != nil {
-				t.tilesetErr = cmp.Or(t.tilesetErr, err)
-				continue
-			}
-			linked.FirstGID = set.FirstGID
-			linked.Source = set.Source
-			*set = linked
-		}
-		for _, tile := range set.Tiles {
-			size := cmp.Or(tile.size(), tile.XMLImage.size(), grid.Vec{X: tile.ImageWidth, Y: tile.ImageHeight},
-				grid.Vec{X: cmp.Or(set.TileWidth, t.tile.X), Y: cmp.Or(set.TileHeight, t.tile.Y)})
-			t.tileInfo[set.FirstGID+tile.ID] = tileInfo{tile.class(), tile.Properties, tile.Shapes.Objects, size, grid.Vec(set.Offset)}
-		}
-		for id, older := range set.TileProperties {
-			info := t.tileInfo[set.FirstGID+id]
-			info.properties = older
-			t.tileInfo[set.FirstGID+id] = info
-		}
-	}
-}
-
-// tilesetOf returns the tileset that a tile value belongs to, or an empty one.
-func (t *tiledReader) tilesetOf(value uint32) tileset {
-	i, _ := slices.BinarySearchFunc(t.file.Tilesets, value&gidMask+1, func(set tileset, gid uint32) int { return cmp.Compare(set.FirstGID, gid) })
-	if i == 0 {
-		return tileset{}
-	}
-	return t.file.Tilesets[i-1]
-}
-
-// complete fills in what an object leaves to its template and its tile.
-func (t *tiledReader) complete(o *rawObject) error {
-	o.Class = o.class()
-	if o.Template != "" {
-		base, err := t.template(o.Template)
-		if err != nil {
-			return err
-		}
-		o.Name = cmp.Or(o.Name, base.Name)
-		o.Class = cmp.Or(o.Class, base.class())
-		o.GID = cmp.Or(o.GID, base.GID)
-		o.Width = cmp.Or(o.Width, base.Width)
-		o.Height = cmp.Or(o.Height, base.Height)
-		o.Rotation = cmp.Or(o.Rotation, base.Rotation)
-		o.Ellipse = o.Ellipse || base.Ellipse
-		o.Point = o.Point || base.Point
-		o.Text = o.Text || base.Text
-		if o.Polygon == nil && o.Polyline == nil {
-			o.Polygon = base.Polygon
-			o.Polyline = base.Polyline
-		}
-		o.Properties = t.inherit(base.Properties, o.Properties)
-	}
-	if o.GID != 0 {
-		info := t.tileInfo[o.GID&gidMask]
-		o.Class = cmp.Or(o.Class, info.class)
-		o.Properties = t.inherit(info.properties, o.Properties)
-		o.Width, o.Height = cmp.Or(o.Width, info.size.X, t.tile.X), cmp.Or(o.Height, info.size.Y, t.tile.Y)
-	}
-	return nil
-}
-
-// inherit returns base overridden by own.
-func (t *tiledReader) inherit(base, own properties) properties {
-	t.objectValueCount += len(base)
-	merged := properties{}
-	maps.Copy(merged, base)
-	maps.Copy(merged, own)
-	return merged
-}
-
-// template returns a template's object, with its tile numbered as the map numbers it.
-func (t *tiledReader) template(source string) (rawObject, error) {
-	if read, known := t.templates[source]; known {
-		return read.object, read.err
-	}
-	var file template
-	err := t.readLinked(source, &file)
-	if o := &file.Object; o.GID != 0 {
-		wanted := textfile.Join(filepath.Dir(textfile.Join(t.dir, source)), file.Tileset.Source)
-		for _, set := range t.file.Tilesets {
-			if textfile.Join(t.dir, set.Source) == wanted {
-				o.GID += set.FirstGID - file.Tileset.FirstGID
-				break
-			}
-		}
-	}
-	t.templates[source] = templateResult{file.Object, err}
-	return file.Object, err
-}
-
-// templateResult is a template as it was read, or why it could not be.
-type templateResult struct {
-	object rawObject
-	err    error
 }

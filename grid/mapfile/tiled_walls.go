@@ -13,16 +13,17 @@ import (
 )
 
 // wallRule says which tiles and objects of a Tiled map are walls. With layers
-// alone, all that they hold is; layers narrow down any other test.
+// alone, all that they hold is; layers narrow down property and tileShapes.
 type wallRule struct {
-	layers     []*layer
-	property   string // in lower case
-	tileShapes bool   // the collision shapes drawn on tiles
-	byClass    bool   // objects whose class or name says "collision" or "wall"
+	layers       []*layer
+	objectLayers []*layer // all their objects are walls as well
+	property     string   // in lower case
+	tileShapes   bool     // the collision shapes drawn on tiles
+	byClass      bool     // objects whose class or name says "collision" or "wall"
 }
 
 func (w wallRule) appliesTo(l *layer) bool {
-	return len(w.layers) == 0 || l.within(func(l *layer) bool { return slices.Contains(w.layers, l) })
+	return len(w.layers) == 0 || l.among(w.layers)
 }
 
 // coversLayer reports whether everything in l is a wall.
@@ -34,7 +35,8 @@ func (w wallRule) coversLayer(l *layer) bool {
 }
 
 func (w wallRule) coversObject(l *layer, o *rawObject) bool {
-	return w.coversLayer(l) || w.byClass && namedAsWall(o) || w.property != "" && o.Properties.on(w.property) && w.appliesTo(l)
+	hasProperty := w.property != "" && o.Properties.on(w.property) && w.appliesTo(l)
+	return hasProperty || w.coversLayer(l) || l.among(w.objectLayers) || w.byClass && namedAsWall(o)
 }
 
 func namedAsWall(o *rawObject) bool {
@@ -47,40 +49,10 @@ func mentionsCollision(name string) bool {
 	return strings.Contains(name, "collision") || strings.Contains(name, "collid")
 }
 
-func (w wallRule) String() string {
-	var tests []string
-	if w.property != "" {
-		tests = append(tests, "the property "+textfile.Quote(w.property))
-	}
-	if w.tileShapes {
-		tests = append(tests, "the collision shapes of tiles")
-	}
-	if w.byClass {
-		tests = append(tests, "objects named as walls")
-	}
-	text := strings.Join(tests, " and ")
-	if len(w.layers) > 0 && text != "" {
-		text += " in "
-	}
-	return text + describeLayers(w.layers)
-}
-
-func describeLayers(layers []*layer) string {
-	const maxNamed = 12
-	var names []string
-	for _, l := range layers[:min(len(layers), maxNamed)] {
-		names = append(names, "the "+l.String())
-	}
-	if len(layers) > maxNamed {
-		names = append(names, fmt.Sprintf("%d more", len(layers)-maxNamed))
-	}
-	return strings.Join(names, ", ")
-}
-
 // chooseWalls follows a description, or else the usual names.
 func (t *tiledReader) chooseWalls() (wallRule, error) {
 	desc := t.desc
-	if desc.Layer == nil && desc.Property == "" && !desc.TileShapes {
+	if desc.Layer == nil && desc.ObjectLayers == nil && desc.Property == "" && !desc.TileShapes {
 		rule, err := t.guessWalls()
 		if errors.Is(err, errNoWalls) && (len(desc.Tiles) > 0 || desc.BlockEmpty) {
 			return rule, nil
@@ -91,12 +63,15 @@ func (t *tiledReader) chooseWalls() (wallRule, error) {
 		return rule, nil
 	}
 	rule := wallRule{property: strings.ToLower(desc.Property), tileShapes: desc.TileShapes}
-	for i, name := range desc.Layer {
-		l, err := t.findLayer(name)
-		if err != nil {
-			return rule, desc.root.Get("layer").AsList()[i].Errorf("%w", err)
-		}
-		rule.layers = append(rule.layers, l)
+	var err error
+	if rule.layers, err = t.findLayers("layer"); err != nil {
+		return rule, err
+	}
+	if rule.objectLayers, err = t.findLayers("object_layers"); err != nil {
+		return rule, err
+	}
+	if i := slices.IndexFunc(rule.objectLayers, func(l *layer) bool { return l.kind == tileLayerKind }); i >= 0 {
+		return rule, desc.at("object_layers").Errorf(`the %s holds no objects; name it in "layer"`, rule.objectLayers[i])
 	}
 	if (rule.property != "" || rule.tileShapes) && t.tilesetErr != nil {
 		return rule, t.at.Errorf("the walls depend on a tileset that cannot be read: %w", t.tilesetErr)
@@ -106,6 +81,18 @@ func (t *tiledReader) chooseWalls() (wallRule, error) {
 			textfile.Quote(desc.Property), suggest.Hint(rule.property, known))
 	}
 	return rule, nil
+}
+
+// findLayers returns the layers that a key of the description names.
+func (t *tiledReader) findLayers(key string) (layers []*layer, err error) {
+	for _, name := range t.desc.root.Get(key).AsList() {
+		l, err := t.findLayer(name.Text)
+		if err != nil {
+			return nil, name.Errorf("%w", err)
+		}
+		layers = append(layers, l)
+	}
+	return layers, nil
 }
 
 // findLayer finds a layer by its path, or else by its name, or else by either in another letter case.
@@ -146,7 +133,7 @@ func (t *tiledReader) guessWalls() (wallRule, error) {
 	if t.tilesetErr != nil {
 		return wallRule{}, fmt.Errorf("the walls may be set in a tileset that cannot be read (%w)", t.tilesetErr)
 	}
-	switch names := slices.DeleteFunc(t.propertiesInUse(), func(name string) bool { return !strings.Contains(name, "collide") }); {
+	switch names := t.collideProperties(); {
 	case len(names) == 1:
 		return wallRule{property: names[0]}, nil
 	case len(names) > 1:
@@ -176,6 +163,10 @@ func onlyLayer(layers []*layer) (wallRule, error) {
 		return wallRule{}, fmt.Errorf("the wall layer is ambiguous: it could be %s", describeLayers(layers))
 	}
 	return wallRule{layers: layers}, nil
+}
+
+func (t *tiledReader) collideProperties() []string {
+	return slices.DeleteFunc(t.propertiesInUse(), func(name string) bool { return !strings.Contains(name, "collide") })
 }
 
 // propertiesInUse returns, sorted, the properties that are on for some tile, object or layer.
