@@ -13,7 +13,7 @@ func (*Perception) wireType() string { return "perception" }
 func (*Roster) wireType() string     { return "roster" }
 func (*Error) wireType() string      { return "error" }
 
-// Batch is all that reached a bot since it last thought: with a seed, the
+// Batch is all that reached a bot since its last command: with a seed, the
 // whole input of its mind. Its memory is reused, also for other bots, so a mind
 // copies what it keeps of Perception; Welcome and Roster never change and may be kept.
 type Batch struct {

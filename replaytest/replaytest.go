@@ -66,14 +66,20 @@ func At(path string, tick int64, options Options) (*Moment, error) {
 		return nil, err
 	}
 	var notes []brain.Note
-	mind := recording.NewMind(def, func(note brain.Note) { notes = append(notes[max(0, len(notes)+1-maxNotes):], note) })
+	mind := recording.NewMind(def, func(note brain.Note) {
+		if len(notes) == maxNotes {
+			notes = notes[1:]
+		}
+		notes = append(notes, note)
+	})
 
 	var nearest *record.Tick
 	for step, err := range recording.Ticks() {
 		if err != nil {
 			return nil, err
 		}
-		number, answer := step.Batch.Perception.Tick, record.Ask(mind, &step.Batch)
+		number := step.Batch.Perception.Tick
+		answer := record.Think(mind, &step.Batch)
 		wanted := number == tick && step.World == cmp.Or(options.World, step.World)
 		switch {
 		case answer.Panic != nil && (wanted || !step.Panicked):

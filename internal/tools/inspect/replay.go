@@ -173,7 +173,7 @@ func (p *playback) advance(ctx context.Context) error {
 
 // Think turns a panic of the mind's into a note, since that is what a recording may be opened to study.
 func (p *playback) Think(batch *protocol.Batch) protocol.Command {
-	answer := record.Ask(p.mind, batch)
+	answer := record.Think(p.mind, batch)
 	if answer.Panic != nil {
 		p.note(brain.Note{Tick: batch.Perception.Tick, Kind: brain.NotePanic, Subject: "mind", Reason: fmt.Sprint(answer.Panic), Pos: batch.Perception.Self.Pos})
 	}

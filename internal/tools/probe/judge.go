@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	angleSlack = 0.05 // radians
-	ratioSlack = 1.3  // one figure is near another if neither is this many times the other
+	angleTolerance = 0.05 // radians
+	ratioTolerance = 1.3  // one figure is near another if neither is this many times the other
 )
 
-func sameAngle(a, b float64) bool { return math.Abs(grid.Turn(a, b)) < angleSlack }
+func sameAngle(a, b float64) bool { return math.Abs(grid.Turn(a, b)) < angleTolerance }
 
-func near(a, b float64) bool { return a < b*ratioSlack && b < a*ratioSlack }
+func near(a, b float64) bool { return a < b*ratioTolerance && b < a*ratioTolerance }
 
-// turn is what came of asking the body to face target.
+// turn is the result of asking the body to face target.
 type turn struct {
 	target, from float64
 	to           protocol.Optional[float64]
@@ -46,20 +46,20 @@ func judgeTurns(report *Report, turns []turn, turnRate float64) {
 		report.fault(Angles, "turn the body towards command.face, by at most turn_rate a second", seen+"it does not turn", last.target, last.to.Value)
 	case all(func(t turn) bool { return sameAngle(t.to.Value-t.target, last.to.Value-last.target) }):
 		report.fault(Angles, convention, seen+"angles are measured from another axis", last.target, last.to.Value)
-	case all(func(t turn) bool { return t.keptPace(turnRate) }):
+	case all(func(t turn) bool { return t.turnedFastEnough(turnRate) }):
 		report.pass(Angles, "the body turns as told")
 	default:
 		report.fault(Angles, "turn the short way at rules.turn_rate; "+convention, seen+"it does not get there in time", last.target, last.to.Value)
 	}
 }
 
-// keptPace reports whether a slow body came as near to the target as it could.
-func (t turn) keptPace(turnRate float64) bool {
+// turnedFastEnough reports whether a slow body came as near to the target as it could.
+func (t turn) turnedFastEnough(turnRate float64) bool {
 	before, after := math.Abs(grid.Turn(t.from, t.target)), math.Abs(grid.Turn(t.to.Value, t.target))
-	return after < angleSlack || before-after > turnRate*t.seconds/ratioSlack
+	return after < angleTolerance || before-after > turnRate*t.seconds/ratioTolerance
 }
 
-// walk is what came of holding one move.
+// walk is the result of holding one move.
 type walk struct {
 	move     grid.Vec
 	velocity grid.Vec // measured, in metres a second of game time
@@ -70,8 +70,8 @@ type walk struct {
 func (w walk) goes(way grid.Vec) bool { return w.velocity.Unit().Dot(way.Unit()) > 0.95 }
 
 // judgeWalks goes by the best of the walks, since walls and other bodies slow
-// and deflect the rest. Pace is the seconds of game time in a real second.
-func judgeWalks(report *Report, walks []walk, speed, pace float64) {
+// and deflect the rest. GameSpeed is the seconds of game time in a real second.
+func judgeWalks(report *Report, walks []walk, speed, gameSpeed float64) {
 	fastest := walks[0]
 	for _, w := range walks {
 		if w.velocity.Len() > fastest.velocity.Len() {
@@ -87,7 +87,7 @@ func judgeWalks(report *Report, walks []walk, speed, pace float64) {
 		report.fault(Movement, fix, "the body does not move when told to")
 		return
 	}
-	judgeSpeed(report, fastest, speed, pace)
+	judgeSpeed(report, fastest, speed, gameSpeed)
 	judgeDirections(report, slices.DeleteFunc(slices.Clone(walks), func(w walk) bool {
 		return w.move.Len() < 1 || w.velocity.Len() < top/2
 	}))
@@ -95,21 +95,21 @@ func judgeWalks(report *Report, walks []walk, speed, pace float64) {
 		switch share := w.move.Len(); {
 		case share == 0 && w.velocity.Len() > top/4:
 			report.fault(Movement, "a command with no move means stand still", "the body keeps going when told to stop")
-		case share > 0 && share < 1 && w.velocity.Len() > share*top*ratioSlack:
+		case share > 0 && share < 1 && w.velocity.Len() > share*top*ratioTolerance:
 			report.warn(Movement, "shorten a move that is longer than 1, but do not lengthen a shorter one; bots slow down to arrive",
 				"a move of length %g gives %.2g of the full speed", share, w.velocity.Len()/top)
 		}
 	}
 }
 
-func judgeSpeed(report *Report, fastest walk, speed, pace float64) {
+func judgeSpeed(report *Report, fastest walk, speed, gameSpeed float64) {
 	top := fastest.velocity.Len()
 	switch {
 	case near(top, speed):
 		report.pass(Units, "the body is on the map, and moves at %.3g m/s", top)
-	case near(top*pace, speed):
+	case near(top*gameSpeed, speed):
 		report.fault(Ticks, "make tick count steps, and tick_rate the steps in a second",
-			"game time, tick / tick_rate, runs at %.3g times the rate of the game itself", pace)
+			"game time, tick / tick_rate, runs at %.3g times the rate of the game itself", gameSpeed)
 		return
 	default:
 		report.fault(Units, "give rules.speed in metres a second, and move by speed / tick_rate in a tick",

@@ -24,7 +24,7 @@ const (
 type Options struct {
 	URL               string
 	Socket            socket.Options
-	Codec             protocol.Codec // to play in; the other is only greeted
+	Codec             protocol.Codec // to play in; in the other, the probe only says hello
 	Team, Room, Token string
 }
 
@@ -38,7 +38,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	options.Socket.PingAlways = true
 	p := &prober{Options: options, endpoint: endpoint, report: &Report{}}
 	if connected := p.play(ctx); connected {
-		p.greetInOtherCodec(ctx)
+		p.tryOtherCodec(ctx)
 	}
 	return p.report, ctx.Err()
 }
@@ -49,7 +49,7 @@ type prober struct {
 	report   *Report
 }
 
-func (p *prober) connect(ctx context.Context, codec protocol.Codec) (*link, error) {
+func (p *prober) connect(ctx context.Context, codec protocol.Codec) (*connection, error) {
 	return connect(ctx, p.endpoint, p.Socket, codec, protocol.Hello{
 		Version: protocol.Version, Name: fmt.Sprintf("probe-%04x", rand.N(1<<16)), Kind: protocol.RoleBot,
 		Team: p.Team, Room: p.Room, Token: p.Token,
@@ -59,43 +59,43 @@ func (p *prober) connect(ctx context.Context, codec protocol.Codec) (*link, erro
 func (p *prober) play(ctx context.Context) (connected bool) {
 	ctx, cancel := context.WithTimeout(ctx, playTimeout)
 	defer cancel()
-	link, err := p.connect(ctx, p.Codec)
+	conn, err := p.connect(ctx, p.Codec)
 	if err != nil {
 		p.report.fault(Joining, "start the server, and check the address", "cannot connect: %v", err)
 		return false
 	}
-	defer link.close()
-	v := &visit{link: link, report: p.report, answered: map[int64]bool{}}
-	if err := v.awaitWelcome(ctx); err != nil {
-		v.explain(err)
+	defer conn.close()
+	s := &session{conn: conn, report: p.report, answered: map[int64]bool{}}
+	if err := s.awaitWelcome(ctx); err != nil {
+		s.explain(err)
 		return true
 	}
-	p.report.pass(Joining, "%s welcomes a bot to a map of %d by %d cells", p.endpoint, v.welcome.Map.Width, v.welcome.Map.Height)
-	if err := v.exercise(ctx); err != nil {
-		v.explain(err)
+	p.report.pass(Joining, "%s welcomes a bot to a map of %d by %d cells", p.endpoint, s.welcome.Map.Width, s.welcome.Map.Height)
+	if err := s.runTrials(ctx); err != nil {
+		s.explain(err)
 	}
 	return true
 }
 
-func (p *prober) greetInOtherCodec(ctx context.Context) {
+func (p *prober) tryOtherCodec(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, otherCodecTimeout)
 	defer cancel()
 	other := protocol.JSON
 	if p.Codec == protocol.JSON {
 		other = protocol.MessagePack
 	}
-	v := &visit{report: &Report{}}
+	s := &session{report: &Report{}}
 	var err error
-	if v.link, err = p.connect(ctx, other); err == nil {
-		err = v.awaitWelcome(ctx)
-		v.link.close()
+	if s.conn, err = p.connect(ctx, other); err == nil {
+		err = s.awaitWelcome(ctx)
+		s.conn.close()
 	}
 	_, joined := p.report.passed[Joining]
 	switch {
 	case err == nil && !joined:
 		p.report.warn(Codecs, "accept both codecs, or set BOT_CODEC="+other.String(), "a hello in %v is welcomed", other)
-	case err == nil && v.wrongCodec:
-		p.report.warn(Codecs, answerInKind, "a hello in %v is answered in %v", other, p.Codec)
+	case err == nil && s.wrongCodec:
+		p.report.warn(Codecs, sameCodecFix, "a hello in %v is answered in %v", other, p.Codec)
 	case err == nil:
 		p.report.pass(Codecs, "a hello in either codec is answered in it")
 	case joined:
@@ -104,9 +104,9 @@ func (p *prober) greetInOtherCodec(ctx context.Context) {
 	}
 }
 
-// explain reports the error that cut a visit short.
-func (v *visit) explain(err error) {
-	report := v.report
+// explain reports the error that cut a session short.
+func (s *session) explain(err error) {
+	report := s.report
 	if malformed, ok := errors.AsType[*protocol.FormatError](err); ok {
 		report.fault(Messages, "send it as docs/protocol.md says; a bot drops its connection at such a frame", "%v", malformed)
 		return
@@ -119,18 +119,18 @@ func (v *visit) explain(err error) {
 		report.fault(Joining, fix, "the server refused the probe: %q", refusal.Error())
 		return
 	}
-	switch quiet := errors.Is(err, errQuiet); {
+	switch timedOut := errors.Is(err, errTimeout); {
 	case errors.Is(err, errReported):
-	case !quiet:
+	case !timedOut:
 		report.fault(Joining, "look in the server's log; before closing, send an error message", "the connection ended: %v", err)
-	case v.welcome == nil:
+	case s.welcome == nil:
 		report.fault(Joining, `answer the hello with ["welcome", {...}]`, "no welcome came within %v", welcomeTimeout)
-	case v.now.Perception == nil:
+	case s.now.Perception == nil:
 		report.fault(Ticks, `send ["perception", {...}] every tick; if this is a lobby, start a round`, "no perception came")
-	case !v.now.Self.Alive():
+	case !s.now.Self.Alive():
 		report.fault(Movement, "give the body an hp above 0, and probe a quiet room", "the body stayed dead, so it could not be tried")
 	default:
 		report.fault(Ticks, "send a perception every tick, about 10 a second or more",
-			"only %d perceptions came in %v, too few to finish", v.perceptions, playTimeout)
+			"only %d perceptions came in %v, too few to finish", s.perceptions, playTimeout)
 	}
 }

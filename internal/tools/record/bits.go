@@ -26,7 +26,7 @@ type coder struct {
 
 	changes int // counts the changes written, so that a group can tell if it holds any
 	skipped int // depth inside a group that is read as unchanged
-	values  int // spent in this tick
+	values  int // counted against maxValues in this tick
 
 	history
 }
@@ -87,23 +87,24 @@ func (c *coder) change() bool {
 	return c.raw(1, 1) == 1
 }
 
-// mark is where a group began.
-type mark struct {
+// groupStart is what [coder.end] needs to close a group.
+type groupStart struct {
 	at, changes int
 	skipped     bool
 }
 
 // begin opens a group of values, which takes a single bit if none has changed.
 // Everything in a group must be coded by, or behind, [coder.differs].
-func (c *coder) begin() mark {
-	m := mark{at: c.at, changes: c.changes}
-	if m.skipped = c.raw(1, 1) == 0; m.skipped {
+func (c *coder) begin() groupStart {
+	m := groupStart{at: c.at, changes: c.changes}
+	m.skipped = c.raw(1, 1) == 0
+	if m.skipped {
 		c.skipped++
 	}
 	return m
 }
 
-func (c *coder) end(m mark) {
+func (c *coder) end(m groupStart) {
 	if m.skipped {
 		c.skipped--
 	} else if !c.reading && c.changes == m.changes {
@@ -112,7 +113,7 @@ func (c *coder) end(m mark) {
 	}
 }
 
-// rewind readies the writing of the next tick.
+// rewind clears the buffer for the next tick.
 func (c *coder) rewind() {
 	clear(c.data[:min(len(c.data), c.at/8)])
 	c.at = 0
@@ -135,7 +136,8 @@ func (c *coder) small(n, limit int) int {
 	} else {
 		c.raw(1<<width-1, width+1)
 	}
-	if n = int(1<<width|c.raw(uint64(n+1), width)) - 1; n > limit {
+	n = int(1<<width|c.raw(uint64(n+1), width)) - 1
+	if n > limit {
 		c.fail("a count is %d; the limit is %d", n, limit)
 		return 0
 	}
@@ -159,7 +161,8 @@ func (c *coder) signed(n int64) int64 {
 
 // spend reports whether the tick has room for n more values.
 func (c *coder) spend(n int) bool {
-	if c.values += n; c.values > maxValues {
+	c.values += n
+	if c.values > maxValues {
 		c.values = maxValues
 		c.fail("a tick holds more than the limit of %d values", maxValues)
 	}

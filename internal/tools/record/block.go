@@ -13,7 +13,7 @@ import (
 // Version is the version of the format that this build writes, and the newest that it reads.
 const Version = 2
 
-// magic starts every file. The line ending shows up a copy that was made as text.
+// magic starts every file. The line ending reveals a file that was copied as text.
 const (
 	magicName = "SQUADREC"
 	magic     = magicName + "\r\n"
@@ -52,7 +52,7 @@ func (f *framer) block(file []byte, kind byte, contents []byte) []byte {
 // errCut says that a file stops short of its end block.
 var errCut = errors.New("is cut off")
 
-// blockReader undoes a [framer]. Its errors read on from the file's name.
+// blockReader undoes a [framer]. Its errors continue a sentence that begins with the file's name.
 type blockReader struct {
 	in      *bufio.Reader
 	version uint16
@@ -116,7 +116,8 @@ func (r *blockReader) checked(length int) ([]byte, error) {
 	}
 	r.offset += int64(len(r.buffer))
 	part, stored := r.buffer[:length], binary.LittleEndian.Uint32(r.buffer[length:])
-	if r.sum = crc32.Update(r.sum, castagnoli, part); r.sum == stored {
+	r.sum = crc32.Update(r.sum, castagnoli, part)
+	if r.sum == stored {
 		return part, nil
 	}
 	// After a power cut, a file can have its full length with zeros for what was never stored.

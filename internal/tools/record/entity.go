@@ -8,10 +8,10 @@ import (
 // maxSearch is how many entities of the last tick are tried to find an ID.
 const maxSearch = 256
 
-// stranger is what an entity was before it was first seen.
-var stranger protocol.Entity
+// noEntity is what a newly seen entity is coded against.
+var noEntity protocol.Entity
 
-// entities codes each against the one that had its ID, which is usually the next in turn.
+// entities codes each entity against the one with its ID in the last tick, which is usually the next in that list.
 func (c *coder) entities(now *[]protocol.Entity, was []protocol.Entity) {
 	next := 0
 	for i := range list(c, now, len(was)) {
@@ -25,7 +25,7 @@ func (c *coder) entities(now *[]protocol.Entity, was []protocol.Entity) {
 			place = next
 		}
 		if place < 0 || place >= len(was) {
-			c.entity(e, &stranger)
+			c.entity(e, &noEntity)
 			continue
 		}
 		c.entity(e, &was[place])
@@ -50,19 +50,19 @@ func find(entities []protocol.Entity, id protocol.ID, start int) int {
 // entity takes short cuts past the groups that have not changed, which write
 // the same 0 bit as the long way.
 func (c *coder) entity(now, was *protocol.Entity) {
-	settled := !c.reading && sameState(now, was) && sameTraits(now, was)
-	if settled && sameMotion(now, was) {
+	onlyMoved := !c.reading && sameState(now, was) && sameIdentity(now, was)
+	if onlyMoved && sameMotion(now, was) {
 		c.differs(false)
 		return
 	}
 	all := c.begin()
 	c.motion(now, was)
-	if settled {
+	if onlyMoved {
 		c.differs(false)
 		c.differs(false)
 	} else {
 		c.state(now, was)
-		c.traits(now, was)
+		c.identity(now, was)
 	}
 	c.end(all)
 }
@@ -70,21 +70,21 @@ func (c *coder) entity(now, was *protocol.Entity) {
 func (c *coder) state(now, was *protocol.Entity) {
 	group := c.begin()
 	c.number(&now.Z, was.Z)
-	c.maybeNumber(&now.HP, was.HP)
-	c.maybeNumber(&now.Amount, was.Amount)
+	c.optionalNumber(&now.HP, was.HP)
+	c.optionalNumber(&now.Amount, was.Amount)
 	c.quantities(&now.Effects, was.Effects)
 	c.gameData(&now.Data, was.Data)
 	c.end(group)
 }
 
-// sameState, like sameTraits, is false for whatever counts against maxValues,
+// sameState, like sameIdentity, is false for whatever counts against maxValues,
 // so that the writer counts all that the reader will.
 func sameState(a, b *protocol.Entity) bool {
-	return same(a.Z, b.Z) && sameMaybe(a.HP, b.HP) && sameMaybe(a.Amount, b.Amount) &&
+	return same(a.Z, b.Z) && sameOptional(a.HP, b.HP) && sameOptional(a.Amount, b.Amount) &&
 		len(a.Effects)+len(b.Effects)+len(a.Data)+len(b.Data) == 0
 }
 
-func (c *coder) traits(now, was *protocol.Entity) {
+func (c *coder) identity(now, was *protocol.Entity) {
 	group := c.begin()
 	whole(c, &now.ID, was.ID)
 	word(c, &now.Kind, was.Kind)
@@ -98,7 +98,7 @@ func (c *coder) traits(now, was *protocol.Entity) {
 	c.end(group)
 }
 
-func sameTraits(a, b *protocol.Entity) bool {
+func sameIdentity(a, b *protocol.Entity) bool {
 	return a.ID == b.ID && a.Kind == b.Kind && a.Class == b.Class && a.Team == b.Team && a.Item == b.Item &&
 		a.Neutral == b.Neutral && same(a.MaxHP, b.MaxHP) && same(a.Radius, b.Radius) && same(a.Range, b.Range) &&
 		max(len(a.Kind), len(a.Class), len(a.Team), len(a.Item)) < textPerValue
@@ -109,14 +109,14 @@ func sameTraits(a, b *protocol.Entity) bool {
 func (c *coder) motion(now, was *protocol.Entity) {
 	from, velocity := was.Pos, was.Vel.Value
 	c.vec(&now.Pos, from, grid.Vec{X: from.X + float64(velocity.X*c.seconds), Y: from.Y + float64(velocity.Y*c.seconds)})
-	if was != &stranger {
+	if was != &noEntity {
 		perSecond := 1 / c.seconds
 		velocity = grid.Vec{X: float64((now.Pos.X - from.X) * perSecond), Y: float64((now.Pos.Y - from.Y) * perSecond)}
 	}
-	c.maybeVec(&now.Vel, was.Vel, velocity)
-	c.maybeNumber(&now.Facing, was.Facing)
+	c.optionalVec(&now.Vel, was.Vel, velocity)
+	c.optionalNumber(&now.Facing, was.Facing)
 }
 
 func sameMotion(a, b *protocol.Entity) bool {
-	return sameVec(a.Pos, b.Pos) && a.Vel.Present == b.Vel.Present && sameVec(a.Vel.Value, b.Vel.Value) && sameMaybe(a.Facing, b.Facing)
+	return sameVec(a.Pos, b.Pos) && a.Vel.Present == b.Vel.Present && sameVec(a.Vel.Value, b.Vel.Value) && sameOptional(a.Facing, b.Facing)
 }

@@ -18,7 +18,7 @@ const Extension = ".rec"
 
 const (
 	maxNameBytes = 64
-	maxNamesakes = 100_000
+	maxSameName  = 100_000
 )
 
 // folder names and creates the files of one run.
@@ -41,14 +41,16 @@ func openFolder(dir string, started time.Time) (folder, error) {
 // create never opens what is there already, be it another process's file or a link.
 func (f folder) create(bot string) (io.WriteCloser, string, error) {
 	stem := filepath.Join(f.dir, f.stamp+"-"+safeName(bot))
-	for n, path := 1, stem+Extension; ; path = fmt.Sprintf("%s.%d%s", stem, n, Extension) {
+	path := stem + Extension
+	for next := 2; ; next++ {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err == nil {
 			return file, path, nil
 		}
-		if n++; !errors.Is(err, fs.ErrExist) || n > maxNamesakes {
+		if !errors.Is(err, fs.ErrExist) || next > maxSameName {
 			return nil, path, err
 		}
+		path = fmt.Sprintf("%s.%d%s", stem, next, Extension)
 	}
 }
 

@@ -51,7 +51,7 @@ type Build struct {
 
 // ThisBuild returns the running program's build.
 var ThisBuild = sync.OnceValue(func() Build {
-	return Build{Version: build.Version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Program: programSum()}
+	return Build{Version: build.Version(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Program: programChecksum()}
 })
 
 // String returns all four parts.
@@ -59,7 +59,7 @@ func (b Build) String() string {
 	return fmt.Sprintf("%s (%s, %s, program %s)", b.Version, b.Go, b.Platform, b.Program)
 }
 
-func programSum() string {
+func programChecksum() string {
 	path, err := os.Executable()
 	if err != nil {
 		return ""

@@ -16,7 +16,7 @@ const (
 	// DefaultMaxBytes is the size at which a file ends.
 	DefaultMaxBytes = 100_000_000
 
-	beat            = time.Second // between writes, and so about the most that a crash loses
+	flushInterval   = time.Second // between writes, and so about the most that a crash loses
 	maxWaitingBytes = 32 << 20    // for the disk, from all bots; past it, recordings stop
 	closeTimeout    = 5 * time.Second
 	maxWarnings     = 10 // later ones are logged at the debug level
@@ -26,10 +26,10 @@ const (
 type Options struct {
 	Dir      string       // made if it is missing
 	MaxBytes int64        // in one file; 0 is DefaultMaxBytes
-	Logger   *slog.Logger // hears why a recording stops; may be nil
+	Logger   *slog.Logger // is told why a recording stops; may be nil
 }
 
-// Recorder writes the tapes of any number of bots from one goroutine.
+// Recorder saves the recordings of any number of bots from one goroutine.
 type Recorder struct {
 	options    Options
 	create     func(bot string) (file io.WriteCloser, path string, err error)
@@ -41,10 +41,10 @@ type Recorder struct {
 	warnings   int
 
 	mutex   sync.Mutex
-	started []*Tape // since the goroutine last looked
+	started []*Writer // since the goroutine last looked
 }
 
-// NewRecorder makes sure that the folder takes files. The caller must close the result.
+// NewRecorder makes sure that files can be made in the folder. The caller must close the result.
 func NewRecorder(options Options) (*Recorder, error) {
 	folder, err := openFolder(options.Dir, time.Now())
 	if err != nil {
@@ -66,26 +66,28 @@ func newRecorder(options Options, create func(string) (io.WriteCloser, string, e
 }
 
 // Start begins a bot's recording, without touching the disk. Any goroutine may call it.
-func (r *Recorder) Start(header Header) *Tape {
-	header.Build, header.Started = ThisBuild(), time.Now().UTC().Truncate(time.Second)
-	t := &Tape{recorder: r, bot: header.Bot, coder: new(coder)}
+func (r *Recorder) Start(header Header) *Writer {
+	header.Build = ThisBuild()
+	header.Started = time.Now().UTC().Truncate(time.Second)
+	w := &Writer{recorder: r, bot: header.Bot, coder: new(coder)}
 	if r.waiting.Load() > r.maxWaiting {
 		r.options.Logger.Warn("the bot is not recorded", "bot", header.Bot, "reason", errSlowDisk)
-		t.ended = true
-		return t
+		w.ended = true
+		return w
 	}
 	contents, err := json.Marshal(header)
-	if t.queue(blockHeader, contents); err != nil {
-		t.end(err)
+	w.queue(blockHeader, contents)
+	if err != nil {
+		w.end(err)
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.started = append(r.started, t)
+	r.started = append(r.started, w)
 	r.wake()
-	return t
+	return w
 }
 
-// Close ends every tape, and waits a few seconds at most for the disk to take
+// Close ends every recording, and waits a few seconds at most for the disk to take
 // the rest. It must be called once, after the last Start.
 func (r *Recorder) Close() error {
 	close(r.closing)
@@ -106,61 +108,63 @@ func (r *Recorder) wake() {
 
 func (r *Recorder) run() {
 	defer close(r.done)
-	ticker := time.NewTicker(beat)
+	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
-	var tapes []*Tape
+	var writers []*Writer
 	for closing := false; !closing; {
-		onBeat := false
+		flushDue := false
 		select {
 		case <-r.woken:
 		case <-ticker.C:
-			onBeat = true
+			flushDue = true
 		case <-r.closing:
 			closing = true
 		}
 		r.mutex.Lock()
-		tapes, r.started = append(tapes, r.started...), nil
+		writers = append(writers, r.started...)
+		r.started = nil
 		r.mutex.Unlock()
-		tapes = slices.DeleteFunc(tapes, func(t *Tape) bool {
+		writers = slices.DeleteFunc(writers, func(w *Writer) bool {
 			if closing {
-				t.Close()
+				w.Close()
 			}
-			return r.save(t, onBeat)
+			return r.save(w, flushDue)
 		})
 	}
 }
 
-// save writes what waits of a tape, and reports whether the tape is finished.
-func (r *Recorder) save(t *Tape, withOpenBlock bool) bool {
-	blocks, last, cause := t.take(withOpenBlock)
+// save writes the blocks that w has ready, and reports whether its recording is finished.
+func (r *Recorder) save(w *Writer, withOpenBlock bool) bool {
+	blocks, last, cause := w.take(withOpenBlock)
 	var err error
-	if t.file == nil {
-		t.file, t.path, err = r.create(t.bot)
+	if w.file == nil {
+		w.file, w.path, err = r.create(w.bot)
 	}
 	if err == nil && len(blocks) > 0 {
-		_, err = t.file.Write(blocks)
+		_, err = w.file.Write(blocks)
 	}
 	r.waiting.Add(-int64(len(blocks)))
 	if err == nil && !last {
 		return false
 	}
-	t.abandon()
-	if t.file != nil {
-		err = cmp.Or(err, t.file.Close())
+	w.abandon()
+	if w.file != nil {
+		err = cmp.Or(err, w.file.Close())
 	}
 	if err = cmp.Or(err, cause); err != nil {
-		r.warn(t, err)
+		r.warn(w, err)
 	}
 	return true
 }
 
 // warn keeps a full disk under a thousand bots from flooding the log.
-func (r *Recorder) warn(t *Tape, reason error) {
+func (r *Recorder) warn(w *Writer, reason error) {
 	log := r.options.Logger.Warn
-	if r.warnings++; r.warnings > maxWarnings {
+	r.warnings++
+	if r.warnings > maxWarnings {
 		log = r.options.Logger.Debug
 	}
-	log("recording stopped; the bot plays on", "bot", t.bot, "file", t.path, "reason", reason)
+	log("recording stopped; the bot plays on", "bot", w.bot, "file", w.path, "reason", reason)
 	if r.warnings == maxWarnings {
 		log("further recordings that stop are logged only at the debug level")
 	}

@@ -155,7 +155,7 @@ func TestAPanicIsRecordedAndPassedOn(t *testing.T) {
 	recorder := d.recorder(Options{}, maxWaitingBytes)
 	mind := recorder.Start(Header{}).Wrap(faulty)
 	for tick := range int64(3) {
-		if answer := Ask(mind, &protocol.Batch{Perception: protocol.Perception{Tick: tick}}); (answer.Panic != nil) != (tick == 1) {
+		if answer := Think(mind, &protocol.Batch{Perception: protocol.Perception{Tick: tick}}); (answer.Panic != nil) != (tick == 1) {
 			t.Errorf("tick %d: got %+v", tick, answer)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Tick is one thought of a mind. It may be kept, and must not be changed.
+// Tick is a mind's input and command in one tick. It may be kept, and must not be changed.
 type Tick struct {
 	Batch    protocol.Batch
 	Command  protocol.Command
@@ -20,7 +20,7 @@ type Tick struct {
 	World    int  // counts the welcomes so far; tick numbers can start again at each
 }
 
-// Recording is a file that has been read through and found sound.
+// Recording is a file that has been read to its end and found undamaged.
 type Recording struct {
 	Path    string
 	Header  Header // zero if the file is cut off within it
@@ -51,14 +51,17 @@ func scan(path string, open func() (io.ReadCloser, error)) (*Recording, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r, in := &Recording{Path: path, open: open}, newTickReader(file)
+	r := &Recording{Path: path, open: open}
+	in := newTickReader(file)
 	r.Header, err = in.header()
 	for err == nil {
 		if _, err = in.next(); err == nil {
 			r.Length++
 		}
 	}
-	r.Worlds, r.Stopped, r.Cut = in.worlds, in.stopped, errors.Is(err, errCut)
+	r.Worlds = in.worlds
+	r.Stopped = in.stopped
+	r.Cut = errors.Is(err, errCut)
 	if !r.Cut && !errors.Is(err, errEnd) {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}

@@ -38,8 +38,8 @@ type Answer struct {
 	Panic   any // nil unless the mind panicked
 }
 
-// Ask has mind think, and survives its panic.
-func Ask(mind client.Mind, batch *protocol.Batch) (answer Answer) {
+// Think runs mind on one batch, and catches its panic.
+func Think(mind client.Mind, batch *protocol.Batch) (answer Answer) {
 	defer func() { answer.Panic = recover() }()
 	return Answer{Command: mind.Think(batch)}
 }
@@ -62,7 +62,7 @@ func (r *Recording) Compare(ctx context.Context, mind client.Mind) (*Difference,
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("stopped after %d of %d ticks: %w", agreed, r.Length, context.Cause(ctx))
 		}
-		answer := Ask(mind, &tick.Batch)
+		answer := Think(mind, &tick.Batch)
 		if (answer.Panic != nil) != tick.Panicked || !sameCommand(&answer.Command, &tick.Command) {
 			return &Difference{Agreed: agreed, Recorded: tick, Replayed: answer}, nil
 		}

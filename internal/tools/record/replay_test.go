@@ -26,16 +26,16 @@ func TestAllStockBrainsReplayExactly(t *testing.T) {
 	for _, rough := range []bool{false, true} {
 		dir := t.TempDir()
 		recorder := must(NewRecorder(Options{Dir: dir}))
-		seats := bout{stockBrains, ticks, rough}.play(recorder)
+		bots := testGame{stockBrains, ticks, rough}.play(recorder)
 		if err := recorder.Close(); err != nil {
 			t.Fatal(err)
 		}
 		for i, name := range stockBrains {
 			t.Run(fmt.Sprintf("%s rough=%v", name, rough), func(t *testing.T) {
 				r := must(Open(must(filepath.Glob(filepath.Join(dir, "*-"+name+Extension)))[0]))
-				checkReplay(t, r, seats[i].given)
-				skipped := slices.ContainsFunc(seats[i].given, func(t Tick) bool { return t.Batch.Skipped > 0 })
-				if learned := seats[i].given[0].Batch.Welcome.Map.Terrain == nil; rough && (r.Worlds != 2 || !skipped || !learned) {
+				checkReplay(t, r, bots[i].given)
+				skipped := slices.ContainsFunc(bots[i].given, func(t Tick) bool { return t.Batch.Skipped > 0 })
+				if learned := bots[i].given[0].Batch.Welcome.Map.Terrain == nil; rough && (r.Worlds != 2 || !skipped || !learned) {
 					t.Errorf("the game was not rough: %d worlds, skipped %v, learned %v", r.Worlds, skipped, learned)
 				}
 			})
@@ -122,10 +122,10 @@ func crowd() []Tick {
 	return ticks
 }
 
-// player feeds a tape the same ticks over and over, with no mind to pay for.
-func player(tape *Tape, ticks []Tick) (step func()) {
+// player feeds a writer the same ticks over and over, with no mind to pay for.
+func player(writer *Writer, ticks []Tick) (step func()) {
 	n := -1
-	mind := tape.Wrap(mindFunc(func(*protocol.Batch) protocol.Command { return ticks[n].Command }))
+	mind := writer.Wrap(mindFunc(func(*protocol.Batch) protocol.Command { return ticks[n].Command }))
 	return func() {
 		n = (n + 1) % len(ticks)
 		mind.Think(&ticks[n].Batch)
@@ -149,21 +149,21 @@ func BenchmarkRecording(b *testing.B) {
 		name  string
 		ticks func() []Tick
 	}{
-		{"arena", func() []Tick { return bout{slices.Repeat(stockBrains[:1], 8), 2400, false}.play(nil)[0].given }},
-		{"arena with rays", func() []Tick { return bout{slices.Repeat(stockBrains[:1], 8), 2400, true}.play(nil)[0].given }},
+		{"arena", func() []Tick { return testGame{slices.Repeat(stockBrains[:1], 8), 2400, false}.play(nil)[0].given }},
+		{"arena with rays", func() []Tick { return testGame{slices.Repeat(stockBrains[:1], 8), 2400, true}.play(nil)[0].given }},
 		{"crowd", crowd},
 	} {
 		b.Run(game.name, func(b *testing.B) {
 			recorder := must(NewRecorder(Options{Dir: b.TempDir(), MaxBytes: math.MaxInt64}))
-			tape := recorder.Start(Header{})
-			step := player(tape, game.ticks())
+			writer := recorder.Start(Header{})
+			step := player(writer, game.ticks())
 			for b.Loop() {
 				step()
 			}
-			if err := recorder.Close(); err != nil || tape.cause != nil {
-				b.Fatal(err, tape.cause)
+			if err := recorder.Close(); err != nil || writer.cause != nil {
+				b.Fatal(err, writer.cause)
 			}
-			b.ReportMetric(float64(tape.size)/float64(b.N)*60*arena.TickRate/1000, "KB/min")
+			b.ReportMetric(float64(writer.size)/float64(b.N)*60*arena.TickRate/1000, "KB/min")
 		})
 	}
 }

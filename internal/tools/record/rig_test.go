@@ -75,14 +75,14 @@ func ticksOf(r *Recording) (ticks []Tick) {
 
 var stockBrains = []string{"soldier", "medic", "hunter", "sentry", "worker", "ghost"}
 
-// bout is a game in the arena on a simulated clock, with a bot for each brain.
-type bout struct {
+// testGame is a game in the arena on a simulated clock, with a bot for each brain.
+type testGame struct {
 	brains []string
 	ticks  int
 	rough  bool // the map must be learned, ticks are skipped, and the bots reconnect half way
 }
 
-type seat struct {
+type testBot struct {
 	id     protocol.ID
 	mind   client.Mind
 	batch  protocol.Batch
@@ -92,14 +92,14 @@ type seat struct {
 }
 
 // play returns what each bot was given and answered. Recorder may be nil.
-func (b bout) play(recorder *Recorder) []*seat {
+func (b testGame) play(recorder *Recorder) []*testBot {
 	game := arena.New(must(arena.LoadLevel("crossing", 1)), arena.Options{Seed: 1, HideMap: b.rough})
 	person := game.Join(arena.Entrant{Name: "Ada", Kind: protocol.RoleHuman, Team: arena.Red})
 	registry, skill := behavior.Registry(), must(brain.LoadSkill("easy"))
-	var seats []*seat
+	var bots []*testBot
 	for i, name := range b.brains {
 		def, seed := must(registry.Load(name)), math.MaxUint64-uint64(i)
-		s := &seat{id: game.Join(arena.Entrant{Name: name, Team: arena.Teams[i%2]})}
+		s := &testBot{id: game.Join(arena.Entrant{Name: name, Team: arena.Teams[i%2]})}
 		s.batch.Welcome = game.Welcome(s.id)
 		s.batch.Welcome.Resume = "resume-secret"
 		s.mind = brain.NewMind(def, brain.MindOptions{Skill: skill, Seed: seed, Pair: "auto"})
@@ -107,11 +107,11 @@ func (b bout) play(recorder *Recorder) []*seat {
 			header := Header{Bot: name, Seed: seed, Skill: Skill(skill), Pair: "auto", Brain: name, Source: string(def.Source())}
 			s.mind = recorder.Start(header).Wrap(s.mind)
 		}
-		seats = append(seats, s)
+		bots = append(bots, s)
 	}
 	for tick := range b.ticks {
 		game.Step()
-		for i, s := range seats {
+		for i, s := range bots {
 			s.step(game, b.rough && (tick+i)%17 < 3)
 			if tick == b.ticks/3 {
 				game.Order(person, &protocol.Order{To: s.id, Order: protocol.OrderPatrol})
@@ -122,10 +122,10 @@ func (b bout) play(recorder *Recorder) []*seat {
 			}
 		}
 	}
-	return seats
+	return bots
 }
 
-func (s *seat) step(game *arena.Game, skip bool) {
+func (s *testBot) step(game *arena.Game, skip bool) {
 	var newest protocol.Perception
 	game.Perceive(s.id, &newest)
 	if s.behind {

@@ -75,9 +75,9 @@ func (c *coder) rays(now *[]protocol.Ray, was []protocol.Ray) {
 func (c *coder) event(e *protocol.Event) {
 	word(c, &e.Type, "")
 	whole(c, &e.From, 0)
-	c.maybeVec(&e.Pos, protocol.Optional[grid.Vec]{}, grid.Vec{})
+	c.optionalVec(&e.Pos, protocol.Optional[grid.Vec]{}, grid.Vec{})
 	c.number(&e.Damage, 0)
-	c.maybeNumber(&e.Angle, protocol.Optional[float64]{})
+	c.optionalNumber(&e.Angle, protocol.Optional[float64]{})
 	word(c, &e.What, "")
 	word(c, &e.Team, "")
 	whole(c, &e.ID, 0)
@@ -104,12 +104,12 @@ func (c *coder) answer(now *protocol.Command, panicked *bool) {
 	was := &c.command
 	whole(c, &now.Tick, c.perception.Tick)
 	c.vec(&now.Move, was.Move, was.Move)
-	c.maybeNumber(&now.Face, was.Face)
+	c.optionalNumber(&now.Face, was.Face)
 
 	rest := c.begin()
 	word(c, &now.Act.Do, was.Act.Do)
 	whole(c, &now.Act.Target, was.Act.Target)
-	c.maybeVec(&now.Act.Pos, was.Act.Pos, was.Act.Pos.Value)
+	c.optionalVec(&now.Act.Pos, was.Act.Pos, was.Act.Pos.Value)
 	c.gameData(&now.Act.Data, nil)
 	c.text(&now.Say.Text, "")
 	whole(c, &now.Say.To, 0)

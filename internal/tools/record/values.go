@@ -12,7 +12,7 @@ import (
 const (
 	maxList      = 4096
 	maxText      = 1 << 20 // bytes
-	maxWords     = 255     // that a recording numbers
+	maxWords     = 255     // that a recording gives a number to
 	maxWordBytes = 64
 )
 
@@ -48,7 +48,7 @@ func same(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b)
 
 func sameVec(a, b grid.Vec) bool { return same(a.X, b.X) && same(a.Y, b.Y) }
 
-func sameMaybe(a, b protocol.Optional[float64]) bool {
+func sameOptional(a, b protocol.Optional[float64]) bool {
 	return a.Present == b.Present && same(a.Value, b.Value)
 }
 
@@ -95,12 +95,12 @@ func (c *coder) vec(now *grid.Vec, was, guess grid.Vec) {
 	c.guessed(&now.Y, was.Y, guess.Y)
 }
 
-func (c *coder) maybeNumber(now *protocol.Optional[float64], was protocol.Optional[float64]) {
+func (c *coder) optionalNumber(now *protocol.Optional[float64], was protocol.Optional[float64]) {
 	c.flag(&now.Present, was.Present)
 	c.number(&now.Value, was.Value)
 }
 
-func (c *coder) maybeVec(now *protocol.Optional[grid.Vec], was protocol.Optional[grid.Vec], guess grid.Vec) {
+func (c *coder) optionalVec(now *protocol.Optional[grid.Vec], was protocol.Optional[grid.Vec], guess grid.Vec) {
 	c.flag(&now.Present, was.Present)
 	c.vec(&now.Value, was.Value, guess)
 }
@@ -117,13 +117,13 @@ func (c *coder) letter(now *grid.Terrain, was grid.Terrain) {
 
 func (c *coder) text(now *string, was string) {
 	if c.differs(*now != was) {
-		was = c.spell(*now)
+		was = c.literal(*now)
 	}
 	c.spend(len(was) / textPerValue)
 	set(c, now, was)
 }
 
-// word codes text that tends to come again, which is spelt out only once.
+// word codes text that tends to come again, which is read out only once.
 func word[T ~string](c *coder, now *T, was T) {
 	if c.differs(*now != was) {
 		was = T(c.numbered(string(*now)))
@@ -134,17 +134,19 @@ func word[T ~string](c *coder, now *T, was T) {
 	set(c, now, was)
 }
 
+// numbered codes a word by its number, or in full the first time.
 func (c *coder) numbered(text string) string {
 	if place := c.small(slices.Index(c.words, text)+1, len(c.words)); place > 0 {
 		return c.words[place-1]
 	}
-	if text = c.spell(text); len(c.words) < maxWords && len(text) <= maxWordBytes {
+	text = c.literal(text)
+	if len(c.words) < maxWords && len(text) <= maxWordBytes {
 		c.words = append(c.words, text)
 	}
 	return text
 }
 
-func (c *coder) spell(text string) string {
+func (c *coder) literal(text string) string {
 	length := c.small(len(text), maxText)
 	if !c.reading {
 		for i := range length {
@@ -152,11 +154,11 @@ func (c *coder) spell(text string) string {
 		}
 		return text
 	}
-	var spelt []byte
-	for len(spelt) < length && c.err == nil {
-		spelt = append(spelt, byte(c.take(8)))
+	var read []byte
+	for len(read) < length && c.err == nil {
+		read = append(read, byte(c.take(8)))
 	}
-	return string(spelt)
+	return string(read)
 }
 
 // length codes how many entries there are, and is 0 after an error.

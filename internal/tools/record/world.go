@@ -17,7 +17,7 @@ func (c *coder) welcome(w *protocol.Welcome) {
 	whole(c, &w.Map.Width, 0)
 	whole(c, &w.Map.Height, 0)
 	c.number(&w.Map.Cell, 0)
-	c.ground(&w.Map.Terrain)
+	c.terrainMap(&w.Map.Terrain)
 	c.entities(&w.Map.Landmarks, nil)
 
 	r := &w.Rules
@@ -33,12 +33,13 @@ func (c *coder) welcome(w *protocol.Welcome) {
 	}
 }
 
-// ground keeps whether the terrain is the very map of the last welcome, since
+// terrainMap keeps whether the terrain is the same pointer as in the last welcome, since
 // that is how a mind knows that it is back in the same world.
-func (c *coder) ground(now **grid.Map) {
+func (c *coder) terrainMap(now **grid.Map) {
 	was := c.terrain
 	if c.differs(*now != was) {
-		if c.terrain = nil; c.differs(*now != nil) {
+		c.terrain = nil
+		if c.differs(*now != nil) {
 			c.terrain = c.cells(*now)
 		}
 		if c.reading && c.terrain != nil {
@@ -83,7 +84,8 @@ func (c *coder) run(m *grid.Map, start grid.Cell, rest []grid.Terrain) int {
 	for !c.reading && length < len(rest) && rest[length] == letter {
 		length++
 	}
-	if c.letter(&letter, grid.Empty); !letter.Valid() {
+	c.letter(&letter, grid.Empty)
+	if !letter.Valid() {
 		c.fail("the map has a cell of no known kind")
 	}
 	length = c.small(length-1, len(rest)-1) + 1
