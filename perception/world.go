@@ -33,6 +33,7 @@ type World struct {
 	knownMap knownMap
 	store    store
 	areas    areas
+	round    round
 	clues    []Clue
 	touching []Body
 	feels    []Feel
@@ -69,6 +70,7 @@ func (w *World) Update(p *protocol.Perception) {
 	w.now = float64(p.Tick) / w.tickRate
 	w.updateSelf(&p.Self)
 	w.knownMap.beginTick(w.now)
+	w.followPhase(p.Phase)
 	w.fadeClues()
 	for i := range p.Events {
 		switch event := &p.Events[i]; event.Type {
