@@ -37,6 +37,8 @@ type Bot struct {
 	world     *perception.World
 	field     *influence.Field
 	sourcesAt float64 // when the influence sources are next updated
+	hazards   hazards
+	ways      ways
 
 	body    body
 	acts    acts
@@ -44,6 +46,8 @@ type Bot struct {
 	order   Order
 	sender  presence // the human who gave the order
 	pairing pairing
+
+	diedInHazard bool // since the order came
 }
 
 // identity is who and where a bot is. If it is the same after a reconnect, the
@@ -93,6 +97,12 @@ func (b *Bot) Skill() Skill { return b.skill }
 // the bot does later, so code that only watches a bot must make none.
 func (b *Bot) Rand() *rand.Rand { return b.random }
 
+// hasEffect reports whether the bot's body is under an effect.
+func (b *Bot) hasEffect(name string) bool {
+	left, _ := b.Self().Effects.Get(name)
+	return left > 0
+}
+
 // sense brings the world, the body and the influence layers up to date.
 func (b *Bot) sense(batch *protocol.Batch) {
 	p := batch.Perception // a copy, since the batch is the caller's
@@ -108,6 +118,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	}
 	b.body.observe(b.world, &p, !b.playing)
 	b.acts.observe(&p)
+	b.learnDamage()
 	b.updateInfluence()
 }
 

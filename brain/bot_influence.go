@@ -3,7 +3,6 @@ package brain
 import (
 	"math"
 
-	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/influence"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
@@ -32,16 +31,36 @@ func (b *Bot) updateInfluence() {
 		if len(b.def.tuning.Sources.Classes) > 0 {
 			memories = b.world.Memories()
 		}
+		b.hazards.known, b.hazards.anyMoves = b.hazards.known[:0], false
 		for _, m := range memories {
 			if layer, profile := b.source(m); layer != nil {
-				layer.Set(int64(m.ID), m.Pos, profile)
+				b.setSource(layer, m, profile)
 			}
 		}
 		field.Friendly.Sweep()
 		field.Hostile.Sweep()
 		field.Hazard.Sweep()
+		if b.hazards.lanes != nil {
+			b.hazards.lanes.Sweep()
+		}
 	}
 	field.Update(now, b.world.Changed())
+	if lanes := b.hazards.lanes; lanes != nil {
+		lanes.CellsChanged(b.world.Changed())
+		lanes.Update(b.def.tuning.Influence.Budget)
+	}
+}
+
+// setSource adds m to a layer, and to the known hazards if it is one.
+func (b *Bot) setSource(layer *influence.Layer, m *perception.Memory, profile influence.Profile) {
+	felt := profile.Strength > 0 && !b.def.tuning.Influence.Muted
+	if layer == b.field.Hazard && felt && (m.Kind == protocol.KindHazard || m.Hostile) {
+		if h := b.addHazard(m); h.moves() {
+			b.setLane(h, profile)
+			return
+		}
+	}
+	layer.Set(int64(m.ID), m.Pos, profile)
 }
 
 // source returns the layer that m adds to, or nil, and its profile.
@@ -87,7 +106,7 @@ func (b *Bot) layerOf(m *perception.Memory) *influence.Layer {
 		return nil
 	case m.Friendly:
 		return b.field.Friendly
-	case m.Hostile && !m.Fixed():
+	case m.Hostile && !m.Fixed() && m.Kind != protocol.KindTurret:
 		return b.field.Hostile
 	}
 	return b.field.Hazard
@@ -100,11 +119,4 @@ func weighted(profile influence.Profile, m *perception.Memory) influence.Profile
 		profile.Strength *= math.Round(m.Confidence*health*weightSteps) / weightSteps
 	}
 	return profile
-}
-
-// pathDanger adapts a field to [nav.Danger].
-type pathDanger influence.Field
-
-func (d *pathDanger) Danger(c grid.Cell) float64 {
-	return float64((*influence.Field)(d).Danger(c)) / influence.Unit
 }

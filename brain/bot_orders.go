@@ -53,6 +53,7 @@ func (b *Bot) receive(event *protocol.Event) {
 	b.body.navigator.Reset()
 	b.order = Order{}
 	b.sender = presence{}
+	b.diedInHazard = false
 	if sender := b.humanMate(order.From); sender != nil {
 		b.sender.name = sender.Name
 	}

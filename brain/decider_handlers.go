@@ -74,6 +74,7 @@ func (b *Bot) dispatch(events []protocol.Event) {
 		b.note(NoteDeath, "died", "no health is left")
 		b.decider.interrupt("the bot died")
 		b.body.navigator.Reset()
+		b.ways.records = b.ways.records[:0]
 		b.decider.eachHandler(onDeath, func(storage any) { storage.(DeathHandler).OnDeath(b) })
 	}
 	b.alive = alive

@@ -69,7 +69,10 @@ func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 	b.pairing.update(b)
 	b.watchSender()
 	b.dispatch(batch.Perception.Events)
-	if b.alive {
+	if b.hasEffect(protocol.EffectStun) {
+		// Actions start afresh afterwards, so none takes the lost time for a failure.
+		b.decider.interrupt("the bot is stunned")
+	} else if b.alive {
 		b.decider.step()
 	}
 	b.field.Rest()

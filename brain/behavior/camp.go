@@ -80,7 +80,7 @@ func (s *sitByFire) Step(b *brain.Bot) task.Status {
 	case !b.World().Map().Fits(place, b.Rules().Radius) || !b.World().Map().ClearShot(place, fire.Pos):
 		s.placesTried++
 	default:
-		status := tripStatus(b.GoTo(brain.Trip{To: place, Within: b.Rules().Radius}))
+		status := persist(b, tripStatus(b.GoTo(brain.Trip{To: place, Within: b.Rules().Radius})), orderPatience)
 		s.seated = status == task.Done
 		if s.seated {
 			s.pause(b)

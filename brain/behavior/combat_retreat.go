@@ -19,7 +19,7 @@ func (r *refuge) Start(*brain.Bot) { r.until = never }
 func (r *refuge) keep(b *brain.Bot, find func() (grid.Vec, bool)) task.Status {
 	if b.Now() >= r.until {
 		var found bool
-		if r.place, found = find(); !found {
+		if r.place, found = find(); !found || inHazard(b, r.place) {
 			return task.Failed
 		}
 		r.until = b.Now() + rethinkInterval

@@ -1,10 +1,12 @@
 package behavior
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -78,8 +80,9 @@ func (r *rescue) isMyTurn(b *brain.Bot) bool {
 	return b.Now() >= turn
 }
 
-// survivesApproach weighs the bot's health against what those who cover the
-// partner could deal while it runs in. One that has set out is slower to give up.
+// survivesApproach weighs the bot's health against what the hazards and enemies that
+// cover the partner could deal while it runs in. One that has set out is
+// slower to give up.
 func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) bool {
 	const (
 		hitShare   = 0.4 // of a moving enemy's shots at a runner
@@ -88,13 +91,9 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 	rules := b.Rules()
 	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
 	perEnemy := rules.Weapon.Damage * seconds / max(rules.Weapon.Cooldown, b.TickSpan())
-	damage := 0.0
+	damage := b.DamageAt(partner.Pos, seconds)
 	for _, m := range b.World().Active() {
-		switch {
-		case m.Checked || !endangers(b, m, partner.Pos):
-		case m.Fixed() || m.Kind == protocol.KindHazard:
-			damage += perEnemy
-		default:
+		if m.Hostile && !m.Fixed() && !m.Checked && canShootAt(b, m, partner.Pos) {
 			damage += perEnemy * hitShare * m.Confidence
 		}
 	}
@@ -102,6 +101,11 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 		damage /= commitment
 	}
 	return !b.Self().HP.Present || damage < b.Self().HP.Value
+}
+
+// canShootAt reports whether m can hit a body at p from where it is.
+func canShootAt(b *brain.Bot, m *perception.Memory, p grid.Vec) bool {
+	return m.Pos.Dist(p)-b.Rules().Radius < cmp.Or(m.Range, weaponRange(b)) && b.World().Map().ClearShot(m.Pos, p)
 }
 
 type healPartner struct {

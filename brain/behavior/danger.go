@@ -6,7 +6,6 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
-	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -30,7 +29,7 @@ func dangerScheme() brain.Scheme {
 		Name: "danger", Doc: "Hazards, shots in flight, and hits and noises from out of sight.",
 		New: func() any { return &danger{AlarmSpan: 6, hit: alarm{last: never}, noise: alarm{last: never}} },
 		Conditions: []brain.Condition{
-			{Name: "in_hazard", Doc: "It is in a hazard or a turret's range, and not just passing through.", Test: lingersInHazard},
+			{Name: "in_hazard", Doc: "It is in a hazard, in the path of one that moves, or in a turret's range, and not just passing through.", Test: lingersInHazard},
 			{Name: "was_hit", Doc: "Something hit it in the last `alarm_span` seconds, and it has not looked into that.", Test: func(b *brain.Bot) bool {
 				d := brain.Storage[danger](b)
 				return d.isActive(b, &d.hit)
@@ -41,7 +40,7 @@ func dangerScheme() brain.Scheme {
 			}},
 		},
 		Actions: []brain.Action{
-			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: withDefaults(leaveHazard{Within: 20})},
+			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: withDefaults(leaveHazard{Within: escapeDistance})},
 			{Name: "glance", Doc: "Turns to a hit or a noise for a moment. Does not move the bot.", New: withDefaults(glance{Seconds: 1})},
 			{Name: "investigate", Doc: "Goes to where a hit or a noise seemed to come from, or where the enemy is massing near it.", New: withDefaults(investigate{})},
 			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: withDefaults(dodge{Margin: 0.25, Reflex: 0.5, Seconds: 0.25, Recovery: 2})},
@@ -82,31 +81,11 @@ func (d *danger) isActive(b *brain.Bot, a *alarm) bool {
 	return b.Playing() && b.Now()-a.last < d.AlarmSpan
 }
 
-// inHazard reports whether p is truly in a hazard or under a turret's fire,
-// and not only in the margin that the hazard layer adds.
+// inHazard reports whether p is truly in a hazard or under a turret's fire, or
+// is about to be, and not only in the margin that the hazard layer adds.
 func inHazard(b *brain.Bot, p grid.Vec) bool {
-	if !nearHazard(b, p) {
-		return false
-	}
-	for _, m := range b.World().Active() {
-		if (m.Fixed() || m.Kind == protocol.KindHazard) && endangers(b, m, p) {
-			return true
-		}
-	}
-	return false
-}
-
-// endangers reports whether m can hurt a body at p from where it is.
-func endangers(b *brain.Bot, m *perception.Memory, p grid.Vec) bool {
-	distance := m.Pos.Dist(p) - b.Rules().Radius
-	if m.Kind == protocol.KindHazard {
-		return distance < m.Radius
-	}
-	reach := m.Range
-	if reach == 0 {
-		reach = weaponRange(b)
-	}
-	return m.Hostile && distance < reach && b.World().Map().ClearShot(m.Pos, p)
+	const foresight = 2 // seconds
+	return nearHazard(b, p) && b.DamageAt(p, foresight) > 0
 }
 
 // lingersInHazard is false on a path, which crosses a hazard only when that is
@@ -117,6 +96,9 @@ func lingersInHazard(b *brain.Bot) bool {
 	}
 	return !b.Travelling() && inHazard(b, b.Pos())
 }
+
+// escapeDistance is how many metres a bot walks, at most, to get out of a hazard.
+const escapeDistance = 20
 
 type leaveHazard struct {
 	Within float64 `help:"Metres that it may walk" above:"0"`
@@ -137,6 +119,18 @@ func (l *leaveHazard) Step(b *brain.Bot) task.Status {
 }
 
 func (l *leaveHazard) Stop(b *brain.Bot) { brain.Storage[danger](b).escaping = false }
+
+// stepOutOfHazard is for an action that waits in a brain with no `leave_hazard`.
+// It is Done while the bot stands clear.
+func stepOutOfHazard(b *brain.Bot) task.Status {
+	if !nearHazard(b, b.Pos()) {
+		return task.Done
+	}
+	escape := leaveHazard{Within: escapeDistance}
+	escape.Start(b)
+	defer escape.Stop(b)
+	return escape.Step(b)
+}
 
 type glance struct {
 	noStart
@@ -182,7 +176,7 @@ func (i *investigate) Step(b *brain.Bot) task.Status {
 	}
 	status := task.Failed
 	if d.isActive(b, a) && !inHazard(b, i.place) {
-		status = tripStatus(b.GoTo(brain.Trip{To: i.place, Within: 6 * b.Rules().Radius, Daring: i.Daring}))
+		status = tripStatus(b.GoTo(brain.Trip{To: i.place, Within: 6 * b.Rules().Radius, Daring: i.Daring, Risk: outingRisk}))
 	}
 	if status != task.Running {
 		a.last = never

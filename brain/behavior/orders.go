@@ -15,8 +15,8 @@ func orderParts() brain.Parts {
 			{Name: "ordered", Doc: "The bot has an order. Following a partner is none.", Test: func(b *brain.Bot) bool { return b.Order().Word != "" }},
 		},
 		Actions: []brain.Action{
-			{Name: "go_as_ordered", Doc: "Goes to the order's place by the safest path, and makes the order `hold`.", New: withDefaults(goAsOrdered{Within: 0.5, Patience: 6})},
-			{Name: "hold", Doc: "Keeps to the order's place, or to where it stood, and looks about.", New: withDefaults(hold{Slack: 0.5, gaze: lookAround{Pause: 1.5}})},
+			{Name: "go_as_ordered", Doc: "Goes to the order's place by the safest path, and makes the order `hold`.", New: withDefaults(goAsOrdered{Within: 0.5, Patience: orderPatience})},
+			{Name: "hold", Doc: "Keeps to the order's place, or to where it stood, and looks about.", New: withDefaults(defaultHold)},
 		},
 	}
 	for _, word := range []protocol.OrderWord{
@@ -37,40 +37,32 @@ func holdAt(b *brain.Bot, p grid.Vec) {
 }
 
 type goAsOrdered struct {
+	noStart
 	noStop
-	Within      float64 `help:"Metres from the place that count as arrival" min:"0"`
-	Patience    float64 `help:"Seconds to wait for a way that was shut by a bump to open" min:"0"`
-	failedSince protocol.Optional[float64]
+	Within   float64 `help:"Metres from the place that count as arrival" min:"0"`
+	Patience float64 `help:"Seconds to wait for a shut way to open; at most 2.5 on a map that has never changed" min:"0"`
 }
-
-func (g *goAsOrdered) Start(*brain.Bot) { g.failedSince.Present = false }
 
 func (g *goAsOrdered) Step(b *brain.Bot) task.Status {
 	const nearEnough = 1.5 // metres, when something stands on the place itself
-	order := b.Order()
-	if !order.Pos.Present {
+	if !b.Order().Pos.Present {
 		return task.Failed
 	}
-	status := b.GoTo(brain.Trip{To: order.Pos.Value, Within: g.Within})
-	failed := tripStatus(status) == task.Failed
-	if failed && b.Graph().Reachable(b.Pos(), order.Pos.Value, 1) && status == nav.Unreachable {
-		status = b.GoTo(brain.Trip{To: order.Pos.Value, Within: 1})
-		failed = tripStatus(status) == task.Failed
+	place := b.Order().Pos.Value
+	trip := b.GoTo(brain.Trip{To: place, Within: g.Within})
+	if trip == nav.Unreachable && b.Graph().Reachable(b.Pos(), place, 1) {
+		trip = b.GoTo(brain.Trip{To: place, Within: 1})
 	}
-	switch {
-	case status == nav.Arrived, failed && b.Pos().Dist(order.Pos.Value) <= nearEnough:
+	status := tripStatus(trip)
+	if status == task.Done || status == task.Failed && b.Pos().Dist(place) <= nearEnough {
 		holdAt(b, b.Pos())
 		return task.Done
-	case !failed:
-		g.failedSince.Present = false
-		return task.Running
 	}
-	g.failedSince = protocol.Some(g.failedSince.Or(b.Now()))
-	if b.World().Learning() && b.Now() < g.failedSince.Value+g.Patience {
-		return task.Running
+	status = persist(b, status, g.Patience)
+	if status == task.Failed {
+		b.AbandonOrder("no_way")
 	}
-	b.AbandonOrder("no_way")
-	return task.Failed
+	return status
 }
 
 type hold struct {
@@ -80,6 +72,8 @@ type hold struct {
 	awaySince protocol.Optional[float64]
 }
 
+var defaultHold = hold{Slack: 0.5, gaze: lookAround{Pause: 1.5}}
+
 func (h *hold) Start(b *brain.Bot) {
 	h.gaze.Start(b)
 	if order := b.Order(); order.Word == protocol.OrderHold && !order.Pos.Present {
@@ -88,16 +82,29 @@ func (h *hold) Start(b *brain.Bot) {
 }
 
 func (h *hold) Step(b *brain.Bot) task.Status {
+	h.keep(b, b.Order().Pos.Or(b.Pos()))
+	return task.Running
+}
+
+// keep stays at post and looks about, or waits outside a hazard that covers it.
+// It is Failed in a tick in which it finds no way there, and else Running.
+func (h *hold) keep(b *brain.Bot, post grid.Vec) task.Status {
 	const linger = 1 // seconds, so that it does not step back into a shot that it has dodged
-	post := b.Order().Pos.Or(b.Pos())
 	if b.Pos().Dist(post) > h.Slack {
 		h.awaySince = protocol.Some(h.awaySince.Or(b.Now()))
 	}
-	if b.Now() >= h.awaySince.Or(b.Now())+linger && !inHazard(b, post) {
-		if tripStatus(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2})) == task.Running {
-			return task.Running
-		}
-		h.awaySince.Present = false
+	trip := task.Done
+	if inHazard(b, post) {
+		trip = stepOutOfHazard(b)
+	} else if b.Now() >= h.awaySince.Or(b.Now())+linger {
+		trip = tripStatus(b.GoTo(brain.Trip{To: post, Within: h.Slack / 2}))
+		h.awaySince.Present = trip == task.Running
 	}
-	return h.gaze.Step(b)
+	if trip != task.Running {
+		h.gaze.Step(b)
+	}
+	if trip == task.Failed {
+		return task.Failed
+	}
+	return task.Running
 }

@@ -25,7 +25,8 @@ type stage struct {
 	seed    uint64
 	phase   protocol.Phase
 
-	withholdsFacing bool // from each bot, its own
+	withholdsFacing bool     // from each bot, its own
+	laws            []func() // run before every tick
 
 	tick   int64
 	lastID protocol.ID
@@ -318,6 +319,9 @@ func (s *stage) batchFor(a *actor) *protocol.Batch {
 }
 
 func (s *stage) step() {
+	for _, law := range s.laws {
+		law()
+	}
 	s.tick++
 	bots := slices.DeleteFunc(slices.Clone(s.actors), func(a *actor) bool { return a.mind == nil })
 	for _, a := range bots {

@@ -15,7 +15,7 @@ const (
 	itemBonus = "bonus"
 	// maxSpots bounds the places remembered to have held a pickup.
 	maxSpots = 48
-	// surveyInterval is how many seconds pass between choices of the nearest pickups.
+	// surveyInterval is how many seconds pass between choices of the best pickups.
 	surveyInterval = 0.25
 )
 
@@ -52,12 +52,12 @@ func supplyScheme() brain.Scheme {
 		Name: "supply", Doc: "Remembers pickups and where they come back, and fetches them.",
 		New: func() any { return &supply{Regrowth: 20, Doubt: 12, Wariness: 15, PartnerRange: 12} },
 		Actions: []brain.Action{
-			{Name: "fetch", Doc: "Walks over the nearest pickup of a sort. A bonus is power, or any item of the game's own.", New: withDefaults(fetch{Item: protocol.ItemAmmo})},
+			{Name: "fetch", Doc: "Walks over the best pickup of a sort. A bonus is power, or any item of the game's own.", New: withDefaults(fetch{Item: protocol.ItemAmmo})},
 		},
 	}
 	for i, item := range supplyItems {
 		scheme.Conditions = append(scheme.Conditions, brain.Condition{
-			Name: item + "_distance", Doc: "Metres to the nearest " + item + " pickup; endless if none is known.",
+			Name: item + "_distance", Doc: "Metres to the " + item + " pickup that is best to fetch; endless if none is known or the way to each is too harmful.",
 			Measure: func(b *brain.Bot) float64 { return brain.Storage[supply](b).best[i].distance },
 		})
 	}
@@ -81,7 +81,11 @@ func (s *supply) OnTick(b *brain.Bot) {
 func (s *supply) survey(b *brain.Bot) {
 	s.nextSurvey = b.Now() + surveyInterval
 	for i := range s.spots {
-		if c := &s.spots[i]; c.stocked || b.Now() >= c.emptyAt+s.Regrowth && b.World().CanSee(c.pos) {
+		c := &s.spots[i]
+		if c.emptyAt < b.World().RoundStart() {
+			c.emptyAt, c.ignoreUntil = never, never
+		}
+		if c.stocked || b.Now() >= c.emptyAt+s.Regrowth && b.World().CanSee(c.pos) {
 			c.stocked, c.emptyAt = false, b.Now() // unless it is remembered, below
 		}
 	}
@@ -113,32 +117,41 @@ func (s *supply) stock(b *brain.Bot, item int, pos grid.Vec) {
 	}
 }
 
-// choose finds the nearest spot of each item, and prefers the last choice.
+// choose finds the spot of each item that costs least to get to, and prefers the last choice.
 func (s *supply) choose(b *brain.Bot) {
-	const loyalty = 0.7 // share of its distance at which the last choice competes
+	const loyalty = 0.7 // share of its cost at which the last choice competes
 	last, partner := s.best, livePartner(b)
 	var least [len(supplyItems)]float64
 	for item := range s.best {
 		s.best[item].distance, least[item] = math.Inf(1), math.Inf(1)
 	}
 	for i, c := range s.spots {
-		distance, share := c.pos.Dist(b.Pos()), 1.0
+		distance, extra, share := c.pos.Dist(b.Pos()), 0.0, 1.0
 		if !c.stocked {
-			distance += s.Doubt
+			extra = s.Doubt
 		}
 		if last[c.item].spot == i {
 			share = loyalty
 		}
 		promising := b.Now() >= c.ignoreUntil && (c.stocked || b.Now() >= c.emptyAt+s.Regrowth)
 		onLeash := partner == nil || c.pos.Dist(partner.Pos) <= s.PartnerRange
-		if !promising || !onLeash || distance*share >= least[c.item] {
+		if !promising || !onLeash || (distance+extra)*share >= least[c.item] {
 			continue
 		}
-		distance += s.Wariness * max(-controlAt(b, c.pos), 0)
-		if rank := distance * share; rank < least[c.item] && !inHazard(b, c.pos) {
-			s.best[c.item], least[c.item] = choice{i, distance}, rank
+		extra += s.Wariness * max(-controlAt(b, c.pos), 0)
+		if cost := (b.TravelCost(c.trip(b)) + extra) * share; cost < least[c.item] && !inHazard(b, c.pos) {
+			s.best[c.item], least[c.item] = choice{i, distance + extra}, cost
 		}
 	}
+}
+
+// trip returns the trip to fetch from c. Only what heals is worth most of the bot's health.
+func (c *spot) trip(b *brain.Bot) brain.Trip {
+	trip := brain.Trip{To: c.pos, Within: b.Rules().Radius / 2}
+	if item := supplyItems[c.item]; item != protocol.ItemHealth && item != protocol.ItemMedkit {
+		trip.Risk = outingRisk
+	}
+	return trip
 }
 
 type fetch struct {
@@ -159,7 +172,9 @@ func (f *fetch) Step(b *brain.Bot) task.Status {
 		return task.Failed
 	}
 	c := &s.spots[chosen.spot]
-	switch tripStatus(b.GoTo(brain.Trip{To: c.pos, Within: b.Rules().Radius / 2, Daring: f.Daring})) {
+	trip := c.trip(b)
+	trip.Daring = f.Daring
+	switch tripStatus(b.GoTo(trip)) {
 	case task.Running:
 		f.arrivedAt.Present = false
 		return task.Running

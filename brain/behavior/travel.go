@@ -16,6 +16,7 @@ type travel struct {
 	destination protocol.Optional[grid.Vec] // of `walk`, chosen by another action
 	front       front
 	waypoint    protocol.ID // the one that a patrol is heading for
+	setback     setback
 }
 
 func travelScheme() brain.Scheme {
@@ -38,7 +39,7 @@ func travelScheme() brain.Scheme {
 		Actions: []brain.Action{
 			{Name: "roam", Doc: "Explores for ever, drawn to what it has not seen for long.", New: withDefaults(roam{Range: 25, Rethink: 6})},
 			{Name: "regroup", Doc: "Goes where its team has the most control. Fails if it has none anywhere.", New: withDefaults(regroup{Range: 40})},
-			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever, or roams if there are none.", New: withDefaults(patrol{elsewhere: roam{Range: 40, Rethink: 30}})},
+			{Name: "patrol", Doc: "Walks from waypoint to waypoint for ever. It holds a single waypoint as a post, and roams if there are none.", New: withDefaults(patrol{elsewhere: roam{Range: 40, Rethink: 30}, post: defaultHold})},
 			{Name: "walk_to_destination", Doc: "Walks into reach of the chosen place.", New: stateless(walkToDestination)},
 		},
 	}
@@ -49,7 +50,24 @@ func walkToDestination(b *brain.Bot) task.Status {
 	if !destination.Present {
 		return task.Failed
 	}
-	return comeIntoReach(b, destination.Value, 0)
+	return persist(b, comeIntoReach(b, destination.Value, 0), orderPatience)
+}
+
+// outingRisk is the share of its health that a bot risks on a trip that it need not make.
+const outingRisk = 0.4
+
+// outing returns such a trip.
+func outing(b *brain.Bot, to grid.Vec) brain.Trip {
+	return brain.Trip{To: to, Within: 4 * b.Rules().Radius, Risk: outingRisk}
+}
+
+// outingCost returns the cost of an outing to p in metres. It is infinite if
+// the bot cannot get there or should not stay there.
+func outingCost(b *brain.Bot, p grid.Vec) float64 {
+	if nearHazard(b, p) || !b.Graph().Reachable(b.Pos(), p, 2*b.Rules().Radius) {
+		return math.Inf(1)
+	}
+	return b.TravelCost(outing(b, p))
 }
 
 type roam struct {
@@ -59,8 +77,9 @@ type roam struct {
 	Cohesion float64 `help:"Worth of friendly influence at a place, where never having seen it is worth 1" min:"0"`
 	Drive    float64 `help:"Worth of coming one range nearer to where the enemy is likely to be" min:"0"`
 
-	goal  protocol.Optional[grid.Vec]
-	until float64
+	goal   protocol.Optional[grid.Vec]
+	until  float64
+	failed bool // the last trip did, so the next is a straight walk
 }
 
 func (r *roam) Start(*brain.Bot) { r.until = never }
@@ -74,12 +93,12 @@ func (r *roam) Step(b *brain.Bot) task.Status {
 		r.until = min(r.until, b.Now()+afterFailure)
 		return task.Running
 	}
-	switch tripStatus(b.GoTo(brain.Trip{To: r.goal.Value, Within: 4 * b.Rules().Radius})) {
+	switch tripStatus(b.GoTo(outing(b, r.goal.Value))) {
 	case task.Done:
 		r.goal.Present = false
 		r.until = never
 	case task.Failed:
-		r.goal.Present = false
+		r.goal.Present, r.failed = false, true
 	}
 	return task.Running
 }
@@ -100,10 +119,15 @@ func (r *roam) choose(b *brain.Bot) {
 			continue
 		}
 		worth += jitter * b.Rand().Float64()
-		if worth > best && !nearHazard(b, p) && b.Graph().Reachable(pos, p, 2*b.Rules().Radius) {
+		if worth <= best || r.failed && !b.Graph().Clear(pos, p) {
+			continue
+		}
+		worth -= (outingCost(b, p) - p.Dist(pos)) / r.Range
+		if worth > best {
 			best, r.goal = worth, protocol.Some(p)
 		}
 	}
+	r.failed = false
 }
 
 // worth prefers places long unseen, near, among friends, and onward rather than back.
@@ -135,7 +159,7 @@ func (r *regroup) Step(b *brain.Bot) task.Status {
 	if b.Now() >= r.until {
 		r.choose(b)
 	}
-	if !r.place.Present || tripStatus(b.GoTo(brain.Trip{To: r.place.Value, Within: 4 * b.Rules().Radius})) != task.Running {
+	if !r.place.Present || tripStatus(b.GoTo(outing(b, r.place.Value))) != task.Running {
 		return task.Failed // no team-mate is there, or none is known
 	}
 	return task.Running
@@ -147,57 +171,11 @@ func (r *regroup) choose(b *brain.Bot) {
 	best := math.Inf(-1)
 	for p := range b.World().Areas() {
 		control := controlAt(b, p)
-		if worth := control - p.Dist(b.Pos())/r.Range; control > 0 && worth > best && !nearHazard(b, p) &&
-			b.Graph().Reachable(b.Pos(), p, 2*b.Rules().Radius) {
+		if control <= 0 || control-p.Dist(b.Pos())/r.Range <= best {
+			continue
+		}
+		if worth := control - outingCost(b, p)/r.Range; worth > best {
 			best, r.place = worth, protocol.Some(p)
 		}
 	}
-}
-
-type patrol struct {
-	noStop
-	elsewhere roam
-	failures  int // waypoints in a row that it could not get to
-}
-
-func (p *patrol) Start(b *brain.Bot) {
-	p.elsewhere.Start(b)
-	p.failures = 0
-}
-
-func isWaypoint(m *perception.Memory) bool { return m.Kind == protocol.KindWaypoint }
-
-func (p *patrol) Step(b *brain.Bot) task.Status {
-	t := brain.Storage[travel](b)
-	current := b.World().Recall(t.waypoint)
-	if current == nil {
-		current = nearest(b, isWaypoint)
-	}
-	next, count := waypointAfter(b, current)
-	if count < 2 || p.failures >= count {
-		return p.elsewhere.Step(b)
-	}
-	t.waypoint = current.ID
-	switch tripStatus(b.GoTo(brain.Trip{To: current.Pos, Within: 2.5 * b.Rules().Radius})) {
-	case task.Done:
-		t.waypoint = next
-		p.failures = 0
-	case task.Failed:
-		t.waypoint = next
-		p.failures++
-	}
-	return task.Running
-}
-
-// waypointAfter returns the next waypoint in order of id, and how many there are.
-func waypointAfter(b *brain.Bot, current *perception.Memory) (next protocol.ID, count int) {
-	for _, m := range b.World().Memories() {
-		if isWaypoint(m) {
-			count++
-			if count == 1 || m.ID > current.ID && next <= current.ID {
-				next = m.ID
-			}
-		}
-	}
-	return next, count
 }

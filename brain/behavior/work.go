@@ -1,6 +1,8 @@
 package behavior
 
 import (
+	"math"
+
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/perception"
@@ -11,9 +13,11 @@ import (
 type work struct {
 	Regrowth float64 `help:"Seconds after which a spent or unreachable place is worth another look" min:"0"`
 
-	item    string      // what it last gathered
-	chosen  protocol.ID // the place that it is working at or heading for
-	ignored ignoreList
+	item      string      // what it last gathered
+	job       *job        // the one that it is on its way to, if any
+	chosen    protocol.ID // the place that it is working at or heading for
+	ignored   ignoreList
+	orderedAt float64 // when the last order to work came
 }
 
 // A job is one of the three sorts of work.
@@ -41,9 +45,9 @@ func workScheme() brain.Scheme {
 			{Name: "loaded", Doc: "It carries a full load, or all that there was to gather.", Test: loaded},
 		},
 		Actions: []brain.Action{
-			{Name: "choose_resource", Doc: "Makes the order's resource, or the nearest, the destination.", New: stateless(gathering.choose)},
-			{Name: "choose_depot", Doc: "Makes the nearest depot that is not the enemy's the destination.", New: stateless(delivering.choose)},
-			{Name: "choose_site", Doc: "Makes the order's site, or the nearest unfinished one, the destination.", New: stateless(building.choose)},
+			{Name: "choose_resource", Doc: "Makes the order's resource, or the easiest to get to, the destination.", New: stateless(gathering.choose)},
+			{Name: "choose_depot", Doc: "Makes the easiest depot to get to that is not the enemy's the destination.", New: stateless(delivering.choose)},
+			{Name: "choose_site", Doc: "Makes the order's site, or the easiest unfinished one to get to, the destination.", New: stateless(building.choose)},
 			{Name: "pass_over", Doc: "Leaves the chosen resource, depot or site alone for a while.", New: stateless(passOver)},
 			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: withDefaults(doJob{job: &gathering})},
 			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: withDefaults(doJob{job: &delivering})},
@@ -56,7 +60,7 @@ func workScheme() brain.Scheme {
 func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
 	verb, matches, refusal := protocol.DoGather, isResource, "nothing_to_gather"
 	if order.Word == protocol.OrderBuild {
-		verb, matches, refusal = protocol.DoBuild, isUnfinished, "nothing_to_build"
+		verb, matches, refusal = protocol.DoBuild, mayNeedWork(order.Target, b.Now()), "nothing_to_build"
 	} else if order.Word != protocol.OrderGather {
 		return ""
 	}
@@ -67,46 +71,75 @@ func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
 		return refusal
 	}
 	w.chosen = 0
+	w.orderedAt = b.Now()
 	w.ignored = ignoreList{}
 	return ""
 }
 
-// OnTick ends an order whose work is done or cannot be done.
+// OnTick chooses again on the way to a job, as the cost of that way becomes
+// known, and ends an order whose work is done or cannot be done.
 func (w *work) OnTick(b *brain.Bot) {
+	if b.World().RoundStart() == b.Now() {
+		w.ignored = ignoreList{}
+	}
+	if w.job != nil && b.Travelling() {
+		w.job.choose(b)
+	}
 	switch order := b.Order(); order.Word {
 	case protocol.OrderBuild:
-		if namedOrNearest(b, order.Target, isUnfinished) == nil {
+		if namedOrNearest(b, order.Target, mayNeedWork(order.Target, w.orderedAt)) == nil {
 			b.FinishOrder(brain.Order{})
 		} else if w.site(b) == nil {
-			b.AbandonOrder("no_way")
+			abandonUnlessItPasses(b, "no_way")
 		}
 	case protocol.OrderGather:
 		if carrying := held(b, w.item) > 0; carrying && w.depot(b) == nil && loaded(b) {
-			b.AbandonOrder("no_depot")
+			abandonUnlessItPasses(b, "no_depot")
 		} else if !carrying && w.resource(b) == nil {
-			b.AbandonOrder("nothing_to_gather")
+			abandonUnlessItPasses(b, "nothing_to_gather")
 		}
 	}
 }
 
 func isResource(m *perception.Memory) bool { return m.Kind == protocol.KindResource }
 
-func isUnfinished(m *perception.Memory) bool {
-	return m.Kind == protocol.KindSite && m.Amount.Or(1) > 0
+// mayNeedWork matches the named site, or any if named is 0, unless it is known
+// to be finished. An order that names a site is newer than the memory of it, so
+// the bot goes to look.
+func mayNeedWork(named protocol.ID, orderedAt float64) func(*perception.Memory) bool {
+	return func(m *perception.Memory) bool {
+		unfinished := m.Amount.Or(1) > 0
+		return m.Kind == protocol.KindSite && (named == 0 && unfinished || m.ID == named && (unfinished || m.LastSeen < orderedAt))
+	}
 }
 
 // pick returns a place that matches and is neither the enemy's nor ignored: the
-// order's, else the one already chosen, else the nearest.
+// order's, or else the safe one that costs least to get to.
 func (w *work) pick(b *brain.Bot, matches func(*perception.Memory) bool) *perception.Memory {
-	usable := func(m *perception.Memory) bool {
-		return m != nil && matches(m) && (m.Team == "" || m.Friendly) && !w.ignored.has(m.ID, b.Now())
-	}
-	for _, id := range [...]protocol.ID{b.Order().Target, w.chosen} {
-		if m := b.World().Recall(id); usable(m) {
+	const loyalty = 0.7 // share of its cost at which the place already chosen competes
+	var best *perception.Memory
+	least := math.Inf(1)
+	for _, m := range b.World().Memories() {
+		if !matches(m) || m.Team != "" && !m.Friendly || w.ignored.has(m.ID, b.Now()) || isUnsafe(b, m) {
+			continue
+		}
+		if m.ID == b.Order().Target {
 			return m
 		}
+		cost := b.TravelCost(brain.Trip{To: m.Pos})
+		if m.ID == w.chosen {
+			cost *= loyalty
+		}
+		if cost < least {
+			best, least = m, cost
+		}
 	}
-	return nearest(b, usable)
+	return best
+}
+
+// isUnsafe reports whether a place lies in a hazard, and no order sends the bot there.
+func isUnsafe(b *brain.Bot, place *perception.Memory) bool {
+	return place.ID != b.Order().Target && inHazard(b, place.Pos)
 }
 
 // resource keeps to one item for a whole load, since a game may count a mixed one as full.
@@ -122,8 +155,7 @@ func (w *work) depot(b *brain.Bot) *perception.Memory {
 }
 
 func (w *work) site(b *brain.Bot) *perception.Memory {
-	named := b.Order().Target
-	return w.pick(b, func(m *perception.Memory) bool { return isUnfinished(m) && (named == 0 || m.ID == named) })
+	return w.pick(b, mayNeedWork(b.Order().Target, w.orderedAt))
 }
 
 func loaded(b *brain.Bot) bool {
@@ -139,7 +171,7 @@ func (j *job) choose(b *brain.Bot) task.Status {
 	if !t.destination.Present {
 		return task.Failed
 	}
-	w.chosen = place.ID
+	w.job, w.chosen = j, place.ID
 	t.destination.Value = place.Pos
 	return task.Done
 }
@@ -152,7 +184,6 @@ func passOver(b *brain.Bot) task.Status {
 
 // doJob does a job at one place.
 type doJob struct {
-	noStop
 	job        *job
 	left       float64
 	progressAt float64
@@ -163,6 +194,8 @@ func (l *doJob) Start(b *brain.Bot) {
 	l.progressAt = b.Now()
 }
 
+func (l *doJob) Stop(b *brain.Bot) { brain.Storage[work](b).job = nil }
+
 func (l *doJob) Step(b *brain.Bot) task.Status {
 	const patience = 2 // seconds beyond the cooldown
 	w := brain.Storage[work](b)
@@ -171,10 +204,13 @@ func (l *doJob) Step(b *brain.Bot) task.Status {
 		return task.Failed
 	}
 	left := l.job.left(w, b, place)
-	if left <= 0 && (place.Visible || l.job != &gathering) {
+	if left <= 0 && (place.Visible || l.job == &delivering) {
 		return task.Done
 	}
-	approach := comeIntoReach(b, place.Pos, 0)
+	if isUnsafe(b, place) {
+		return task.Failed
+	}
+	approach := persist(b, comeIntoReach(b, place.Pos, 0), orderPatience)
 	if left != l.left || approach == task.Running {
 		l.left, l.progressAt = left, b.Now()
 	}

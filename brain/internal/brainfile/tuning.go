@@ -10,12 +10,14 @@ import (
 // Tuning is the `tuning` section of a brain file: the numbers of the parts
 // that every bot has.
 type Tuning struct {
-	Caution    float64            `yaml:"caution" help:"Extra metres that a path may take to avoid a metre at a danger of 1; 0 takes the shortest" min:"0" max:"100"`
-	PathBudget int                `yaml:"path_budget" help:"Nodes that a path search may expand in a tick" min:"1" max:"10000000"`
-	Senses     perception.Options `yaml:"senses"`
-	Influence  influence.Options  `yaml:"influence"`
-	Sources    SourceTuning       `yaml:"sources"`
-	Pairing    PairingTuning      `yaml:"pairing"`
+	Caution     float64            `yaml:"caution" help:"Extra metres that a path may take to avoid a metre at a danger of 1; 0 takes the shortest" min:"0" max:"100"`
+	HealthWorth float64            `yaml:"health_worth" help:"Metres of walking that all its present health is worth, when it chooses a place" min:"0" max:"100000"`
+	HazardRate  float64            `yaml:"hazard_rate" help:"Share of full health that a hazard or a turret is taken to cost a second, until the bot has felt it" above:"0" max:"1000"`
+	PathBudget  int                `yaml:"path_budget" help:"Nodes that a path search may expand in a tick" min:"1" max:"10000000"`
+	Senses      perception.Options `yaml:"senses"`
+	Influence   influence.Options  `yaml:"influence"`
+	Sources     SourceTuning       `yaml:"sources"`
+	Pairing     PairingTuning      `yaml:"pairing"`
 }
 
 // SourceTuning says how the things that a bot knows of become influence.
@@ -40,10 +42,12 @@ type PairingTuning struct {
 // DefaultTuning returns the numbers that apply where a brain file gives none.
 func DefaultTuning() Tuning {
 	return Tuning{
-		Caution:    2,
-		PathBudget: nav.DefaultBudget,
-		Senses:     perception.DefaultOptions(),
-		Influence:  influence.DefaultOptions(),
+		Caution:     2,
+		HealthWorth: 100,
+		HazardRate:  0.2,
+		PathBudget:  nav.DefaultBudget,
+		Senses:      perception.DefaultOptions(),
+		Influence:   influence.DefaultOptions(),
 		Sources: SourceTuning{
 			Interval: 0.2,
 			Margin:   0.5,
