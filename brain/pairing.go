@@ -1,7 +1,6 @@
 package brain
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type pairing struct {
 
 	partner     presence
 	id          protocol.ID // the partner's; 0 while they are away
-	yieldsUntil float64     // until when the claim gives way to a lower id
+	claim       claim
 	dismissedBy []string
 
 	humans      []human // team-mates, for an auto claim
@@ -50,11 +49,11 @@ func newPairing(def *Definition, mode string) pairing {
 	return pairing{wanted: mode}
 }
 
-// inherit carries a pairing into a new world, where it yields to no other claim.
+// inherit carries a pairing into a new world.
 func (p *pairing) inherit(old *pairing) {
 	p.partner.name = old.partner.name
 	p.dismissedBy = old.dismissedBy
-	p.yieldsUntil = math.Inf(-1)
+	p.claim = claim{open: true, returning: true, peers: old.claim.peers}
 }
 
 // Partner returns the id of the human whom the bot accompanies, or 0 if there
@@ -85,9 +84,8 @@ func (p *pairing) keep(b *Bot) {
 		return
 	}
 	p.id = partner.ID
-	outranks := func(o protocol.Player) bool { return o.Partner == p.id && o.ID < b.Self().ID }
-	if b.Now() <= p.yieldsUntil && slices.ContainsFunc(b.roster, outranks) {
-		p.release(b, "a bot with a lower id claimed them too")
+	if reason := p.claim.update(b); reason != "" {
+		p.release(b, reason)
 	}
 }
 
@@ -117,7 +115,7 @@ func (p *pairing) claimAny(b *Bot) {
 	}
 	if chosen != nil {
 		p.begin(b, chosen, "they have no companion")
-		p.yieldsUntil = b.Now() + b.def.tuning.Pairing.SettleAfter + 2*b.Delay()
+		p.claim = claim{open: true, since: b.Now()}
 	}
 }
 
@@ -165,7 +163,7 @@ func (p *pairing) dismiss(b *Bot) {
 
 func (p *pairing) begin(b *Bot, with *protocol.Player, reason string) {
 	p.partner, p.id = presence{name: with.Name}, with.ID
-	p.yieldsUntil = math.Inf(-1)
+	p.claim = claim{}
 	p.humans = p.humans[:0]
 	b.note(NotePair, with.Name, "paired: "+reason)
 }
