@@ -96,7 +96,11 @@ func (c *mappedConn) mapPerception(original *protocol.Perception) *protocol.Perc
 
 func (c *mappedConn) shift(entities []protocol.Entity) {
 	for i := range entities {
-		entities[i].Pos = entities[i].Pos.Sub(c.origin)
+		entity := &entities[i]
+		entity.Pos = entity.Pos.Sub(c.origin)
+		if entity.Home.Present {
+			entity.Home.Value = entity.Home.Value.Sub(c.origin)
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func TestWithMapShiftsEveryPositionBothWays(t *testing.T) {
 		world, state := welcome(""), perception(1,
 			protocol.Event{Type: protocol.EventSound, Pos: protocol.Some(inGame)},
 			protocol.Event{Type: protocol.EventCells, Changes: []protocol.CellChange{{Cell: grid.Cell{X: -9, Y: 21}, Terrain: grid.Empty}}})
-		world.Map.Landmarks = []protocol.Entity{{ID: 2, Pos: inGame}}
+		world.Map.Landmarks = []protocol.Entity{{ID: 2, Pos: inGame, Home: protocol.Some(inGame)}}
 		state.Self.Pos, state.Seen = inGame, world.Map.Landmarks
 		p.tell(world, state)
 
@@ -38,6 +38,7 @@ func TestWithMapShiftsEveryPositionBothWays(t *testing.T) {
 		seen := got.Perception
 		for i, pos := range []grid.Vec{
 			got.Welcome.Map.Landmarks[0].Pos, seen.Self.Pos, seen.Seen[0].Pos, seen.Events[0].Pos.Value, terrain.Centre(seen.Events[1].Changes[0].Cell),
+			got.Welcome.Map.Landmarks[0].Home.Value, seen.Seen[0].Home.Value,
 		} {
 			if pos != onMap {
 				t.Errorf("position %d is %v", i, pos)

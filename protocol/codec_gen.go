@@ -281,7 +281,7 @@ func readCommand(r *reader, v *Command) *FormatError {
 	*v = Command{}
 	hasTick := false
 	for range entries.count {
-		key, err := r.fieldKey("tick move face act say pair")
+		key, err := r.fieldKey("tick move face act say pair signal")
 		if err != nil {
 			return err
 		}
@@ -301,6 +301,8 @@ func readCommand(r *reader, v *Command) *FormatError {
 		case "pair":
 			v.Pair.Present = true
 			err = readWhole(r, &v.Pair.Value, &idRange)
+		case "signal":
+			err = readData(r, &v.Signal)
 		default:
 			err = r.skip()
 		}
@@ -312,7 +314,7 @@ func readCommand(r *reader, v *Command) *FormatError {
 		return r.missingKey(entries, "tick")
 	}
 	r.depth--
-	return nil
+	return v.validate()
 }
 
 func checkCommand(c *checker, v *Command) *FormatError {
@@ -345,8 +347,13 @@ func checkCommand(c *checker, v *Command) *FormatError {
 			return err.under("pair")
 		}
 	}
+	if len(v.Signal) > 0 {
+		if err := checkData(c, &v.Signal); err != nil {
+			return err.under("signal")
+		}
+	}
 	c.depth--
-	return nil
+	return v.validate()
 }
 
 func writeCommand(w *writer, v *Command) {
@@ -379,6 +386,11 @@ func writeCommand(w *writer, v *Command) {
 		w.frame = append(w.frame, "\xa4pair"...)
 		writeWhole(w, &v.Pair.Value)
 	}
+	if len(v.Signal) > 0 {
+		count++
+		w.frame = append(w.frame, "\xa6signal"...)
+		writeData(w, &v.Signal)
+	}
 	w.fill(header, classMap, count)
 }
 
@@ -394,7 +406,7 @@ func readEntity(r *reader, v *Entity) *FormatError {
 	hasKind := false
 	hasPos := false
 	for range entries.count {
-		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data")
+		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data home carrier progress")
 		if err != nil {
 			return err
 		}
@@ -440,6 +452,13 @@ func readEntity(r *reader, v *Entity) *FormatError {
 			err = readNumber(r, &v.Z, &coordinateRange)
 		case "data":
 			err = readData(r, &v.Data)
+		case "home":
+			v.Home.Present = true
+			err = readVector(r, &v.Home.Value, &coordinateRange)
+		case "carrier":
+			err = readWhole(r, &v.Carrier, &idRange)
+		case "progress":
+			err = readNumber(r, &v.Progress, &shareRange)
 		default:
 			err = r.skip()
 		}
@@ -536,6 +555,21 @@ func checkEntity(c *checker, v *Entity) *FormatError {
 			return err.under("data")
 		}
 	}
+	if v.Home.Present {
+		if err := checkVector(c, &v.Home.Value, &coordinateRange); err != nil {
+			return err.under("home")
+		}
+	}
+	if v.Carrier != 0 {
+		if err := checkWhole(c, &v.Carrier, &idRange); err != nil {
+			return err.under("carrier")
+		}
+	}
+	if !isZero(v.Progress) {
+		if err := checkNumber(c, &v.Progress, &shareRange); err != nil {
+			return err.under("progress")
+		}
+	}
 	c.depth--
 	return nil
 }
@@ -620,6 +654,21 @@ func writeEntity(w *writer, v *Entity) {
 		count++
 		w.frame = append(w.frame, "\xa4data"...)
 		writeData(w, &v.Data)
+	}
+	if v.Home.Present {
+		count++
+		w.frame = append(w.frame, "\xa4home"...)
+		writeVector(w, &v.Home.Value)
+	}
+	if v.Carrier != 0 {
+		count++
+		w.frame = append(w.frame, "\xa7carrier"...)
+		writeWhole(w, &v.Carrier)
+	}
+	if !isZero(v.Progress) {
+		count++
+		w.frame = append(w.frame, "\xa8progress"...)
+		writeNumber(w, &v.Progress)
 	}
 	w.fill(header, classMap, count)
 }
@@ -1411,6 +1460,9 @@ func copyEntity(to, from *Entity) {
 	to.Neutral = from.Neutral
 	to.Z = from.Z
 	to.Data = from.Data
+	to.Home = from.Home
+	to.Carrier = from.Carrier
+	to.Progress = from.Progress
 }
 
 func copyEvent(to, from *Event) {
@@ -1459,6 +1511,9 @@ func copySelf(to, from *Self) {
 	to.Neutral = from.Neutral
 	to.Z = from.Z
 	to.Data = from.Data
+	to.Home = from.Home
+	to.Carrier = from.Carrier
+	to.Progress = from.Progress
 	to.Items = append(to.Items[:0], from.Items...)
 	to.Cooldown = from.Cooldown
 	to.Cooldowns = append(to.Cooldowns[:0], from.Cooldowns...)
@@ -1635,7 +1690,7 @@ func readRules(r *reader, v *Rules) *FormatError {
 	v.Abilities = slice1
 	v.setDefaults()
 	for range entries.count {
-		key, err := r.fieldKey("radius speed turn_rate fov vertical_fov sight reach carry friendly_fire actions weapon motion abilities")
+		key, err := r.fieldKey("radius speed turn_rate fov vertical_fov sight reach carry friendly_fire actions weapon motion abilities flag_must_be_home signals")
 		if err != nil {
 			return err
 		}
@@ -1666,6 +1721,11 @@ func readRules(r *reader, v *Rules) *FormatError {
 			err = readMotion(r, &v.Motion)
 		case "abilities":
 			err = readList(r, &v.Abilities, readAbility)
+		case "flag_must_be_home":
+			v.FlagMustBeHome.Present = true
+			err = readFlag(r, &v.FlagMustBeHome.Value)
+		case "signals":
+			err = readFlag(r, &v.Signals)
 		default:
 			err = r.skip()
 		}
@@ -1768,6 +1828,16 @@ func writeRules(w *writer, v *Rules) {
 		w.frame = append(w.frame, "\xa9abilities"...)
 		writeList(w, &v.Abilities, writeAbility)
 	}
+	if v.FlagMustBeHome.Present {
+		count++
+		w.frame = append(w.frame, "\xb1flag_must_be_home"...)
+		writeFlag(w, &v.FlagMustBeHome.Value)
+	}
+	if v.Signals {
+		count++
+		w.frame = append(w.frame, "\xa7signals"...)
+		writeFlag(w, &v.Signals)
+	}
 	w.fill(header, classMap, count)
 }
 
@@ -1860,7 +1930,7 @@ func readSelf(r *reader, v *Self) *FormatError {
 	hasKind := false
 	hasPos := false
 	for range entries.count {
-		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data items cooldown cooldowns loaded")
+		key, err := r.fieldKey("id kind pos team vel facing hp max_hp item amount radius range effects class neutral z data home carrier progress items cooldown cooldowns loaded")
 		if err != nil {
 			return err
 		}
@@ -1906,6 +1976,13 @@ func readSelf(r *reader, v *Self) *FormatError {
 			err = readNumber(r, &v.Z, &coordinateRange)
 		case "data":
 			err = readData(r, &v.Data)
+		case "home":
+			v.Home.Present = true
+			err = readVector(r, &v.Home.Value, &coordinateRange)
+		case "carrier":
+			err = readWhole(r, &v.Carrier, &idRange)
+		case "progress":
+			err = readNumber(r, &v.Progress, &shareRange)
 		case "items":
 			err = readQuantities(r, &v.Items)
 		case "cooldown":
@@ -2008,6 +2085,21 @@ func checkSelf(c *checker, v *Self) *FormatError {
 	if len(v.Data) > 0 {
 		if err := checkData(c, &v.Data); err != nil {
 			return err.under("data")
+		}
+	}
+	if v.Home.Present {
+		if err := checkVector(c, &v.Home.Value, &coordinateRange); err != nil {
+			return err.under("home")
+		}
+	}
+	if v.Carrier != 0 {
+		if err := checkWhole(c, &v.Carrier, &idRange); err != nil {
+			return err.under("carrier")
+		}
+	}
+	if !isZero(v.Progress) {
+		if err := checkNumber(c, &v.Progress, &shareRange); err != nil {
+			return err.under("progress")
 		}
 	}
 	if len(v.Items) > 0 {
@@ -2114,6 +2206,21 @@ func writeSelf(w *writer, v *Self) {
 		count++
 		w.frame = append(w.frame, "\xa4data"...)
 		writeData(w, &v.Data)
+	}
+	if v.Home.Present {
+		count++
+		w.frame = append(w.frame, "\xa4home"...)
+		writeVector(w, &v.Home.Value)
+	}
+	if v.Carrier != 0 {
+		count++
+		w.frame = append(w.frame, "\xa7carrier"...)
+		writeWhole(w, &v.Carrier)
+	}
+	if !isZero(v.Progress) {
+		count++
+		w.frame = append(w.frame, "\xa8progress"...)
+		writeNumber(w, &v.Progress)
 	}
 	if len(v.Items) > 0 {
 		count++

@@ -26,17 +26,18 @@ func packed(t testing.TB, text string) []byte {
 func TestKeysOnTheWireAreTheProtocols(t *testing.T) {
 	const data = `"data":{"a":[1.5,"two",null,true],"b":{"c":-3}}`
 	const entity = `"id":9007199254740992,"kind":"player","pos":[0.1,-1e-300],"team":"Сидор","vel":[-0,0],"facing":0,"hp":0,"max_hp":100,` +
-		`"item":"wood","amount":5000000000000000,"radius":0.4,"range":9,"effects":{"power":1.25,"slow":3},"class":"tank","neutral":true,"z":2,` + data
+		`"item":"wood","amount":5000000000000000,"radius":0.4,"range":9,"effects":{"power":1.25,"slow":3},"class":"tank","neutral":true,"z":2,` + data +
+		`,"home":[0,0],"carrier":6,"progress":0.25`
 	for i, want := range []string{
 		`["hello",{"version":1,"name":"a\"b\\c\u000a<\u0001>","kind":"bot","team":"red","room":"lobby","token":"token","resume":"resume"}]`,
 		`["command",{"tick":1099511627776,"move":[0.6,-0.8],"face":3.141592653589793,"act":{"do":"heal","with":"kit","target":7,"pos":[1,2],` + data +
-			`},"say":{"text":"hi","to":3,"intent":"accept"},"pair":0}]`,
+			`},"say":{"text":"hi","to":3,"intent":"accept"},"pair":0,"signal":{"foe":8}}]`,
 		`["order",{"to":4,"order":"goto","pos":[0,0],"target":5,` + data + `}]`,
 		`["welcome",{"version":1,"id":2,"team":"red","room":"lobby","tick_rate":20,"resume":"resume","map":{"width":2,"height":3,"cell":0.5,` +
 			`"rows":[".#","~,",".."],"landmarks":[{` + entity + `}]},"rules":{"radius":1,"speed":2,"turn_rate":3,"fov":4,"vertical_fov":5,"sight":6,` +
 			`"reach":7,"carry":8,"friendly_fire":true,"actions":["heal","x-jump"],"weapon":{"range":9,"cooldown":10,"damage":11,"speed":12,"spread":0.1},` +
 			`"motion":{"acceleration":5,"braking":6,"strafe":0,"reverse":0.5},"abilities":[{"name":"bomb","type":"blast","range":1,"cooldown":2,"damage":3,` +
-			`"speed":4,"spread":5,"arc":6,"radius":7,"fuse":8,"ammo":"powder","magazine":9,"reload":10}]}}]`,
+			`"speed":4,"spread":5,"arc":6,"radius":7,"fuse":8,"ammo":"powder","magazine":9,"reload":10}],"flag_must_be_home":false,"signals":true}}]`,
 		`["perception",{"tick":300,"ack":299,"self":{` + entity + `,"items":{"ammo":0},"cooldown":0.25,"cooldowns":{"bomb":1.5},"loaded":{"bomb":2}},"seen":[{` + entity +
 			`},{"id":2,"kind":"x-crate","pos":[0,0]}],"rays":[[0.5,10,""],[-1,2.5,"~"]],"events":[{"type":"x-all","from":1,"order":"hold","pos":[3,4],` +
 			`"what":"shot","team":"red","damage":10,"angle":1,"id":2,"by":3,"changes":[[1,2,"#"]],"text":"hi","intent":"notice","target":4,` + data +

@@ -20,6 +20,23 @@ const (
 	KindSite       Kind = "site"
 )
 
+// The kinds of objective, each with the fields of [Entity] that it uses. Every
+// perception has them all, so one that is missing is gone.
+const (
+	KindFlag     Kind = "flag"      // Team, Home, Carrier, Radius
+	KindBase     Kind = "base"      // Team, Radius
+	KindZone     Kind = "zone"      // Radius, Team, Progress
+	KindSafeZone Kind = "safe_zone" // Radius
+)
+
+// DefaultFlagRadius is the radius, in metres, of a flag whose Radius is 0.
+const DefaultFlagRadius = 0.5
+
+// IsObjective reports whether k is a flag, a base, a zone or a safe zone.
+func (k Kind) IsObjective() bool {
+	return k == KindFlag || k == KindBase || k == KindZone || k == KindSafeZone
+}
+
 // The items that mean the same in every game. ItemPower is also the name of
 // the effect that it gives.
 const (
@@ -54,6 +71,10 @@ type Entity struct {
 	Neutral bool               `wire:"neutral"`                    // hostile to nobody
 	Z       float64            `wire:"z" limit:"coordinateRange"`  // height
 	Data    Data               `wire:"data"`
+
+	Home     Optional[grid.Vec] `wire:"home" limit:"coordinateRange"` // where a flag returns to
+	Carrier  ID                 `wire:"carrier" limit:"idRange"`      // who holds a flag; 0 while it lies
+	Progress float64            `wire:"progress" limit:"shareRange"`  // how far a zone's change of hands has come
 }
 
 // Alive reports whether e has health left. Without HP it is alive.

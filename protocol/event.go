@@ -7,12 +7,13 @@ type EventType string
 
 // The types of event, each with the fields of [Event] that it uses.
 const (
-	EventHit   EventType = "hit"   // Damage, Angle, From
-	EventSound EventType = "sound" // Pos, What, Team
-	EventDied  EventType = "died"  // ID, By
-	EventCells EventType = "cells" // Changes
-	EventSaid  EventType = "said"  // From, Text, Intent
-	EventOrder EventType = "order" // From, Order, Pos, Target
+	EventHit    EventType = "hit"    // Damage, Angle, From
+	EventSound  EventType = "sound"  // Pos, What, Team
+	EventDied   EventType = "died"   // ID, By
+	EventCells  EventType = "cells"  // Changes
+	EventSaid   EventType = "said"   // From, Text, Intent
+	EventOrder  EventType = "order"  // From, Order, Pos, Target
+	EventSignal EventType = "signal" // From, Data
 )
 
 // Event is something that happened since the last perception. Its Type says
@@ -49,6 +50,8 @@ func (e *Event) requires(key string) bool {
 		return key == "from" || key == "text"
 	case EventOrder:
 		return key == "from" || key == "order"
+	case EventSignal:
+		return key == "from"
 	}
 	return false
 }

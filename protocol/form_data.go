@@ -179,6 +179,23 @@ func writeDataValue(w *writer, value any) {
 	}
 }
 
+// countValues counts the values within a list or a map, however deep.
+func countValues(container any) (count int) {
+	switch v := container.(type) {
+	case []any:
+		for _, entry := range v {
+			count += 1 + countValues(entry)
+		}
+	case map[string]any:
+		for _, entry := range v {
+			count += 1 + countValues(entry)
+		}
+	case Data:
+		return countValues(map[string]any(v))
+	}
+	return count
+}
+
 func tooMuchData() *FormatError {
 	return problem("is too much: the limit is %d values in all the data of a frame", maxDataValues)
 }

@@ -13,6 +13,8 @@ const (
 	MaxName        = 64       // bytes in a name, or in a word such as a kind or an item
 	MaxText        = 512      // bytes in a line of speech or an error's message
 
+	MaxSignalValues = 64 // in a command's signal, counting those within its lists and maps
+
 	maxToken      = 8192    // bytes in a token or a resume key
 	maxNesting    = 16      // lists and maps within each other, counting the frame's own
 	maxDataValues = 1 << 16 // in all the data of one frame: a byte of it can cost a hundred in memory

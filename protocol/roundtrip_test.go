@@ -45,13 +45,14 @@ func fullMessages() []Message {
 		ID: 1 << 53, Kind: KindPlayer, Pos: vec(0.1, -1e-300), Class: "tank", Team: "Сидор", Neutral: true, Z: 2,
 		Vel: Some(vec(math.Copysign(0, -1), 0)), Facing: Some(0.0), HP: Some(0.0), MaxHP: 100, Radius: 0.4, Range: 9,
 		Item: "wood", Amount: Some(5e15), Effects: Quantities{{"power", 1.25}, {"slow", 3}}, Data: extra,
+		Home: Some(vec(0, 0)), Carrier: 6, Progress: 0.25,
 	}
 	terrain, _ := grid.FromRows([]string{".#", "~,", ".."}, 0.5)
 	rules := Rules{1, 2, 3, 4, 5, 6, 7, 8, true, []Verb{DoHeal, "x-jump"}, Weapon{9, 10, 11, 12, 0.1},
-		Motion{5, 6, Some(0.0), Some(0.5)}, []Ability{{"bomb", AbilityBlast, Weapon{1, 2, 3, 4, 5}, 6, 7, 8, "powder", 9, 10}}}
+		Motion{5, 6, Some(0.0), Some(0.5)}, []Ability{{"bomb", AbilityBlast, Weapon{1, 2, 3, 4, 5}, 6, 7, 8, "powder", 9, 10}}, Some(false), true}
 	return []Message{
 		&Hello{1, "a\"b\\c\n<\x01>", RoleBot, "red", "lobby", "token", "resume"},
-		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, "kit", 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0))},
+		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, "kit", 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0)), Data{"foe": 8.0}},
 		&Order{4, OrderGoto, Some(vec(0, 0)), 5, extra},
 		&Welcome{1, 2, "red", "lobby", 20, "resume", WorldMap{2, 3, 0.5, grid.Intern(terrain), []Entity{entity}}, rules},
 		&Perception{

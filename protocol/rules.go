@@ -21,6 +21,9 @@ type Rules struct {
 	Weapon       Weapon    `wire:"weapon,always"`                    // with Abilities, the first of them
 	Motion       Motion    `wire:"motion"`                           // zero if the game does not say
 	Abilities    []Ability `wire:"abilities"`                        // without any, Weapon is the only one
+
+	FlagMustBeHome Optional[bool] `wire:"flag_must_be_home"` // a team scores only while its own flag is at home; true if absent
+	Signals        bool           `wire:"signals"`           // the server passes on a Command's Signal
 }
 
 func (r *Rules) setDefaults() { *r = DefaultRules() }

@@ -33,6 +33,15 @@ type Command struct {
 	Act  Act               `wire:"act"`                           // absent if Do is empty
 	Say  Say               `wire:"say"`                           // absent if Text is empty
 	Pair Optional[ID]      `wire:"pair" limit:"idRange"`          // the human now accompanied; 0 is nobody
+
+	Signal Data `wire:"signal"` // for the team's other bots, if Rules.Signals; at most MaxSignalValues
+}
+
+func (c *Command) validate() *FormatError {
+	if count := countValues(c.Signal); count > MaxSignalValues {
+		return problem("has %d values; the limit is %d", count, MaxSignalValues).under("signal")
+	}
+	return nil
 }
 
 // Verb is something that a body can do. A game's own verbs start with "x-".
@@ -83,7 +92,7 @@ func (s *Say) absent() bool { return s.Text == "" }
 // OrderWord names an order. A game's own orders start with "x-".
 type OrderWord string
 
-// The orders.
+// The orders. OrderDefend, and OrderAttack with no target, set a bot's part in the objective.
 const (
 	OrderFollow  OrderWord = "follow"
 	OrderGuard   OrderWord = "guard"
@@ -95,11 +104,12 @@ const (
 	OrderPatrol  OrderWord = "patrol"
 	OrderGather  OrderWord = "gather"
 	OrderBuild   OrderWord = "build"
+	OrderDefend  OrderWord = "defend"
 )
 
 // Order is a human's order to a bot, which gets it as an [EventOrder].
 type Order struct {
-	To     ID                 `wire:"to,required" limit:"idRange"` // the bot
+	To     ID                 `wire:"to,required" limit:"idRange"` // the bot; 0 is every bot of the sender's team
 	Order  OrderWord          `wire:"order,required"`
 	Pos    Optional[grid.Vec] `wire:"pos" limit:"coordinateRange"`
 	Target ID                 `wire:"target" limit:"idRange"`

@@ -5,6 +5,7 @@ func Kinds() []Kind {
 	return []Kind{
 		KindPlayer, KindMonster, KindTurret, KindHazard, KindProjectile, KindPickup,
 		KindResource, KindDepot, KindCampfire, KindWaypoint, KindSite,
+		KindFlag, KindBase, KindZone, KindSafeZone,
 	}
 }
 
@@ -17,7 +18,7 @@ func Verbs() []Verb {
 func OrderWords() []OrderWord {
 	return []OrderWord{
 		OrderFollow, OrderGuard, OrderDismiss, OrderHold, OrderGoto,
-		OrderAttack, OrderCamp, OrderPatrol, OrderGather, OrderBuild,
+		OrderAttack, OrderCamp, OrderPatrol, OrderGather, OrderBuild, OrderDefend,
 	}
 }
 
