@@ -117,7 +117,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 		b.note(NoteWarning, "senses", warning)
 	}
 	b.body.observe(b.world, &p, !b.playing)
-	b.acts.observe(&p)
+	b.observeActs(&p)
 	b.learnDamage()
 	b.updateInfluence()
 }

@@ -11,6 +11,7 @@ const (
 	NoteAction  NoteKind = "action"  // an action started, failed or was stopped
 	NoteState   NoteKind = "state"   // a machine entered another state
 	NoteNoPlan  NoteKind = "no-plan" // a goal is out of reach
+	NoteAbility NoteKind = "ability" // another ability was used, or for another reason
 	NoteOrder   NoteKind = "order"   // an order was accepted, refused or ended
 	NotePair    NoteKind = "pair"    // a pairing began or ended
 	NotePath    NoteKind = "path"    // a trip was given up

@@ -14,6 +14,7 @@ type Decisions struct {
 	Machines   []MachineState   // the running ones, outer ones first
 	Conditions []ConditionValue // the file's own, then the registered ones
 	Schemes    []string         // those that are on
+	Ability    AbilityUse       // the last one used, in any tick; zero if there is none
 }
 
 // PlannerState is a planner's goals and plan.
@@ -37,7 +38,7 @@ type ConditionValue struct {
 // from an action.
 func (b *Bot) Decisions() Decisions {
 	d := b.decider
-	var out Decisions
+	out := Decisions{Ability: b.acts.lastUse}
 	for _, planner := range d.planners {
 		if report := planner.task.Report(); report.Action != "" || slices.Contains(brainfile.Texts(d.def.file.Start), planner.name) {
 			out.Planners = append(out.Planners, PlannerState{planner.name, report})

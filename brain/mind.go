@@ -74,6 +74,7 @@ func (m *Mind) Think(batch *protocol.Batch) protocol.Command {
 		b.decider.interrupt("the bot is stunned")
 	} else if b.alive {
 		b.decider.step()
+		b.reloadIfEmpty()
 	}
 	b.field.Rest()
 	return b.command()
@@ -101,6 +102,7 @@ func (m *Mind) enter(welcome *protocol.Welcome) {
 		world:    world,
 		field:    influence.NewField(world.Map(), m.def.tuning.Influence),
 		body:     newBody(world, welcome.TickRate, nav.Options{Seed: m.random.Uint64(), Budget: m.def.tuning.PathBudget}),
+		acts:     newActs(world.Rules()),
 		pairing:  newPairing(m.def, m.options.Pair),
 	}
 	b.decider = m.def.newDecider(b)

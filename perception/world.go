@@ -101,6 +101,8 @@ func (w *World) updateSelf(self *protocol.Self) {
 	assumeFullHealth(&w.self.Entity, most)
 	w.self.Items = append(w.self.Items[:0], self.Items...)
 	w.self.Cooldown = self.Cooldown
+	w.self.Cooldowns = append(w.self.Cooldowns[:0], self.Cooldowns...)
+	w.self.Loaded = append(w.self.Loaded[:0], self.Loaded...)
 	if self.Team != "" && self.Team != w.team {
 		w.team = self.Team
 		for _, m := range w.store.wakeAll() {

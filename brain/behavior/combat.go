@@ -15,15 +15,26 @@ import (
 // A target's cost is its distance as a share of the weapon's range; the
 // settings subtract from that.
 type combat struct {
-	Wounded    float64 `help:"Preference for a target with no health over one with all" min:"0"`
-	Loyalty    float64 `help:"Preference for the present target" min:"0"`
-	Focus      float64 `help:"Preference for a target under friendly influence, which team-mates can shoot at too" min:"0"`
-	ThreatSpan float64 `help:"Seconds that an enemy out of sight still counts as a threat" min:"0"`
+	Wounded    float64  `help:"Preference for a target with no health over one with all" min:"0"`
+	Loyalty    float64  `help:"Preference for the present target" min:"0"`
+	Focus      float64  `help:"Preference for a target under friendly influence, which team-mates can shoot at too" min:"0"`
+	ThreatSpan float64  `help:"Seconds that an enemy out of sight still counts as a threat" min:"0"`
+	Closing    float64  `help:"Seconds of attacking that one of closing in counts for, in the choice of a weapon" min:"0"`
+	Patience   float64  `help:"Seconds for which it chases a target in sight without getting a shot; with 0 it gives up on no target, for any reason" min:"0"`
+	Abilities  []string `help:"Names of the abilities that it may use; all, if there are none"`
 
 	target     *perception.Memory // valid for one tick
 	targetID   protocol.ID
 	lineOfFire bool       // nothing solid is between the bot and a visible target
 	threats    []grid.Vec // the target first
+	quarry     []grid.Vec // the threats that it has not given up on
+
+	weapons []*brain.Ability // those that it can fight with
+	weapon  *brain.Ability   // the chosen one, or nil
+	reach   float64          // their longest range
+
+	fights        []fight
+	harassedUntil float64
 
 	huntedSince protocol.Optional[float64] // when the order to attack came, or its target was last in range
 }
@@ -31,24 +42,33 @@ type combat struct {
 func combatScheme() brain.Scheme {
 	return brain.Scheme{
 		Name: "combat", Doc: "Picks a target, fights it and gets away from it.",
-		New: func() any { return &combat{Wounded: 0.5, Loyalty: 0.25, Focus: 0.2, ThreatSpan: 3} },
+		New: func() any {
+			return &combat{Wounded: 0.5, Loyalty: 0.25, Focus: 0.2, ThreatSpan: 3, Closing: 3, Patience: 20, harassedUntil: never}
+		},
 		Conditions: []brain.Condition{
 			{Name: "enemy_known", Doc: "There is a target, in sight or remembered.", Test: func(b *brain.Bot) bool { return target(b) != nil }},
 			{Name: "enemy_visible", Doc: "The target is in sight.", Test: func(b *brain.Bot) bool { return target(b) != nil && target(b).Visible }},
 			{Name: "enemy_has_power", Doc: "The target has the `power` effect, as far as the bot knows.", Test: enemyHasPower},
-			{Name: "enemy_distance", Doc: "Distance to the target as a share of the weapon's range; endless without a line of fire.", Measure: enemyDistance},
+			{Name: "harassed", Doc: "An enemy that it has given up on hit it in the last 8 seconds.", Test: harassed},
+			{Name: "weapon_is_melee", Doc: "The weapon that it has chosen for the target is a `melee`.", Test: weaponIsMelee},
+			{Name: "weapon_is_loaded", Doc: "The chosen weapon needs no reload, or that is nearly over.", Test: weaponLoaded},
+			{Name: "is_behind_cover", Doc: "No threat has a line of fire to it.", Test: behindCover},
+			{Name: "enemy_distance", Doc: "Distance to the target as a share of the chosen weapon's range; endless without a line of fire.", Measure: enemyDistance},
 			{Name: "threats", Doc: "Enemies seen in the last `threat_span` seconds, up to 8.", Measure: func(b *brain.Bot) float64 { return float64(len(threats(b))) }},
 			{Name: "odds", Doc: "Hostile influence here over friendly influence and the bot's own strength.", Measure: odds},
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
-			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and fires when no wall or team-mate is in the way. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35})},
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35, TopUp: 3})},
+			{Name: "reload_chosen_weapon", Doc: "Fills the chosen weapon's magazine, and is done when it has. Does not move the bot.", New: stateless(reloadWeapon)},
+			{Name: "dash_from_hazard", Doc: "Dashes out of a hazard, such as a lit grenade, if it is deep inside.", New: withDefaults(dashFromHazard{Walk: 0.3})},
+			{Name: "dash_along_route", Doc: "Dashes along this tick's route where that is straight and safe.", New: stateless(dashAlongRoute)},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
 			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: withDefaults(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
 			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: withDefaults(weave{Leg: 0.4, Width: 1})},
-			{Name: "chase", Doc: "Follows the target along paths.", New: withDefaults(chase{Within: 1.2, Daring: 1})},
+			{Name: "chase", Doc: "Follows the target along paths, or goes to a place from which it can shoot if there is no good way.", New: withDefaults(chase{Within: 1.2, Daring: 1})},
 			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: withDefaults(flank{Within: 16, Distance: 0.7})},
-			{Name: "search", Doc: "Goes where the target was last heading, and forgets it if it is not there.", New: withDefaults(search{Foresight: 1})},
+			{Name: "search", Doc: "Goes where the target was last heading, or to a place from which it can shoot there, and forgets it if it is not there.", New: withDefaults(search{Foresight: 1})},
 			{Name: "hunt_as_ordered", Doc: "Looks for the target of an `attack` order, and ends the order when it is dead or lost.", New: withDefaults(huntAsOrdered{Patience: 45})},
 			{Name: "take_cover", Doc: "Gets out of the threats' line of fire and stays there. Fails if no cover is near.", New: withDefaults(takeCover{Within: 5})},
 			{Name: "fall_back", Doc: "Goes to the safest place and stays there.", New: withDefaults(fallBack{Within: 14})},
@@ -61,31 +81,49 @@ func target(b *brain.Bot) *perception.Memory { return brain.Storage[combat](b).t
 func threats(b *brain.Bot) []grid.Vec { return brain.Storage[combat](b).threats }
 
 // OnDeath drops the target, since no OnTick renews it while the bot is dead.
-func (c *combat) OnDeath(*brain.Bot) { c.dropTarget() }
+func (c *combat) OnDeath(*brain.Bot) {
+	c.dropTarget()
+	c.harassedUntil = never
+}
 
 func (c *combat) dropTarget() {
 	c.target, c.lineOfFire = nil, false
 	c.threats = c.threats[:0]
+	c.quarry = c.quarry[:0]
 }
 
-// OnTick picks the target and lists the threats.
+// OnTick picks the target and the weapon.
 func (c *combat) OnTick(b *brain.Bot) {
 	c.dropTarget()
-	if !b.Playing() {
-		c.huntedSince.Present = false
-		return
+	c.listWeapons(b)
+	if b.Playing() {
+		c.chooseTarget(b)
+	} else {
+		c.fights = c.fights[:0]
 	}
+	c.chooseWeapon(b)
+	c.followOrder(b)
+}
+
+// chooseTarget also lists the threats.
+func (c *combat) chooseTarget(b *brain.Bot) {
 	least := math.Inf(1)
 	for _, m := range b.World().Active() {
 		if !m.Hostile {
 			continue
 		}
 		lineOfFire := m.Visible && b.World().Map().ClearShot(b.Pos(), m.Pos)
-		cost := c.cost(b, m, lineOfFire)
-		if !m.Fixed() && b.Now()-m.LastSeen <= c.ThreatSpan && len(c.threats) < influence.MaxThreats {
-			c.threats = append(c.threats, m.Pos)
-			if cost < least {
-				c.threats[0], c.threats[len(c.threats)-1] = m.Pos, c.threats[0]
+		givenUp := c.reviewFight(b, m, lineOfFire && b.Pos().Dist(m.Pos) <= c.reach)
+		cost := math.Inf(1)
+		if !givenUp {
+			cost = c.cost(b, m, lineOfFire)
+		} else if justHitBy(b, m.ID) {
+			c.harassedUntil = b.Now() + harassmentSpan
+		}
+		if !m.Fixed() && b.Now()-m.LastSeen <= c.ThreatSpan {
+			c.threats = addThreat(c.threats, m.Pos, cost < least)
+			if !givenUp {
+				c.quarry = addThreat(c.quarry, m.Pos, cost < least)
 			}
 		}
 		if cost < least {
@@ -97,13 +135,32 @@ func (c *combat) OnTick(b *brain.Bot) {
 	if c.target != nil {
 		c.targetID = c.target.ID
 	}
-	c.followOrder(b)
+}
+
+// addThreat appends pos to a list that has room, or puts it first.
+func addThreat(list []grid.Vec, pos grid.Vec, first bool) []grid.Vec {
+	if len(list) == influence.MaxThreats {
+		return list
+	}
+	list = append(list, pos)
+	if first {
+		list[0], list[len(list)-1] = pos, list[0]
+	}
+	return list
+}
+
+func justHitBy(b *brain.Bot, id protocol.ID) bool {
+	return slices.ContainsFunc(b.World().Clues(), func(clue perception.Clue) bool { return clue.From == id && clue.Time == b.Now() })
+}
+
+func isOrderedTarget(b *brain.Bot, id protocol.ID) bool {
+	return b.Order().Word == protocol.OrderAttack && b.Order().Target == id
 }
 
 // followOrder times an order to attack, and ends it on seeing its target dead.
 func (c *combat) followOrder(b *brain.Bot) {
 	order := b.Order()
-	if order.Word != protocol.OrderAttack {
+	if order.Word != protocol.OrderAttack || !b.Playing() {
 		c.huntedSince.Present = false
 		return
 	}
@@ -122,15 +179,15 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 		outOfSight = 4 // added on top of that, and as much again as its memory fades
 		byOrder    = 1.5
 	)
-	ordered := b.Order().Word == protocol.OrderAttack && b.Order().Target == m.ID
+	ordered := isOrderedTarget(b, m.ID)
 	distance := b.Pos().Dist(m.Pos)
 	turretToIgnore := m.Fixed() && (!m.HP.Present || !ordered && (!lineOfFire || distance > m.Range))
 	if m.Checked || turretToIgnore {
 		return math.Inf(1)
 	}
-	cost := distance/weaponRange(b) + c.Wounded*m.HealthShare()
+	cost := distance/c.reach + c.Wounded*m.HealthShare()
 	cost -= c.Focus * strengthAt(b, b.Influence().Friendly, m.Pos)
-	if !lineOfFire || distance > weaponRange(b) {
+	if !lineOfFire || distance > c.reach || !canBeHurt(b, m) {
 		cost += outOfReach
 	}
 	if !m.Visible {
@@ -145,9 +202,13 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 	return cost
 }
 
-// OnEvent ends an order to attack when its target dies.
+// OnEvent ends the fight with an enemy who dies, and an order to attack it.
 func (c *combat) OnEvent(b *brain.Bot, event *protocol.Event) {
-	if order := b.Order(); event.Type == protocol.EventDied && order.Word == protocol.OrderAttack && order.Target == event.ID {
+	if event.Type != protocol.EventDied {
+		return
+	}
+	c.forgetFight(event.ID)
+	if isOrderedTarget(b, event.ID) {
 		b.FinishOrder(brain.Order{})
 	}
 }
@@ -170,11 +231,9 @@ func (c *combat) OnOrder(b *brain.Bot, order brain.Order) string {
 		return "not_an_enemy"
 	}
 	c.huntedSince.Present = false
+	c.forgetFight(order.Target)
 	return ""
 }
-
-// weaponRange is never 0, so that it can divide.
-func weaponRange(b *brain.Bot) float64 { return max(b.Rules().Weapon.Range, 0.01) }
 
 func enemyDistance(b *brain.Bot) float64 {
 	c := brain.Storage[combat](b)
@@ -186,11 +245,7 @@ func enemyDistance(b *brain.Bot) float64 {
 
 func enemyHasPower(b *brain.Bot) bool {
 	enemy := target(b)
-	if enemy == nil {
-		return false
-	}
-	left, _ := enemy.Effects.Get(protocol.ItemPower)
-	return left > b.Now()-enemy.LastSeen
+	return enemy != nil && effectLeft(b, enemy, protocol.ItemPower) > 0
 }
 
 func odds(b *brain.Bot) float64 {

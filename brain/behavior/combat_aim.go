@@ -7,6 +7,7 @@ import (
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/perception"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 func faceEnemy(b *brain.Bot) task.Status {
@@ -33,15 +34,15 @@ func aimError(skill brain.Skill, tracking float64) float64 {
 // intercept returns where a shot from muzzle would meet the enemy, which
 // moves on during the command's delay and the shot's flight, but not through walls.
 // Lead is the share of its movement to allow for.
-func intercept(b *brain.Bot, muzzle grid.Vec, enemy *perception.Memory, lead float64) grid.Vec {
+func intercept(b *brain.Bot, muzzle grid.Vec, enemy *perception.Memory, lead float64, weapon protocol.Weapon) grid.Vec {
 	const refinements = 3
 	velocity := enemy.Velocity.Scale(lead)
 	// Servers differ on whether the target moves before or after the shot of a tick.
 	start := enemy.Pos.Add(velocity.Scale(b.Delay() + b.TickSpan()/2))
 	aimPoint := start
-	if speed := b.Rules().Weapon.Speed; speed > 0 {
+	if weapon.Speed > 0 {
 		for range refinements {
-			aimPoint = start.Add(velocity.Scale(min(muzzle.Dist(aimPoint), b.Rules().Weapon.Range) / speed))
+			aimPoint = start.Add(velocity.Scale(min(muzzle.Dist(aimPoint), weapon.Range) / weapon.Speed))
 		}
 	}
 	if free, hit := b.World().Map().Cast(enemy.Pos, aimPoint, grid.Terrain.StopsBodies); hit != 0 {

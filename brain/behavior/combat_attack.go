@@ -4,6 +4,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -11,9 +12,9 @@ import (
 const rethinkInterval = 1
 
 type chase struct {
-	noStart
+	approach
 	noStop
-	Within float64 `help:"Metres from the target at which it stops" min:"0"`
+	Within float64 `help:"Metres from the target at which it stops; fewer if the weapon needs it" min:"0"`
 	Daring float64 `help:"From 0, the safest path, to 1, the shortest" min:"0" max:"1"`
 }
 
@@ -22,8 +23,9 @@ func (c *chase) Step(b *brain.Bot) task.Status {
 	if enemy == nil {
 		return task.Done
 	}
-	within := max(c.Within, b.Rules().Radius+radiusOf(b, enemy))
-	status := tripStatus(b.GoTo(brain.Trip{To: enemy.Pos, Within: within, Daring: c.Daring}))
+	const closeEnough = 0.6 // of the weapon's range
+	within := max(min(c.Within, closeEnough*weaponRange(b)), b.Rules().Radius+radiusOf(b, enemy))
+	status := c.step(b, enemy, brain.Trip{To: enemy.Pos, Within: within, Daring: c.Daring})
 	if enemy.Visible {
 		faceTowards(b, enemy.Pos)
 	} else if status != task.Running {
@@ -48,8 +50,10 @@ type flank struct {
 func (f *flank) Start(*brain.Bot) { f.until = never }
 
 func (f *flank) Step(b *brain.Bot) task.Status {
+	c := brain.Storage[combat](b)
+	c.countChase(b)
 	if b.Now() >= f.until {
-		enemies := threats(b)
+		enemies := c.quarry
 		attack, found := b.Influence().Weakest(around(b, f.Within), f.Distance*weaponRange(b), enemies...)
 		if !found {
 			return task.Failed
@@ -65,7 +69,7 @@ func (f *flank) Step(b *brain.Bot) task.Status {
 }
 
 type search struct {
-	noStart
+	approach
 	noStop
 	Foresight float64 `help:"Seconds for which the target is taken to have kept its course" min:"0"`
 	Daring    float64 `help:"From 0, the safest path, to 1, the shortest" min:"0" max:"1"`
@@ -78,22 +82,27 @@ func (s *search) Step(b *brain.Bot) task.Status {
 	}
 	place := enemy.Pos
 	if !enemy.Visible {
-		course := enemy.Velocity.Scale(s.Foresight)
-		free, _ := b.World().Map().Cast(place, place.Add(course), grid.Terrain.StopsBodies)
-		place = place.Add(course.Limit(max(free-b.Rules().Radius, 0)))
+		place = placeAfter(b, enemy, s.Foresight)
 	}
-	status := task.Failed
-	if !inHazard(b, place) || enemy.Fixed() {
-		status = tripStatus(b.GoTo(brain.Trip{To: place, Within: 4 * b.Rules().Radius, Daring: s.Daring}))
-	}
-	if b.Pos().Dist(place) < weaponRange(b) {
+	status := s.step(b, enemy, brain.Trip{To: place, Within: min(4*b.Rules().Radius, weaponRange(b)), Daring: s.Daring})
+	if b.Pos().Dist(place) < longestRange(b) || s.firingPos.Present {
 		faceTowards(b, place)
 	}
 	if status != task.Running && !enemy.Visible {
 		b.World().MarkChecked(enemy.ID)
 		return task.Done
 	}
+	if status == task.Done && s.firingPos.Present {
+		return task.Running // it can come no nearer, so it fights from here
+	}
 	return status
+}
+
+// placeAfter returns where m will be if it keeps its course for some seconds, or until a wall.
+func placeAfter(b *brain.Bot, m *perception.Memory, seconds float64) grid.Vec {
+	course := m.Velocity.Scale(seconds)
+	free, _ := b.World().Map().Cast(m.Pos, m.Pos.Add(course), grid.Terrain.StopsBodies)
+	return m.Pos.Add(course.Limit(max(free-b.Rules().Radius, 0)))
 }
 
 // huntAsOrdered runs while the bot has no enemy to fight: an order names a

@@ -14,10 +14,11 @@ func selfParts() brain.Parts {
 		Conditions: []brain.Condition{
 			{Name: "playing", Doc: "A round is on.", Test: (*brain.Bot).Playing},
 			{Name: "health", Doc: "Own health, from 0 to 1.", Measure: func(b *brain.Bot) float64 { return b.Self().HealthShare() }},
-			{Name: "ammo", Doc: "Shots left; endless in a game that does not count them.", Measure: ammo},
-			{Name: "armed", Doc: "The game has `attack`, and there is a shot left.", Test: armed},
+			{Name: "ammo", Doc: "Rounds left, loaded or spare, of the item `ammo` or else of the first gun's; endless in a game that does not count them.", Measure: ammo},
+			{Name: "armed", Doc: "The game has `attack`, and some weapon has a round left or needs none.", Test: armed},
 			{Name: "medkits", Doc: "Medkits held; no number in a game without `heal`.", Measure: medkits},
 			{Name: "can_heal", Doc: "The game has `heal`, and the bot holds a medkit.", Test: canHeal},
+			{Name: "heal_is_ready", Doc: "The cooldown of `heal` is short enough to wait for.", Test: healIsReady},
 		},
 		Actions: []brain.Action{
 			{Name: "wait", Doc: "Stands still.", New: withDefaults(wait{Seconds: 1})},
@@ -28,15 +29,6 @@ func selfParts() brain.Parts {
 	}
 }
 
-func ammo(b *brain.Bot) float64 {
-	if count, counted := b.Self().Items.Get(protocol.ItemAmmo); counted {
-		return count
-	}
-	return math.Inf(1)
-}
-
-func armed(b *brain.Bot) bool { return b.Rules().Allows(protocol.DoAttack) && ammo(b) >= 1 }
-
 func medkits(b *brain.Bot) float64 {
 	if !b.Rules().Allows(protocol.DoHeal) {
 		return math.NaN()
@@ -45,6 +37,11 @@ func medkits(b *brain.Bot) float64 {
 }
 
 func canHeal(b *brain.Bot) bool { return medkits(b) >= 1 }
+
+func healIsReady(b *brain.Bot) bool {
+	const shortWait = 0.5 // seconds
+	return b.Cooldown(protocol.DoHeal) <= max(shortWait, b.Rules().Weapon.Cooldown+b.TickSpan())
+}
 
 type wait struct {
 	noStop
@@ -114,6 +111,9 @@ type healSelf struct {
 }
 
 func (h *healSelf) Step(b *brain.Bot) task.Status {
+	if !h.triedAt.Present && !healIsReady(b) {
+		return task.Failed
+	}
 	status := h.outcome(b)
 	if status == task.Running {
 		h.try(b, 0)

@@ -3,7 +3,7 @@ about: Chases the nearest enemy, and runs from it while it has the power effect.
 
 schemes:
   travel: {}
-  combat: {wounded: 0, focus: 0, loyalty: 0.1, threat_span: 10}
+  combat: {wounded: 0, focus: 0, loyalty: 0.1, threat_span: 10, patience: 0}
 
 actions:
   chase: {within: 0}
