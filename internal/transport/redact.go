@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/squadmate/squadmate/internal/files/textfile"
@@ -17,4 +18,16 @@ func Redact(text string, secrets ...string) string {
 		}
 	}
 	return textfile.Printable(text)
+}
+
+// maxQuotedBytes is the most of a server's own words that an error repeats.
+const maxQuotedBytes = 300
+
+// Quote returns a server's words for an error. Words that are too long are cut at
+// a space: the start of a secret would get past [Redact].
+func Quote(words string) string {
+	if len(words) > maxQuotedBytes {
+		words = words[:max(strings.LastIndexByte(words[:maxQuotedBytes], ' '), 0)] + "..."
+	}
+	return strconv.Quote(words)
 }

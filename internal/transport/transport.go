@@ -8,11 +8,10 @@ import (
 	"crypto/tls"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/transport/payload"
 	"github.com/squadmate/squadmate/internal/transport/socket"
-	"github.com/squadmate/squadmate/protocol"
 )
 
 // Options say how to reach a server.
@@ -108,13 +107,29 @@ func (m Message) Payload() any {
 	return m.Args[0]
 }
 
-// Mistake is a refusal that a key of the binding is to blame for.
-type Mistake struct {
-	Key  []string // the path to it, such as "join", "room"
-	Code protocol.ErrorCode
-	Err  error
+// Deliver builds the arguments of a message, if the receiver wants its type, and
+// hands it over. The messages of one frame share a builder.
+func Deliver(receiver Receiver, builder *payload.Builder, message Message, args ...payload.Part) {
+	fields, wanted := receiver.Wants(message.Type)
+	if !wanted {
+		return
+	}
+	for _, arg := range args {
+		value, err := builder.Build(arg.Value, fields)
+		if err != nil {
+			receiver.Unreadable(message.Type, err)
+			return
+		}
+		message.Args = append(message.Args, value)
+		fields = nil // they are those of the first argument
+	}
+	receiver.Message(message)
 }
 
-func (m *Mistake) Error() string { return strings.Join(m.Key, ".") + ": " + m.Err.Error() }
-
-func (m *Mistake) Unwrap() error { return m.Err }
+// Capture decodes the frames of one recorded socket, with no connection.
+type Capture interface {
+	// Frame takes the next frame in either direction. sent is true of the client's.
+	Frame(data []byte, isText, sent bool, receiver Receiver) error
+	// Info is what the frames so far have shown. It has no Socket.
+	Info() Info
+}

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -27,10 +28,11 @@ const (
 
 // Options are the settings of a connection. The zero value is fine.
 type Options struct {
-	Header     http.Header // added to the upgrade request
-	TLS        *tls.Config // nil trusts the system's authorities
-	MaxFrame   int         // bytes; 0 is 8 MiB
-	PingAlways bool        // ping every second, for [Conn.PingTime], and not only when it is quiet
+	Header     http.Header    // added to the upgrade request
+	Cookies    http.CookieJar // sent with the upgrade unless Header has a Cookie, and given those that it sets; may be nil
+	TLS        *tls.Config    // nil trusts the system's authorities
+	MaxFrame   int            // bytes; 0 is 8 MiB
+	PingAlways bool           // ping every second, for [Conn.PingTime], and not only when it is quiet
 
 	// Proxy chooses a request's proxy; nil goes by HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 	Proxy func(*http.Request) (*url.URL, error)
@@ -83,7 +85,7 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 		}
 	}()
 	dialer := websocket.Dialer{
-		TLSClientConfig: h.TLS, Proxy: h.proxy,
+		TLSClientConfig: h.TLS, Proxy: h.proxy, Jar: h.Cookies,
 		ReadBufferSize: readBufferBytes, WriteBufferSize: writeBufferBytes,
 		NetDialContext: func(_ context.Context, network, host string) (net.Conn, error) { return h.connect(ctx, network, host) },
 	}
@@ -95,7 +97,10 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode != http.StatusSwitchingProtocols:
-		return nil, NewStatusError(response)
+		refusal := NewStatusError(response)
+		body, _ := io.ReadAll(response.Body) // gorilla has kept the first KiB in memory
+		refusal.Body = string(body)
+		return nil, refusal
 	case response.Header.Get("Sec-Websocket-Extensions") != "":
 		// gorilla would turn compression on, and then count only the compressed bytes.
 		return nil, errors.New("the server chose a WebSocket extension that was not offered")

@@ -40,7 +40,7 @@ func (e *Endpoint) String() string { return Redacted(e.addresses[e.proven.Load()
 func (e *Endpoint) Dial(ctx context.Context, options Options) (*Conn, error) {
 	first := e.proven.Load()
 	conn, err := Dial(ctx, e.addresses[first], options)
-	if err == nil || len(e.addresses) == 1 || !mayBeWrongPath(err) {
+	if err == nil || len(e.addresses) == 1 || !MayBeWrongPath(err) {
 		return conn, err
 	}
 	conn, otherErr := Dial(ctx, e.addresses[1-first], options)
@@ -54,9 +54,9 @@ func (e *Endpoint) Dial(ctx context.Context, options Options) (*Conn, error) {
 	return nil, err
 }
 
-// mayBeWrongPath is generous: for a path that they do not serve, servers answer
-// 400, 403, 404 or a web page, or just hang up.
-func mayBeWrongPath(err error) bool {
+// MayBeWrongPath is generous about the error of a request: for a path that they do
+// not serve, servers answer 400, 403, 404 or a web page, or just hang up.
+func MayBeWrongPath(err error) bool {
 	if status, ok := errors.AsType[*StatusError](err); ok {
 		return !status.Busy()
 	}

@@ -13,12 +13,15 @@ type StatusError struct {
 	Status     int
 	RetryAfter time.Duration // 0 if the server named no time
 	Location   string        // redacted; empty unless this is a redirect
+	Body       string        // the start of an upgrade's; never shown, since it may repeat a secret
+
+	lackedOrigin bool
 }
 
-// NewStatusError describes response. It leaves out the body, which may repeat
-// the request and its secrets.
+// NewStatusError describes response, without reading its body.
 func NewStatusError(response *http.Response) *StatusError {
 	refusal := &StatusError{Status: response.StatusCode}
+	refusal.lackedOrigin = response.Request != nil && response.Request.Header.Get("Origin") == ""
 	after := response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
 		refusal.RetryAfter = time.Duration(seconds) * time.Second
@@ -48,9 +51,18 @@ func (e *StatusError) Error() string {
 	case e.Location != "":
 		return answer + "; redirects are not followed, so use " + e.Location
 	case e.Final():
-		return answer + "; check the credentials in the address and the headers"
+		return answer + "; " + e.AccessAdvice()
 	case e.Busy():
 		return answer
 	}
 	return answer + "; check the address's path"
+}
+
+// AccessAdvice says what to try if the server denied access.
+func (e *StatusError) AccessAdvice() string {
+	const credentials = "check the credentials in the address and the headers"
+	if e.lackedOrigin {
+		return "it may want the Origin header that a browser sends, such as BOT_HEADERS='Origin: https://game.example'; if not, " + credentials
+	}
+	return credentials
 }
