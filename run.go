@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"strings"
 
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/app/logqueue"
 	"github.com/squadmate/squadmate/internal/load/report"
 )
 
@@ -21,14 +23,14 @@ type Fleet struct {
 	Settings map[string]string
 
 	Options Options
-	Logger  *slog.Logger // nil logs nothing
+	Logger  *slog.Logger // nil logs nothing; bots do not wait for a slow one, whose lines may be dropped
 }
 
 // ErrFailed is in the error of a run whose verdict is to fail: no bot ever
 // joined, one was refused for good, or a threshold was missed.
 var ErrFailed = errors.New("the run failed")
 
-// Run plays a fleet until ctx ends, BOT_DURATION is over or every bot has
+// Run plays a fleet until ctx ends, its time is over or every bot has
 // stopped. With bad settings it returns at once, with no report. Otherwise
 // there is a report, and any error matches [ErrFailed] or is from saving it;
 // an ended ctx is no error. Several fleets may run at once.
@@ -40,11 +42,16 @@ func Run(ctx context.Context, fleet Fleet) (*Report, error) {
 	environment := config.NewEnvironment(entries)
 	var settings config.Bots
 	settingsErr := environment.Parse(&settings)
-	plan, err := launch.Prepare(settings, fleet.Options.additions(), cmp.Or(fleet.Logger, slog.New(slog.DiscardHandler)))
+	log := logqueue.New(cmp.Or(fleet.Logger, slog.New(slog.DiscardHandler)).Handler())
+	defer log.Flush()
+	plan, err := launch.Prepare(settings, fleet.Options.additions(), log.Logger())
 	if err = errors.Join(settingsErr, environment.Strict(), err); err != nil {
 		return nil, err
 	}
-	run, err := plan.Start(launch.StartOptions{})
+	run, err := plan.Start(launch.StartOptions{Print: func(line []byte) error {
+		_, err := os.Stdout.Write(line)
+		return err
+	}})
 	if err != nil {
 		return nil, err
 	}
@@ -67,5 +74,5 @@ func (r *Report) Figure(name string) (value float64, ok bool) { return r.report.
 // and its wording may change.
 func (r *Report) String() string { return r.report.Summary() }
 
-// MarshalJSON returns the report file that docs/running.md describes.
+// MarshalJSON returns the report file that docs/reports.md describes.
 func (r *Report) MarshalJSON() ([]byte, error) { return r.report.JSON() }

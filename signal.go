@@ -13,12 +13,15 @@ import (
 // the terminal has sent too.
 const signalEcho = time.Second
 
-// untilSignal returns a context that ends at the first SIGINT or SIGTERM.
+// untilSignal returns a context that ends at the first SIGINT, SIGTERM or SIGHUP.
 // After signalEcho, these end the process again.
 func untilSignal() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		<-signals
 		// In "bot 2>&1 | tee log" Ctrl-C also ends tee, and there are files yet to save.

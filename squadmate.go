@@ -42,11 +42,11 @@ type Server struct {
 }
 
 // Main runs the command line and exits: with 0 if all went well, 1 if the run
-// failed, and 2 for a bad setting or file. The first SIGINT or SIGTERM ends the
-// run politely, and another, a second or more later, ends the process.
+// failed, and 2 for a bad setting or file. The first SIGINT, SIGTERM or SIGHUP
+// ends the run politely, and another, a second or more later, ends the process.
 func Main(options Options) {
 	os.Exit(cli.Run(untilSignal(), cli.Process{
-		Args: os.Args[1:], Environ: os.Environ(), Stdout: os.Stdout, Stderr: os.Stderr, Setenv: os.Setenv,
+		Args: os.Args[1:], Environ: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Setenv: os.Setenv,
 		Additions: options.additions(),
 	}))
 }

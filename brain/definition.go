@@ -37,6 +37,9 @@ type schemeUse struct {
 // Name returns the name of the brain's file, without folder or extension.
 func (d *Definition) Name() string { return d.name }
 
+// Pair returns whom the brain accompanies unless [MindOptions] say otherwise: "off", "auto" or a name.
+func (d *Definition) Pair() string { return d.pair }
+
 // Source returns the brain as one YAML text that needs no other file.
 // [Registry.Parse] reads it back as the same brain.
 func (d *Definition) Source() []byte { return []byte(d.source) }

@@ -39,6 +39,6 @@ type LatencyKind string
 
 // The kinds of latency. More may be added.
 const (
-	LatencyAck  LatencyKind = "ack"  // from sending a command to the first perception whose Ack covers it
+	LatencyAck  LatencyKind = "ack"  // from sending a command to the first perception whose Ack covers it, in play
 	LatencyPing LatencyKind = "ping" // a ping's round trip, from a [Pinger] with no Ack
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// lastWordsTimeout is how long, after a failed send, the reader may take to find out why.
-const lastWordsTimeout = time.Second
+// closeReasonTimeout is how long, after a failed send, the reader may take to find out why.
+const closeReasonTimeout = time.Second
 
 // session is one attempt to join, and the connection that comes of it.
 // The thinker is the goroutine that runs it.
@@ -63,7 +63,7 @@ func (s *session) run(ctx context.Context) error {
 
 	err := s.think()
 	ownFault := is[*PanicError](err) || errors.Is(err, errBadCommand)
-	if err != nil && !ownFault && s.mailbox.awaitClose(lastWordsTimeout) {
+	if err != nil && !ownFault && s.mailbox.awaitClose(closeReasonTimeout) {
 		err = nil // a kick, say, shows first as a failed send
 	}
 	s.close()
@@ -144,6 +144,7 @@ func (s *session) takePerception(perception *protocol.Perception) error {
 	}
 	if s.Observer.Latency != nil {
 		s.reportLatency(perception.Ack, now)
+		s.unacked.setPaused(perception.Phase == protocol.PhaseWait)
 	}
 	return s.mailbox.putPerception(perception, now)
 }

@@ -14,6 +14,7 @@ const maxUnacked = 128
 type unacked struct {
 	mutex    sync.Mutex
 	commands []sentCommand // oldest first; seldom more than two
+	paused   bool          // the game is between rounds, and need not apply commands
 }
 
 type sentCommand struct {
@@ -25,7 +26,7 @@ func (u *unacked) add(tick int64, sent time.Duration) {
 	u.mutex.Lock()
 	defer u.mutex.Unlock()
 	// An Ack of 0 means none, so a command for tick 0 cannot be timed.
-	if tick > 0 && len(u.commands) < maxUnacked {
+	if tick > 0 && !u.paused && len(u.commands) < maxUnacked {
 		u.commands = append(u.commands, sentCommand{tick, sent})
 	}
 }
@@ -40,6 +41,15 @@ func (u *unacked) take(ack int64) (sent time.Duration, ok bool) {
 	sent = u.commands[0].sent
 	u.commands = slices.Delete(u.commands, 0, 1)
 	return sent, true
+}
+
+func (u *unacked) setPaused(paused bool) {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	u.paused = paused
+	if paused {
+		u.commands = u.commands[:0]
+	}
 }
 
 func (u *unacked) forget() {

@@ -51,7 +51,8 @@ func (c *mappedConn) Receive() (protocol.Message, error) {
 	}
 	switch m := message.(type) {
 	case *protocol.Welcome:
-		if c.inUse.Store(m.Map.Terrain == nil); m.Map.Terrain == nil {
+		c.inUse.Store(m.Map.Terrain == nil)
+		if m.Map.Terrain == nil {
 			return c.mapWelcome(*m), nil
 		}
 	case *protocol.Perception:

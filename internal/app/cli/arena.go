@@ -29,8 +29,11 @@ func (*arenaCommand) run(ctx context.Context, in *invocation) error {
 		return badInput(err)
 	}
 	log.Info("the arena is open", "address", listener.Addr().String(), "seed", options.Seed, "spectators", options.Spectators)
-	page := launch.PageURL(listener)
-	fmt.Fprintf(in.Stdout, "Watch or play at %s\nBots join with BOT_SERVER_URL=%s\n", page, socketURL(page))
+	page := launch.DescribeAddress(listener)
+	fmt.Fprintf(in.Stdout, "Watch or play at %s\n", page)
+	if page == launch.PageURL(listener) {
+		fmt.Fprintf(in.Stdout, "Bots join with BOT_SERVER_URL=%s\n", socketURL(page))
+	}
 	return arena.Serve(ctx, listener)
 }
 

@@ -7,11 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/squadmate/squadmate/internal/app/launch"
 	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/load/report"
 )
 
 const description = "Game bots that join a multiplayer game as network clients. With no command, it runs bots."
@@ -20,6 +23,7 @@ const description = "Game bots that join a multiplayer game as network clients. 
 type Process struct {
 	Args           []string // without the program's name
 	Environ        []string // NAME=value
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Additions      launch.Additions
 
@@ -39,7 +43,10 @@ func Run(ctx context.Context, process Process) int {
 		return exitFine
 	}
 	if !errors.Is(err, errFailed) {
-		fmt.Fprintln(process.Stderr, textfile.Printable(err.Error()))
+		fmt.Fprintln(process.Stderr, report.Unmark(textfile.Printable(err.Error())))
+	}
+	if user := os.Getuid(); user >= 0 && errors.Is(err, fs.ErrPermission) {
+		fmt.Fprintf(process.Stderr, "This process runs as user %d. In Compose, SQUADMATE_USER sets another.\n", user)
 	}
 	if _, bad := errors.AsType[inputError](err); bad {
 		return exitBadInput
@@ -80,5 +87,6 @@ func execute(ctx context.Context, process Process) error {
 	if err != nil {
 		return badInput(err)
 	}
+	defer func() { in.console.flush() }()
 	return runners[parsed.Selected().Name].run(ctx, in)
 }

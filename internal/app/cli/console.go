@@ -6,12 +6,12 @@ import (
 	"log/slog"
 	"runtime"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/lmittmann/tint"
 
 	"github.com/squadmate/squadmate/internal/app/config"
+	"github.com/squadmate/squadmate/internal/app/logqueue"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/load/fleet"
 	"github.com/squadmate/squadmate/internal/load/report"
@@ -20,10 +20,10 @@ import (
 // console is the log, and on a terminal one status line that stays below it.
 type console struct {
 	log   *slog.Logger
+	queue *logqueue.Queue // does every write
 	out   io.Writer
 	width func() int // 0 if there is no status line
 
-	mu     sync.Mutex
 	status string // as it is on the screen
 }
 
@@ -33,15 +33,16 @@ func (in *invocation) newConsole(logging config.Logging) *console {
 	var level slog.Level
 	_ = level.UnmarshalText([]byte(logging.Level)) // it is one of the setting's choices
 	if logging.Format == "json" {
-		c.log = slog.New(slog.NewJSONHandler(c, &slog.HandlerOptions{Level: level}))
+		c.queue = logqueue.New(slog.NewJSONHandler(c, &slog.HandlerOptions{Level: level}))
 	} else {
 		c.width = func() int { return terminalWidth(in.Stderr) }
 		options := &tint.Options{Level: level, TimeFormat: time.DateTime, NoColor: true, ReplaceAttr: printableAttr}
 		if c.width() > 0 {
 			options.TimeFormat, options.NoColor = time.TimeOnly, !in.wantsColour()
 		}
-		c.log = slog.New(tint.NewTextHandler(c, options))
+		c.queue = logqueue.New(tint.NewTextHandler(c, options))
 	}
+	c.log, in.console = c.queue.Logger(), c
 	for _, name := range in.env.Unknown() {
 		c.log.Warn("this is not a setting; bot --help lists them", "variable", name)
 	}
@@ -67,9 +68,7 @@ func printableAttr(_ []string, attr slog.Attr) slog.Attr {
 
 // Write puts a line of the log above the status line.
 func (c *console) Write(line []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, err := io.WriteString(c.out, c.eraser()+string(line)+c.status)
+	_, err := io.WriteString(c.out, c.eraser()+report.Unmark(string(line))+c.status)
 	return len(line), err
 }
 
@@ -83,12 +82,24 @@ func (c *console) eraser() string {
 
 // setStatus replaces the status line, which is ASCII. An empty one removes it.
 func (c *console) setStatus(status string) {
-	status = status[:min(len(status), max(c.width()-1, 0))]
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if status != c.status {
-		fmt.Fprint(c.out, c.eraser()+status)
-		c.status = status
+	width := c.width()
+	if width == 0 {
+		return
+	}
+	status = status[:min(len(status), width-1)]
+	c.queue.Do(func() {
+		if status != c.status {
+			fmt.Fprint(c.out, c.eraser()+status)
+			c.status = status
+		}
+	})
+}
+
+// flush makes way for other output. It gives up on a log that nobody reads.
+func (c *console) flush() {
+	if c != nil {
+		c.setStatus("")
+		c.queue.Flush()
 	}
 }
 
@@ -96,6 +107,9 @@ func (c *console) showFleet(status fleet.Status) {
 	parts := []string{status.Elapsed.Round(time.Second).String(), fmt.Sprintf("%d of %d playing", status.Playing, status.Wanted)}
 	if status.LatencyP99 > 0 {
 		parts = append(parts, "latency p99 "+report.FormatDuration(status.LatencyP99))
+	}
+	if status.Longest >= report.LongWait {
+		parts = append(parts, fmt.Sprintf("no answer for %.0f s", status.Longest.Seconds()))
 	}
 	if status.MissedShare >= 0.01 {
 		parts = append(parts, fmt.Sprintf("missing %.0f%% of ticks", 100*status.MissedShare))

@@ -37,6 +37,7 @@ type demo struct {
 }
 
 func (*demoCommand) run(ctx context.Context, in *invocation) error {
+	outliveReaders()
 	var d demo
 	if err := d.prepare(in); err != nil {
 		for _, listener := range []net.Listener{d.listener, d.inspector} {
@@ -46,9 +47,9 @@ func (*demoCommand) run(ctx context.Context, in *invocation) error {
 		}
 		return badInput(err)
 	}
-	fmt.Fprintf(in.Stdout, "Watch or play at %s\n", launch.PageURL(d.listener))
+	fmt.Fprintf(in.Stdout, "Watch or play at %s\n", launch.DescribeAddress(d.listener))
 	if d.inspectorURL != "" {
-		fmt.Fprintf(in.Stdout, "Inspect the bots at %s\n", d.inspectorURL)
+		fmt.Fprintf(in.Stdout, "Inspect the bots at %s\n", launch.DescribeAddress(d.inspector))
 	}
 
 	// The arena outlasts the bots, so that they leave and are not dropped.
@@ -57,7 +58,6 @@ func (*demoCommand) run(ctx context.Context, in *invocation) error {
 	arena.Go(func() error { return d.arena.Serve(serving, d.listener) })
 	result, err := d.run.Play(playing)
 	stopArena()
-	d.console.setStatus("")
 	return in.conclude(result, errors.Join(err, arena.Wait()))
 }
 
@@ -65,7 +65,7 @@ func (d *demo) prepare(in *invocation) error {
 	var arena config.Arena
 	var bots config.Bots
 	var logging config.Logging
-	defaults := config.Environment{"BOT_COUNT": demoBots, "BOT_HTTP_ADDR": launch.AnyLoopbackPort}
+	defaults := config.Environment{"BOT_DEFAULT_COUNT": demoBots, "BOT_HTTP_ADDR": launch.AnyLoopbackPort}
 	problems := []error{in.env.Over(defaults).Parse(&arena, &bots, &logging)}
 	d.console = in.newConsole(logging)
 
@@ -79,7 +79,8 @@ func (d *demo) prepare(in *invocation) error {
 	}
 	if bots.HTTPAddr != "" {
 		d.inspector, err = launch.Listen("BOT_HTTP_ADDR", bots.HTTPAddr)
-		d.inspectorURL, problems = launch.InspectorURL(d.inspector, bots.HTTPToken), append(problems, err)
+		problems = append(problems, err)
+		d.inspectorURL = launch.InspectorURL(d.inspector, bots.InspectorToken())
 	}
 	plan, err := launch.Prepare(bots, launch.Additions{Parts: in.Additions.Parts}, d.console.log)
 	problems = append(problems, err)
@@ -87,7 +88,7 @@ func (d *demo) prepare(in *invocation) error {
 	options := arenaOptions(&arena, d.console.log)
 	options.InspectorURL = d.inspectorURL
 	if in.env["ARENA_SEATS"] == "" {
-		options.Seats = demoSeats(max(bots.Count, bots.Fill))
+		options.Seats = demoSeats(bots.Size())
 	}
 	options.OnPerson = func(seated context.Context, person server.Person) {
 		d.run.Fleet.Accompany(seated, fleet.Person(person))
@@ -97,7 +98,7 @@ func (d *demo) prepare(in *invocation) error {
 		return err
 	}
 	d.console.log.Info("the arena is open", "address", d.listener.Addr().String(), "seed", options.Seed)
-	d.run, err = plan.Start(launch.StartOptions{OnStatus: d.console.showFleet, Demo: true, Listener: d.inspector})
+	d.run, err = plan.Start(launch.StartOptions{OnStatus: d.console.showFleet, Print: in.printResult, Demo: true, Listener: d.inspector})
 	return err
 }
 

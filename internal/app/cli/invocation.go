@@ -14,7 +14,8 @@ import (
 // progress to Stderr.
 type invocation struct {
 	Process
-	env config.Environment // with the env files; env.Parse(&group) reads settings
+	env     config.Environment // with the env files; env.Parse(&group) reads settings
+	console *console           // nil until a command makes one
 }
 
 // libraryVariables are read by Go's own libraries, from the real environment.
@@ -37,7 +38,14 @@ func newInvocation(process Process, envFiles []string) (*invocation, error) {
 			}
 		}
 	}
-	return &invocation{process, own.Over(files)}, nil
+	return &invocation{Process: process, env: own.Over(files)}, nil
+}
+
+// printResult writes to Stdout, after the log so far.
+func (in *invocation) printResult(text []byte) error {
+	in.console.flush()
+	_, err := in.Stdout.Write(text)
+	return err
 }
 
 // registry returns the stock conditions, actions and schemes, with the

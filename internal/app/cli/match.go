@@ -38,6 +38,13 @@ func (c *matchCommand) run(ctx context.Context, in *invocation) error {
 	if err = errors.Join(err, outputErr); err != nil {
 		return badInput(err)
 	}
+	if output != nil {
+		release, err := output.Claim()
+		if err != nil {
+			return badInput(err)
+		}
+		defer release()
+	}
 	if output != nil && output.Survey != nil {
 		options.Observe = output.Survey.WatchRound
 	}
@@ -58,7 +65,7 @@ func (c *matchCommand) run(ctx context.Context, in *invocation) error {
 	if saveErr := output.SaveMatch(result); saveErr != nil {
 		return errors.Join(err, saveErr)
 	}
-	fmt.Fprintf(in.Stderr, "Saved the report as %s.\n", output.Path)
+	fmt.Fprintf(in.Stderr, "Saved the report as %s.\n", output)
 	return err
 }
 
@@ -75,16 +82,16 @@ func (c *matchCommand) print(in *invocation, result match.Result) error {
 // output returns nil if no report is asked for.
 func (c *matchCommand) output(in *invocation) (*launch.Output, error) {
 	if c.Report != "" {
-		output, err := launch.NewOutput(c.Report)
+		output, err := launch.NewMatchOutput(c.Report)
 		return output, blameFlag("--report", err)
 	}
 	var settings struct {
-		Report config.Path `env:"BOT_REPORT" unset:"off"`
+		Report string `env:"BOT_REPORT" unset:"off"`
 	}
 	if err := in.env.Parse(&settings); err != nil || settings.Report == "" {
 		return nil, err
 	}
-	output, err := launch.NewOutput(string(settings.Report))
+	output, err := launch.NewMatchOutput(settings.Report)
 	return output, config.Blame("BOT_REPORT", err)
 }
 

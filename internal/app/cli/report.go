@@ -3,34 +3,49 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/load/report"
 )
 
 type reportCommand struct {
-	Files      []string `arg:"" name:"file" help:"JSON reports, or patterns such as reports/*.json." sep:"none"`
+	Files      []string `arg:"" name:"file" help:"JSON reports, patterns such as reports/*.json, or - for the logs of bots with BOT_REPORT=- on standard input." sep:"none"`
 	Thresholds string   `help:"Limits such as latency_p99<100ms. The default is BOT_THRESHOLDS, or else those that the runs had." placeholder:"LIST"`
-	Output     string   `short:"o" help:"Save the merged report." placeholder:"FILE"`
+	Against    string   `help:"An earlier run's report, or a pattern, to print beside this one." placeholder:"FILE"`
+	Output     string   `short:"o" help:"Save the merged report, in the forms of BOT_REPORT." placeholder:"FILES"`
 }
 
 func (c *reportCommand) run(_ context.Context, in *invocation) error {
-	merged, err := report.Merge(expandPatterns(c.Files))
+	logs := report.Logs{Reader: in.Stdin, Warn: func(err error) {
+		fmt.Fprintln(in.Stderr, "warning: skipped", report.Unmark(textfile.OneLine(err.Error())))
+	}}
+	merged, err := report.Merge(expandPatterns(c.Files), logs)
 	thresholds, thresholdsErr := c.thresholds(in, merged)
-	var output *launch.Output
-	var outputErr error
-	if c.Output != "" {
-		output, outputErr = launch.NewOutput(c.Output)
+	var old *report.Report
+	var oldErr error
+	if c.Against != "" {
+		old, oldErr = report.Merge(expandPatterns([]string{c.Against}), logs)
 	}
+	output, outputErr := launch.NewOutput(c.Output)
 	misspelt := in.env.Parse() // BOT_THRESHOLD must not pass for no thresholds
-	if err = errors.Join(err, misspelt, thresholdsErr, config.Blame("--output", outputErr)); err != nil {
+	if err = errors.Join(err, misspelt, thresholdsErr, blameFlag("--against", oldErr), blameFlag("--output", outputErr)); err != nil {
 		return badInput(err)
 	}
-	merged.Judge(thresholds)
-	if output != nil {
-		err = output.Save(merged)
+	release, err := output.Claim()
+	if err != nil {
+		return badInput(blameFlag("--output", err))
+	}
+	defer release()
+
+	merged.JudgeFleet(thresholds)
+	err = errors.Join(output.Save(merged), output.Print(merged, in.printResult))
+	if old != nil {
+		old.JudgeFleet(thresholds)
+		fmt.Fprintln(in.Stdout, merged.Against(old))
 	}
 	return in.conclude(merged, err)
 }

@@ -3,7 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
+	"os/signal"
+	"syscall"
 
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
@@ -13,27 +14,35 @@ import (
 type runCommand struct{}
 
 func (*runCommand) run(ctx context.Context, in *invocation) error {
+	outliveReaders()
 	var settings config.Bots
 	var logging config.Logging
 	settingsErr := in.env.Parse(&settings, &logging)
 	console := in.newConsole(logging)
 	plan, err := launch.Prepare(settings, in.Additions, console.log)
-	if err = errors.Join(settingsErr, err); err != nil {
-		return badInput(err)
+	var run *launch.Run
+	if err = errors.Join(settingsErr, err); err == nil {
+		run, err = plan.Start(launch.StartOptions{OnStatus: console.showFleet, Print: in.printResult})
 	}
-	run, err := plan.Start(launch.StartOptions{OnStatus: console.showFleet})
 	if err != nil {
+		launch.ReportFalseStart(&settings, in.printResult)
 		return badInput(err)
 	}
-	defer tightenCollector(max(settings.Count, settings.Fill))()
-	result, err := run.Play(ctx)
-	console.setStatus("")
-	return in.conclude(result, err)
+	defer tightenCollector(settings.Size())()
+	return in.conclude(run.Play(ctx))
 }
 
-// conclude prints a judged report, also when saving it has failed.
+// outliveReaders keeps a process going when the reader of its output exits, as
+// in "bot 2>&1 | head", since it has files yet to save.
+func outliveReaders() { signal.Ignore(syscall.SIGPIPE) }
+
+// conclude prints a judged report, also when saving it has failed. The verdict
+// stands if nobody reads it.
 func (in *invocation) conclude(result *report.Report, saveErr error) error {
-	_, err := io.WriteString(in.Stdout, result.Summary())
+	err := in.printResult([]byte(result.Summary()))
+	if errors.Is(err, syscall.EPIPE) {
+		err = nil
+	}
 	if err = errors.Join(saveErr, err); err == nil && !result.Verdict.Passed {
 		return errFailed
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -19,6 +20,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/squadmate/squadmate/internal/app/logqueue"
 )
 
 // background is a command that runs until it is stopped or its test ends.
@@ -203,9 +206,10 @@ func TestAPrivateAuthorityAndHeadersGetThroughAGateway(t *testing.T) {
 func TestTheStatusLineStaysBelowTheLog(t *testing.T) {
 	var screen output
 	c := &console{out: &screen, width: func() int { return 6 }}
+	c.queue = logqueue.New(slog.DiscardHandler)
 	c.setStatus("3 of 4 playing")
-	fmt.Fprintln(c, "joined")
-	c.setStatus("")
+	c.queue.Do(func() { fmt.Fprintln(c, "joined") })
+	c.flush()
 	if want := "3 of \r     \rjoined\n3 of \r     \r"; screen.String() != want {
 		t.Errorf("got %q", screen.String())
 	}

@@ -31,7 +31,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		field func(everything) any
 		want  string
 	}{
-		{"BOT_COUNT=", func(s everything) any { return s.Count }, "1"},
+		{"BOT_COUNT=", func(s everything) any { return s.Size() }, "1"},
 		{"BOT_COUNT= \"12\"\r", func(s everything) any { return s.Count }, "12"},
 		{"bot_count=1,000 # many", func(s everything) any { return s.Count }, "1000"},
 		{"BOT_FILL=Off", func(s everything) any { return s.Fill }, "0"},

@@ -52,7 +52,7 @@ func (e Environment) Only(names ...string) Environment {
 // misspelt variable; the field of a wrong one is left zero, and all the others
 // are filled.
 func (e Environment) Parse(groups ...any) error {
-	problems, _ := e.strangers()
+	problems, _ := e.unknownVariables()
 	for _, group := range groups {
 		problems = append(problems, e.parseGroup(reflect.ValueOf(group).Elem())...)
 	}
@@ -88,7 +88,7 @@ func (e Environment) parseGroup(group reflect.Value) (problems []error) {
 
 	for _, v := range variables {
 		field, err := group.FieldByIndex(v.Index), byField[v.Name]
-		if err == nil {
+		if isSet := values[v.name()] != "" || v.Tag.Get("envDefault") != ""; err == nil && isSet {
 			err = v.validate(field)
 		}
 		if err != nil {

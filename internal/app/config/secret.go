@@ -3,10 +3,8 @@ package config
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -15,9 +13,6 @@ import (
 
 const (
 	hidden = "[hidden]"
-
-	maxTokenBytes     = 8 << 10
-	maxTokenFileBytes = 64 << 20
 
 	// minSecretBytes keeps the 1 of ?v=1 from being hidden wherever it occurs.
 	minSecretBytes = 4
@@ -32,48 +27,32 @@ func (Secret) String() string { return hidden }
 // MarshalText hides the secret.
 func (Secret) MarshalText() ([]byte, error) { return []byte(hidden), nil }
 
-// Tokens returns no token, one for all bots, or one for each.
-func (b *Bots) Tokens() ([]string, error) {
-	switch {
-	case b.Token != "" && b.TokenFile != "":
-		return nil, errors.New("BOT_TOKEN and BOT_TOKEN_FILE are both set; keep one")
-	case b.Token != "":
-		return []string{string(b.Token)}, nil
-	case b.TokenFile == "":
-		return nil, nil
+// SecretFile is the token in a file, whose path is the setting.
+type SecretFile Secret
+
+// UnmarshalText reads the file.
+func (s *SecretFile) UnmarshalText(path []byte) error {
+	tokens, err := readTokens(textfile.ExpandHome(string(path)), "the variable without _FILE")
+	if err != nil {
+		return err
 	}
-	tokens, err := readTokens(string(b.TokenFile))
-	if bots := cmp.Or(b.Fill, b.Count); err == nil && len(tokens) != 1 && len(tokens) < max(bots, 1) {
-		err = fmt.Errorf("%s has %d tokens for %d bots; give one for each bot, or one for all", b.TokenFile, len(tokens), bots)
+	if len(tokens) != 1 {
+		return fmt.Errorf("%s has %d tokens, and should have one", path, len(tokens))
 	}
-	return tokens, Blame("BOT_TOKEN_FILE", err)
+	*s = SecretFile(tokens[0])
+	return nil
 }
 
-func readTokens(path string) (tokens []string, err error) {
-	if _, err := os.Stat(path); err != nil {
-		// The value may be the token itself, set here by mistake.
-		return nil, fmt.Errorf("%w; a token itself belongs in BOT_TOKEN", errors.Unwrap(err))
-	}
-	text, err := textfile.Read(path, maxTokenFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	for i, line := range strings.Split(text, "\n") {
-		if line = trim(line); line == "" || line == "#" || strings.HasPrefix(line, "# ") {
-			continue
-		}
-		if len(line) > maxTokenBytes {
-			return nil, textfile.Pos{File: path, Line: i + 1}.Errorf("a token is at most %d bytes long", maxTokenBytes)
-		}
-		tokens = append(tokens, unquote(line))
-	}
-	return tokens, nil
-}
+// String hides the secret.
+func (SecretFile) String() string { return hidden }
+
+// InspectorToken returns BOT_HTTP_TOKEN, wherever it was given.
+func (b *Bots) InspectorToken() Secret { return cmp.Or(b.HTTPToken, Secret(b.HTTPTokenFile)) }
 
 // Redactor returns a function that hides the secrets of b, and tokens, in text
 // from elsewhere: a server's refusal may repeat what it was sent.
 func (b *Bots) Redactor(tokens []string) func(string) string {
-	secrets := append(slices.Clone(tokens), string(b.HTTPToken))
+	secrets := append(slices.Clone(tokens), string(b.InspectorToken()))
 	for _, values := range b.Headers.header {
 		for _, value := range values {
 			secrets = append(secrets, value)
@@ -84,6 +63,8 @@ func (b *Bots) Redactor(tokens []string) func(string) string {
 		password, _ := address.User.Password()
 		login := address.User.Username() + ":" + password
 		secrets = append(secrets, strings.Trim(address.Path, "/"), address.RawQuery, cmp.Or(password, address.User.Username()))
+		secrets = append(secrets, strings.Split(address.Path, "/")...)
+		secrets = append(secrets, strings.Split(address.EscapedPath(), "/")...)
 		if address.User != nil {
 			secrets = append(secrets, base64.StdEncoding.EncodeToString([]byte(login)))
 		}

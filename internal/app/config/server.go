@@ -69,7 +69,7 @@ var (
 	}
 )
 
-// UnmarshalText reads "Name: value" or "Name=value", parted by commas or line ends.
+// UnmarshalText reads "Name: value" or "Name=value", separated by commas or line ends.
 func (h *Headers) UnmarshalText(text []byte) error {
 	lines := string(text)
 	if first := headerStart.FindStringSubmatch(lines); first != nil {

@@ -74,7 +74,8 @@ func parseDuration(text string) (time.Duration, error) {
 		}
 		number, _ := strconv.ParseFloat(term[1], 64)
 		unit := durationUnit(term[2])
-		if total += number * float64(unit); unit == 0 || total > float64(maxDuration) {
+		total += number * float64(unit)
+		if unit == 0 || total > float64(maxDuration) {
 			return 0, errDuration
 		}
 		text = text[len(term[0]):]

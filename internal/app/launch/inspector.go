@@ -28,13 +28,13 @@ func InspectorURL(listener net.Listener, token config.Secret) string {
 // it only says why, and the bots are left untapped.
 func (r *Run) mountInspector() {
 	var live inspect.Live
-	access := inspect.NewAccess(r.listener.Addr(), string(r.plan.settings.HTTPToken))
+	access := inspect.NewAccess(r.listener.Addr(), string(r.plan.settings.InspectorToken()))
 	r.mux.Handle("GET /", live.Handler(access))
 	if !access.Possible() {
 		r.plan.log.Info("the inspector is off", "reason", errInspectorNeedsToken)
 		return
 	}
-	r.plan.log.Info("serving the inspector", "url", PageURL(r.listener))
+	r.plan.log.Info("serving the inspector", "url", DescribeAddress(r.listener))
 	r.plan.Attach(func(bot Bot) Tap {
 		probe := live.Add(bot.Name, bot.Brain, bot.Mind)
 		return Tap{Wrap: probe.Wrap, OnNote: probe.Note, Close: probe.Close}
@@ -49,7 +49,7 @@ func InspectRecording(ctx context.Context, recording inspect.Recording, settings
 		return err
 	}
 	defer listener.Close()
-	access := inspect.NewAccess(listener.Addr(), string(settings.HTTPToken))
+	access := inspect.NewAccess(listener.Addr(), string(settings.InspectorToken()))
 	if !access.Possible() {
 		return errInspectorNeedsToken
 	}
@@ -61,7 +61,7 @@ func InspectRecording(ctx context.Context, recording inspect.Recording, settings
 	}
 	defer replay.Close()
 	defer serve(listener, replay.Handler(access), log)()
-	ready(PageURL(listener))
+	ready(DescribeAddress(listener))
 	<-ctx.Done()
 	return nil
 }

@@ -1,12 +1,14 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/load/fleet"
+	"github.com/squadmate/squadmate/internal/load/mix"
 )
 
 const companionBrain = "medic"
@@ -33,30 +35,61 @@ type Tap struct {
 
 // minds makes each bot's mind.
 type minds struct {
-	dealt     []*brain.Definition // bot i plays dealt[i%len(dealt)]
+	brains    []*brain.Definition // one round of the mix
+	skills    []brain.Skill       // likewise
 	companion *brain.Definition
-	skill     brain.Skill
 	pair      string
 	tappers   []func(Bot) Tap
 }
 
-func loadMinds(settings *config.Bots, registry *brain.Registry) (m minds, err error) {
-	var problems []error
-	definitions := make([]*brain.Definition, len(settings.Brain))
-	for i, share := range settings.Brain {
-		definitions[i], err = registry.Load(share.Brain)
-		problems = append(problems, config.Blame("BOT_BRAIN", err))
+func loadMinds(settings *config.Bots, registry *brain.Registry) (minds, error) {
+	brains, brainErr := deal(settings.Brain, registry.Load)
+	skills, skillErr := loadSkills(settings.Skill)
+	return minds{brains: brains, skills: skills, pair: string(settings.Pair)},
+		errors.Join(config.Blame("BOT_BRAIN", brainErr), config.Blame("BOT_SKILL", skillErr))
+}
+
+func loadSkills(setting string) ([]brain.Skill, error) {
+	if only, err := brain.LoadSkill(setting); err == nil { // a file's name may look like a mix
+		return []brain.Skill{only}, nil
 	}
-	for _, i := range settings.Brain.Deal() {
-		m.dealt = append(m.dealt, definitions[i])
+	var skills mix.Mix
+	if err := skills.UnmarshalText([]byte(setting)); err != nil {
+		return nil, err
 	}
-	m.skill, err = brain.LoadSkill(settings.Skill)
-	m.pair = string(settings.Pair)
-	return m, errors.Join(append(problems, config.Blame("BOT_SKILL", err))...)
+	return deal(skills, brain.LoadSkill)
+}
+
+// deal loads what a mix names, and returns one round of it.
+func deal[T any](shares mix.Mix, load func(name string) (T, error)) (round []T, err error) {
+	loaded, problems := make([]T, len(shares)), make([]error, len(shares))
+	for i, share := range shares {
+		loaded[i], problems[i] = load(share.Name)
+	}
+	for _, i := range shares.Deal() {
+		round = append(round, loaded[i])
+	}
+	return round, errors.Join(problems...)
+}
+
+func (m *minds) brainOf(number int) *brain.Definition { return m.brains[number%len(m.brains)] }
+
+// skillOf moves on by one each time that both rounds end together, so that every
+// brain comes to play at every skill.
+func (m *minds) skillOf(number int) brain.Skill {
+	together := len(m.brains)
+	for together%len(m.skills) != 0 {
+		together += len(m.brains)
+	}
+	return m.skills[(number+number/together)%len(m.skills)]
+}
+
+func (m *minds) seeksPartner(number int) bool {
+	return cmp.Or(m.pair, m.brainOf(number).Pair()) == "auto"
 }
 
 func (m *minds) newMind(identity fleet.Identity) client.Mind {
-	bot := Bot{Name: identity.Name, Seed: identity.Seed, Brain: m.dealt[identity.Index%len(m.dealt)], Skill: m.skill, Pair: m.pair}
+	bot := Bot{Name: identity.Name, Seed: identity.Seed, Brain: m.brainOf(identity.Number), Skill: m.skillOf(identity.Number), Pair: m.pair}
 	if identity.Partner != "" {
 		bot.Brain, bot.Pair = m.companion, identity.Partner
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/arena/server"
+	"github.com/squadmate/squadmate/internal/load/report"
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
 
@@ -53,7 +54,7 @@ func TestAddedDelayShowsInTheLatency(t *testing.T) {
 		proxy := startProxy(t, address)
 		proxy.SetDelay(delay)
 		r := play(t, botsAt(proxy.Addr(), bots))
-		await(t, "there are enough samples", func() bool { return r.Fleet.Tally().Ack.Count() >= int64(sharedtest.Size(60, 1000)) })
+		await(t, "there are enough samples", func() bool { return r.Fleet.Report(report.Process{}).Ack.Count() >= int64(sharedtest.Size(60, 1000)) })
 		result := r.stop()
 		tooSlow += result.Processes[0].TooSlow
 		return result.Ack.Quantile(0.5)
@@ -95,7 +96,7 @@ func TestReconnectsLeaveNothingBehind(t *testing.T) {
 	}
 	await(t, "the goroutines are back at their baseline", func() bool { return runtime.NumGoroutine() <= before.goroutines })
 	after := measureFootprint()
-	t.Logf("%d reconnects: %+v became %+v", r.Fleet.Tally().Joins-int64(bots), before, after)
+	t.Logf("%d reconnects: %+v became %+v", r.Fleet.Report(report.Process{}).Joins-int64(bots), before, after)
 	if after.heap > before.heap+before.heap/10+1<<20 {
 		t.Error("the heap has grown")
 	}

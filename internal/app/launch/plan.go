@@ -5,6 +5,7 @@ package launch
 import (
 	"errors"
 	"log/slog"
+	"time"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/behavior"
@@ -28,14 +29,16 @@ func (a Additions) Registry() (*brain.Registry, error) {
 
 // Plan is a run whose files have all been loaded and found good.
 type Plan struct {
-	settings config.Bots
-	log      *slog.Logger
-	registry *brain.Registry
-	server   Server
-	game     client.Game
-	known    *mapfile.Map // nil without BOT_MAP
-	minds    minds
-	output   *Output // nil without BOT_REPORT
+	settings    config.Bots
+	log         *slog.Logger
+	registry    *brain.Registry
+	server      Server
+	game        client.Game
+	gameFigures []string     // the names of the binding's own
+	known       *mapfile.Map // nil without BOT_MAP
+	minds       minds
+	names       []string // of BOT_NAMES_FILE
+	output      *Output
 }
 
 // Prepare loads all that the settings name, and reaches no network. Its error
@@ -47,17 +50,20 @@ func Prepare(settings config.Bots, additions Additions, log *slog.Logger) (*Plan
 		return nil, err
 	}
 	p := &Plan{settings: settings, log: log, registry: registry}
-	var mindsErr, serverErr, gameErr, outputErr, recordErr error
+	var mindsErr, serverErr, gameErr, namesErr, outputErr, recordErr error
 	p.minds, mindsErr = loadMinds(&settings, registry)
 	p.server, serverErr = LoadServer(&settings)
 	p.game, gameErr = p.loadGame(additions.Game)
-	if settings.Report != "" {
-		p.output, outputErr = NewOutput(string(settings.Report))
-	}
+	p.names, namesErr = settings.Names()
+	p.output, outputErr = NewOutput(settings.Report)
 	if settings.RecordDir != "" {
 		recordErr = wholefile.CheckFolder(string(settings.RecordDir))
 	}
-	return p, errors.Join(mindsErr, serverErr, gameErr, config.Blame("BOT_REPORT", outputErr), config.Blame("BOT_RECORD_DIR", recordErr))
+	return p, errors.Join(
+		settings.Contradictions(time.Now()), mindsErr, serverErr, gameErr, namesErr,
+		config.Blame("BOT_THRESHOLDS", settings.Thresholds.Validate(p.gameFigures)),
+		config.Blame("BOT_REPORT", outputErr), config.Blame("BOT_RECORD_DIR", recordErr),
+	)
 }
 
 // Attach has tapper called for each bot, on the bot's own goroutine, just before

@@ -7,7 +7,7 @@ import (
 
 // attachSurvey gives each bot a tracker, if the report is one that shows maps.
 func (p *Plan) attachSurvey() {
-	if p.output == nil || p.output.Survey == nil {
+	if p.output.Survey == nil {
 		return
 	}
 	survey := p.output.Survey

@@ -9,76 +9,107 @@ import (
 
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/internal/load/report"
+	"github.com/squadmate/squadmate/internal/transport/trace"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxAnnounced is the largest fleet whose bots are each named in the log
-// without the debug level.
-const maxAnnounced = 32
+const (
+	// maxAnnounced is the largest fleet whose bots are each named in the log
+	// without the debug level.
+	maxAnnounced = 32
 
-// bot is one of a fleet's bots. To the client it is both the Game and the Mind.
+	// A join that is cut short after this long has failed.
+	failedJoinWait = 10 * time.Second
+
+	// newcomerPatience is how long a bot with a session tries to get in.
+	newcomerPatience = 30 * time.Second
+)
+
+// bot is one of a fleet's bots. To the client it is both the Game and the Mind,
+// and to its connections the trace.Listener.
 type bot struct {
-	member
 	fleet *Fleet
+	hello protocol.Hello // the first one
 	stop  context.CancelFunc
-	meter meter
+	meter *meter
 
-	// identity is set at the first join, before the bot first thinks.
-	identity Identity
+	mayRegroup bool // it seeks a partner, on whichever team
+
+	// The fleet's lock guards these.
+	member
+	joiningSince   time.Time // zero between attempts
+	sighting       lonelySighting
+	dismissed      bool
+	stoppedForGood bool
+
+	// These belong to the client's calls for one connection, which follow each other.
+	identity   Identity    // set at the first join, before the bot first thinks
+	sessionEnd *time.Timer // nil without a session
+	pinger     client.Pinger
+	resumeKeys [2]string // the one that it sent, and the one that it was given
 
 	// These belong to the goroutine that thinks.
 	mind     client.Mind
 	lastVerb protocol.Verb
 }
 
-func (b *bot) hello() protocol.Hello {
-	hello := protocol.Hello{Name: b.name, Team: b.team, Room: b.room}
-	if tokens := b.fleet.options.Tokens; len(tokens) > 0 {
-		hello.Token = tokens[b.index%len(tokens)]
-	}
-	return hello
+func (f *Fleet) newBot(m member, hello protocol.Hello) *bot {
+	m.name = hello.Name
+	return &bot{fleet: f, member: m, hello: hello, meter: newMeter(f.ledger.shard(m.index), &f.lag)}
 }
 
-func (b *bot) run(ctx context.Context, hello protocol.Hello, delay time.Duration) {
+func (b *bot) leave() { b.fleet.locked(func() { b.fleet.dismiss(b) }) }
+
+func (b *bot) run(ctx context.Context, delay time.Duration) {
 	f := b.fleet
-	defer f.locked(func() {
-		f.remove(b)
-		f.running--
-	})
 	select {
 	case <-ctx.Done():
 		return
 	case <-time.After(delay):
 	}
+	if f.options.hasSessions() && !b.isCompanion() {
+		b.sessionEnd = time.AfterFunc(newcomerPatience, b.leave)
+		defer b.sessionEnd.Stop()
+	}
 
-	var failure client.Failure
+	var lastFailure client.Failure
+	ctx = trace.With(ctx, trace.Bot{Number: f.options.Share.Number(b.index), Seed: seedFor(f.options.Seed, b.hello.Name), Listener: b})
 	err := client.Run(ctx, client.Options{
-		Game: b, Mind: b, Hello: hello,
+		Game: b, Mind: b, Hello: b.hello,
 		// Processes with the same settings must not retry or rename in step.
 		Seed: seedFor(f.options.Seed, f.id),
 		Observer: client.Observer{
-			Joined: b.joinedAs, Welcome: b.welcomed, Roster: b.listed,
-			Perceived: b.meter.perceived, Latency: b.meter.latency, Traffic: b.meter.traffic,
-			Answered: func(answer client.Answer) { b.meter.answered(answer, b.lastVerb) },
-			Failed:   func(last client.Failure) { failure = last; b.failed(last) },
+			Joined: b.joinedAs, Welcome: b.welcomed, Roster: b.listed, Perceived: b.meter.perceived, Traffic: b.meter.traffic,
+			Answered: func(answer client.Answer) { b.meter.answered(answer, b.lastVerb, time.Now()) },
+			Failed: func(failure client.Failure) {
+				lastFailure = failure
+				b.failed(failure)
+			},
 		},
 	})
-	if err != nil && !failure.Final {
+	if err != nil && !lastFailure.Final {
 		b.failed(client.Failure{Cause: "bad_hello", Err: err, Final: true})
 	}
 	if closer, ok := b.mind.(io.Closer); ok {
 		if err := closer.Close(); err != nil {
-			f.journal.warnOnce(err.Error())
+			f.log.warnOnce(err.Error())
 		}
 	}
 }
 
 // Join sends the bots of a filling fleet to the room that the first one got.
 func (b *bot) Join(ctx context.Context, hello protocol.Hello) (client.Conn, error) {
-	if f := b.fleet; f.filler != nil && hello.Room == "" {
-		f.locked(func() { hello.Room = f.filler.room })
-	}
-	return b.fleet.options.Game.Join(ctx, hello)
+	f := b.fleet
+	f.locked(func() {
+		b.joiningSince = time.Now()
+		if f.filler != nil && hello.Room == "" {
+			hello.Room = f.filler.room
+		}
+	})
+	b.resumeKeys[0] = hello.Resume
+	conn, err := f.options.Game.Join(ctx, hello)
+	b.pinger, _ = conn.(client.Pinger)
+	return conn, err
 }
 
 // Think makes the mind when it is first needed, by when the name is settled.
@@ -91,16 +122,39 @@ func (b *bot) Think(batch *protocol.Batch) protocol.Command {
 	return command
 }
 
+// Silent implements trace.Listener.
+func (b *bot) Silent(since time.Time) { b.meter.silentSince(since) }
+
+// Figure implements trace.Listener.
+func (b *bot) Figure(name string, value float64) { b.meter.figure(name, value) }
+
+// LoggedIn implements trace.Listener.
+func (b *bot) LoggedIn(took time.Duration, err error) {
+	b.meter.shard.update(func(t *report.Tally) {
+		switch {
+		case err == nil:
+			t.LoginTime.Record(took)
+		case !errors.Is(err, context.Canceled):
+			t.LoginFailures.Count(loginCause(err), 1)
+		}
+	})
+}
+
 func (b *bot) joinedAs(name string, took time.Duration) {
 	f := b.fleet
 	b.meter.shard.update(func(t *report.Tally) {
 		t.Joins++
 		t.JoinTime.Record(took)
 	})
-	f.locked(func() { b.name, f.everJoined = name, true })
+	f.locked(func() { b.name, b.joiningSince = name, time.Time{} })
 	level := slog.LevelDebug
 	if b.identity.Name == "" {
-		b.identity = Identity{Index: b.index, Name: name, Seed: seedFor(f.options.Seed, name), Partner: b.partner, OnNote: b.noted}
+		b.identity = Identity{
+			Number: f.options.Share.Number(b.index), Name: name, Seed: seedFor(f.options.Seed, name), Partner: b.partner, OnNote: b.noted,
+		}
+		if b.sessionEnd != nil {
+			b.sessionEnd.Reset(f.options.Session.draw(b.identity.Seed + uint64(b.serial)))
+		}
 		if f.announces(name) {
 			level = slog.LevelInfo
 		}
@@ -111,20 +165,30 @@ func (b *bot) joinedAs(name string, took time.Duration) {
 // announces reports whether a bot's first join is news. A demo's log stays short,
 // so that its address is not scrolled away, and a bot that fills comes many times.
 func (f *Fleet) announces(name string) bool {
-	few := max(f.options.Count, f.options.Fill) <= maxAnnounced
-	return few && !f.options.Alone && (f.filler == nil || f.journal.first("joined "+name))
+	few := f.options.Count <= maxAnnounced && !f.options.hasSessions()
+	return few && !f.options.Alone && (f.filler == nil || f.log.first("joined "+name))
 }
 
 func (b *bot) welcomed(welcome *protocol.Welcome) {
-	b.meter.welcomed(welcome)
+	b.resumeKeys[1] = welcome.Resume
+	pinger := b.pinger
+	if pinger != nil {
+		if _, noAck := pinger.PingTime(); !noAck {
+			pinger = nil
+		}
+	}
 	b.fleet.locked(func() {
-		b.id, b.inRoom, b.roster = welcome.ID, welcome.Room, nil
+		if b.dismissed {
+			return
+		}
+		b.id, b.room, b.roster = welcome.ID, welcome.Room, nil
+		b.meter.welcomed(welcome, pinger, time.Now())
 		b.fleet.setPlaying(b, true)
 	})
 }
 
 func (b *bot) listed(roster *protocol.Roster) {
-	if b.fleet.filler == nil {
+	if b.fleet.filler == nil && !b.mayRegroup {
 		return
 	}
 	b.fleet.locked(func() {
@@ -137,54 +201,25 @@ func (b *bot) listed(roster *protocol.Roster) {
 	})
 }
 
-func (b *bot) failed(failure client.Failure) {
-	f, cause := b.fleet, causeOf(failure)
-	b.meter.shard.update(func(t *report.Tally) {
-		switch {
-		case failure.Joined:
-			t.Disconnects.Count(cause, 1)
-		case cause != string(protocol.CodeNameTaken): // a step in choosing a name
-			t.JoinFailures.Count(cause, 1)
-		}
-	})
-
-	var name string
-	f.locked(func() {
-		name = b.name
-		f.setPlaying(b, false)
-		if f.filler != nil && !failure.Joined && f.filler.failed(f.members(), cause == string(protocol.CodeFull)) {
-			failure.Final = false // if it stops, another takes its place
-		}
-	})
-
-	detail := b.describe(failure.Err)
-	if panicked, ok := errors.AsType[*client.PanicError](failure.Err); ok {
-		b.panicked(detail, "stack", panicked.Stack)
+// endJoin ends an attempt that had no welcome, and returns how long it waited.
+// It needs the fleet's lock.
+func (b *bot) endJoin() (waited time.Duration) {
+	if !b.joiningSince.IsZero() {
+		waited = time.Since(b.joiningSince)
 	}
-	switch {
-	case failure.Final:
-		b.gaveUp(name, failure, detail)
-	case cause == string(protocol.CodeNameTaken):
-		f.options.Logger.Debug("the name is taken; trying another", "bot", name)
-	default:
-		f.journal.failure(trouble{failure.Joined, cause}, name, detail)
-	}
+	b.joiningSince = time.Time{}
+	return waited
 }
 
-// gaveUp records that the bot has stopped for good.
-func (b *bot) gaveUp(name string, failure client.Failure, detail string) {
-	f, level := b.fleet, slog.LevelDebug
-	if f.journal.first("stopped " + causeOf(failure)) {
-		level = slog.LevelError
-	}
-	f.options.Logger.Log(context.Background(), level, "stopped for good", "bot", name, "error", detail)
-	f.locked(func() {
-		if f.failure == "" {
-			f.failure = name + " stopped for good: " + detail
+// abandonJoin counts the wait of a bot that leaves with no welcome. It needs the fleet's lock.
+func (b *bot) abandonJoin() {
+	waited := b.endJoin()
+	b.meter.shard.update(func(t *report.Tally) {
+		if waited >= report.LongWait {
+			t.JoinTime.Record(waited)
 		}
-		if f.filler != nil && b.partner == "" {
-			f.filler.retired = append(f.filler.retired, b.index)
+		if waited >= failedJoinWait {
+			t.JoinFailures.Count(string(client.CauseTimeout), 1)
 		}
-		f.refusals++
 	})
 }

@@ -38,6 +38,23 @@ func (c census) has(m *member) bool {
 	return slices.ContainsFunc(c, func(o occupant) bool { return o.ours == m })
 }
 
+// cameBeforeOurs reports whether an occupant is older than all of our bots.
+func (c census) cameBeforeOurs(o occupant) bool {
+	return !slices.ContainsFunc(c, func(other occupant) bool { return other.ours != nil && other.ID <= o.ID })
+}
+
+// bots counts ours, and those of other processes.
+func (c census) bots() (ours, theirs int) {
+	for _, o := range c {
+		if o.ours != nil {
+			ours++
+		} else if o.isBot() {
+			theirs++
+		}
+	}
+	return ours, theirs
+}
+
 // ledByUs reports whether the bot with the lowest id is ours. Every process
 // comes to the same leader, with nothing but the roster between them.
 func (c census) ledByUs() bool {
@@ -51,7 +68,7 @@ func (c census) ledByUs() bool {
 }
 
 // leavers picks up to count of the occupants that may leave, the same in every
-// process: first a bot that came to a full room, then one of the largest team.
+// process: first the last bot that came to a full room, then one of the largest team.
 // Between teams of one size, the one with more people gives way. Within a team
 // a companion stays, and the newest goes.
 func (c census) leavers(count int, extra map[string]bool, mayLeave func(occupant) bool) (leavers []occupant) {
@@ -67,6 +84,9 @@ func (c census) leavers(count int, extra map[string]bool, mayLeave func(occupant
 	}
 	for len(leavers) < count && len(candidates) > 0 {
 		next := slices.MaxFunc(candidates, func(a, b occupant) int {
+			if extra[a.Name] && extra[b.Name] {
+				return cmp.Compare(a.ID, b.ID) // the newer does not know that the older is extra
+			}
 			return cmp.Or(
 				compareBool(extra[a.Name], extra[b.Name]),
 				cmp.Compare(size[a.Team], size[b.Team]),

@@ -18,10 +18,16 @@ const (
 	// rosterWait is how long a server may take to send its first roster.
 	rosterWait = 2 * time.Second
 
-	// A process that has no bot in the room looks again after about this long.
-	// It looks less often when it saw other bots, whose process will refill.
+	// A process that has no bot in the room looks again within this time. It looks
+	// less often when it saw the bots of two others, each of which can refill.
 	lookInterval          = 8 * time.Second
-	lookIntervalAmongBots = 45 * time.Second
+	lookIntervalAmongBots = time.Minute
+
+	// A filler's patience is drawn from this range.
+	minPatience, maxPatience = time.Second, 2500 * time.Millisecond
+
+	// lastBotDelay lets every process that has two bots make way before one gives up its last.
+	lastBotDelay = maxPatience + 500*time.Millisecond
 )
 
 // filler keeps one room at a number of players.
@@ -29,20 +35,21 @@ const (
 // Processes that fill the same room agree through the roster alone. The one
 // that leads adds bots, and all pick the same bots to leave. Bots of a process
 // that does not fill do neither, so a filler acts out of turn once its patience
-// is over; that differs between processes, so the others see it act.
+// is over; that differs between processes, so the others see it act. Each keeps
+// a bot in the room if it can, through which it sees at once when another is lost.
 type filler struct {
-	target   int
-	template seat
-	dice     *rand.Rand
-	patience time.Duration
-	warn     func(message string)
+	target    int
+	fixedRoom bool // the user named the room
+	random    *rand.Rand
+	patience  time.Duration
+	warn      func(message string)
 
 	room       string
 	roomKnown  bool
-	retired    []int           // indices that the server refused for good
 	left       map[string]bool // our bots that have left, while the roster lists them
 	nextLook   time.Time
 	standingBy bool // all its bots have made way, and the server has not failed since
+	everNeeded bool // one of its bots has had a seat to keep
 
 	// What it remembers of the room while it has a bot there.
 	present   map[string]bool // nil before the first census
@@ -52,17 +59,14 @@ type filler struct {
 	outOfTurn bool
 }
 
-func newFiller(target int, template seat, seed uint64, warn func(string)) *filler {
-	dice := rand.New(rand.NewPCG(seed, 0))
+func newFiller(target int, fixedRoom bool, seed uint64, warn func(string)) *filler {
+	random := rand.New(rand.NewPCG(seed, 0))
 	return &filler{
-		target: target, template: template, dice: dice, warn: warn,
-		patience: time.Second + time.Duration(dice.Int64N(int64(1500*time.Millisecond))),
+		target: target, fixedRoom: fixedRoom, random: random, warn: warn,
+		patience: minPatience + time.Duration(random.Int64N(int64(maxPatience-minPatience))),
 		left:     map[string]bool{}, extra: map[string]bool{},
 	}
 }
-
-// exhausted reports whether every bot that it could start has been refused.
-func (f *filler) exhausted() bool { return len(f.retired) >= f.target }
 
 // failed takes note of a failure, and reports whether the room was to blame.
 // A room that we chose is given up when none of ours is left in it and it
@@ -71,47 +75,53 @@ func (f *filler) failed(members []*member, full bool) (roomGone bool) {
 	if full || eldest(members, f.room) != nil {
 		return false
 	}
-	roomGone = f.roomKnown && f.room != "" && f.template.room == ""
+	roomGone = f.roomKnown && f.room != "" && !f.fixedRoom
 	f.room, f.roomKnown, f.standingBy = "", false, false
 	return roomGone
 }
 
-// plan is asked after each change, and ten times a second.
-func (f *filler) plan(now time.Time, members []*member) (start []seat, stop []*member) {
+func (f *filler) wanted(now time.Time, present *slots) (count int, leavers []*member) {
+	more, leavers := f.plan(now, present.members())
+	return present.count() - len(leavers) + max(more, 0), leavers
+}
+
+// plan returns how many bots to add, and which to take out.
+func (f *filler) plan(now time.Time, members []*member) (more int, leavers []*member) {
 	if i := slices.IndexFunc(members, (*member).playing); i >= 0 && !f.roomKnown {
-		f.room, f.roomKnown = members[i].inRoom, true
+		f.room, f.roomKnown = members[i].room, true
 	}
 	var inside []*member
 	for _, m := range members {
-		if m.playing() && m.inRoom != f.room {
-			stop = append(stop, m)
-		} else {
+		if !m.playing() || m.room == f.room {
 			inside = append(inside, m)
+		} else if !m.isCompanion() {
+			leavers = append(leavers, m)
 		}
 	}
 
-	eye := eldest(inside, f.room)
+	observer := eldest(inside, f.room)
 	switch {
-	case eye == nil:
+	case observer == nil:
 		f.present = nil
-		if len(inside) == 0 && len(stop) == 0 && !now.Before(f.nextLook) {
-			start = f.seats(1, members)
+		if len(inside)+len(leavers) == 0 && !now.Before(f.nextLook) {
+			more = 1
 		}
-	case eye.roster != nil:
-		var leaving []*member
-		start, leaving = f.balance(now, eye.roster, inside)
-		stop = append(stop, leaving...)
-	case now.Sub(eye.joined) >= rosterWait:
+	case observer.roster != nil:
+		var surplus []*member
+		more, surplus = f.balance(now, observer.roster, inside)
+		leavers = append(leavers, surplus...)
+	case now.Sub(observer.joined) >= rosterWait:
 		f.warn("the server sends no roster, so BOT_FILL counts only this process's bots")
-		start = f.seats(f.target-len(inside), members)
+		f.everNeeded = true
+		more = f.target - len(inside)
 	}
-	if len(stop) > 0 && len(stop) == len(members) {
-		f.lookLater(now, eye, members)
+	if len(leavers) > 0 && len(leavers) == len(members) {
+		f.lookLater(now, observer, members)
 	}
-	return start, stop
+	return more, leavers
 }
 
-func (f *filler) balance(now time.Time, roster *protocol.Roster, members []*member) (start []seat, stop []*member) {
+func (f *filler) balance(now time.Time, roster *protocol.Roster, members []*member) (more int, leavers []*member) {
 	target := f.target
 	if roster.Seats > 0 && roster.Seats <= target {
 		f.warn("BOT_FILL leaves no seat free, so nobody can join for a bot to make way")
@@ -122,25 +132,46 @@ func (f *filler) balance(now time.Time, roster *protocol.Roster, members []*memb
 	})
 	room := takeCensus(roster, members, f.left)
 	f.noteChanges(now, room, target)
+	f.everNeeded = f.everNeeded || len(room) <= target
 
 	if len(room) < target {
-		return f.seats(f.wanted(now, room, target, members), members), nil
+		return f.shortfall(now, room, target, members), nil
 	}
 	f.outOfTurn = false
 	for _, m := range members {
-		if !m.playing() && !room.has(m) && m.partner == "" {
-			stop = append(stop, m) // its seat was taken while it was on its way
+		if !m.playing() && !room.has(m) && !m.isCompanion() {
+			leavers = append(leavers, m) // its seat was taken while it was on its way
 		}
 	}
-	impatient := now.Sub(f.since) >= f.patience
-	for _, o := range room.leavers(len(room)-target, f.extra, func(o occupant) bool {
-		return o.ours == nil && !impatient || o.ours != nil && o.ours.partner == ""
-	}) {
-		if o.ours != nil {
-			stop, f.left[o.Name] = append(stop, o.ours), true
+	for _, m := range f.surplus(now, room, target) {
+		f.left[m.name] = true
+		leavers = append(leavers, m)
+	}
+	return 0, leavers
+}
+
+// surplus returns our bots that are to make way now.
+func (f *filler) surplus(now time.Time, room census, target int) (leavers []*member) {
+	waited := now.Sub(f.since)
+	ours, theirs := room.bots()
+	spare := ours
+	if theirs >= 2 && (ours > 1 || waited < lastBotDelay) {
+		spare--
+	} else if theirs >= 2 {
+		waited -= lastBotDelay
+	}
+	mayLeave := func(o occupant) bool {
+		if o.ours == nil {
+			return waited < f.patience
+		}
+		return !o.ours.isCompanion()
+	}
+	for _, o := range room.leavers(len(room)-target, f.extra, mayLeave) {
+		if o.ours != nil && len(leavers) < spare {
+			leavers = append(leavers, o.ours)
 		}
 	}
-	return nil, stop
+	return leavers
 }
 
 // noteChanges compares the room with the last census.
@@ -153,7 +184,7 @@ func (f *filler) noteChanges(now time.Time, room census, target int) {
 	present := make(map[string]bool, len(room))
 	for _, o := range room {
 		present[o.Name] = true
-		if f.present[o.Name] || first && o.ours == nil {
+		if f.present[o.Name] || first && room.cameBeforeOurs(o) {
 			continue
 		}
 		f.extra[o.Name] = o.isBot() && len(room) > target
@@ -172,8 +203,8 @@ func (f *filler) noteChanges(now time.Time, room census, target int) {
 	f.present = present
 }
 
-// wanted returns how many bots to start now, in a room that is short of players.
-func (f *filler) wanted(now time.Time, room census, target int, members []*member) int {
+// shortfall returns how many bots to start now, in a room that is short of players.
+func (f *filler) shortfall(now time.Time, room census, target int, members []*member) int {
 	open := target - len(room) - len(f.vacated)
 	switch waited := now.Sub(f.since); {
 	case f.outOfTurn:
@@ -199,35 +230,17 @@ func (f *filler) wanted(now time.Time, room census, target int, members []*membe
 	return (open+2)/3 - onTheirWay
 }
 
-// seats returns up to count seats that no member has.
-func (f *filler) seats(count int, members []*member) (seats []seat) {
-	if count <= 0 {
-		return nil
-	}
-	taken := slices.Clone(f.retired)
-	for _, m := range members {
-		if m.partner == "" {
-			taken = append(taken, m.index)
-		}
-	}
-	for range count {
-		next := f.template
-		if next.index = freeIndex(taken); next.index >= f.target {
-			break
-		}
-		seats, taken = append(seats, next), append(taken, next.index)
-	}
-	return seats
-}
-
 // lookLater sets when to send a bot again, as the last ones leave.
-func (f *filler) lookLater(now time.Time, eye *member, members []*member) {
+func (f *filler) lookLater(now time.Time, observer *member, members []*member) {
 	interval := lookInterval
-	if eye != nil && eye.roster != nil && slices.ContainsFunc(takeCensus(eye.roster, members, f.left), func(o occupant) bool {
-		return o.ours == nil && o.isBot()
-	}) {
-		interval = lookIntervalAmongBots
+	if observer != nil && observer.roster != nil {
+		room := takeCensus(observer.roster, members, f.left)
+		ours, theirs := room.bots()
+		people := len(room) - ours - theirs
+		if staying := min(theirs, f.target-people); staying >= 2 {
+			interval = lookIntervalAmongBots
+		}
 	}
 	f.standingBy = true
-	f.nextLook = now.Add(interval*3/4 + time.Duration(f.dice.Int64N(int64(interval/2))))
+	f.nextLook = now.Add(interval - time.Duration(f.random.Int64N(int64(interval/4))))
 }

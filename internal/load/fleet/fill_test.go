@@ -52,7 +52,7 @@ func TestOneBotMakesWayAndOneReturns(t *testing.T) {
 
 		fleet.stop()
 		room.expectAfter(t, 0, "after the stop", lineUp{0, 0, 9})
-		if tally := fleet.Tally(); tally.Disconnects.Total() != 0 {
+		if tally, _ := fleet.Tally(); tally.Disconnects.Total() != 0 {
 			t.Errorf("making way counted as disconnects: %v", tally.Disconnects)
 		}
 	})
@@ -128,24 +128,46 @@ func TestProcessesSettleWithoutChurn(t *testing.T) {
 	}
 }
 
-func TestALateProcessDisplacesNobodyAndTakesOver(t *testing.T) {
+func TestARoomIsFullAgainSoonAfterLosingAnyProcess(t *testing.T) {
+	for trial := range 24 {
+		fill, lost, stagger := []int{2, 3, 4, 8}[trial%4], trial/4%3, time.Duration(trial/12)*2*time.Second
+		synctest.Test(t, func(t *testing.T) {
+			room := &lobby{room: "a", delay: 20 * time.Millisecond}
+			room.enter("Kim", "red", human)
+			var processes []*running
+			for range 3 {
+				processes = append(processes, launch(t, Options{Game: room, Fill: fill}))
+				time.Sleep(stagger)
+			}
+			time.Sleep(10 * time.Second)
+			settled, joins := room.names(), room.lineUp().joins
+			time.Sleep(30 * time.Second)
+			if fill > 2 && (!slices.Equal(room.names(), settled) || room.lineUp().joins != joins) {
+				t.Errorf("fill %d: in a quiet room %v became %v, with %d joins", fill, settled, room.names(), room.lineUp().joins-joins)
+			}
+			processes[lost].stop()
+			time.Sleep(10 * time.Second)
+			if got := room.names(); len(got) < fill {
+				t.Errorf("fill %d, 10 s after losing process %d: %v", fill, lost, got)
+			}
+		})
+	}
+}
+
+func TestASpareFillerMissesNoThreshold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		room := &lobby{room: "a", delay: 20 * time.Millisecond}
-		first := launch(t, Options{Game: room, Fill: 7})
-		time.Sleep(3 * time.Second)
-		settled := room.names()
-		second := launch(t, Options{Game: room, Fill: 7})
-		time.Sleep(2 * time.Minute)
-		second.stop()
-		if got := room.names(); !slices.Equal(got, settled) || room.lineUp().joins > 7+4 {
-			t.Fatalf("%v became %v, after %d joins", settled, got, room.lineUp().joins)
+		room := &lobby{room: "a", interval: tick}
+		room.enter("Kim", "red", human)
+		spare := launch(t, Options{Game: room, Fill: 1})
+		time.Sleep(20 * time.Second)
+		const limits = "latency_p99<100ms,tick_share>95%,ticks>=100,join_failures<1"
+		if r := spare.judged(t, limits); !r.Verdict.Passed {
+			t.Error(r.Summary())
 		}
-		launch(t, Options{Game: room, Fill: 7})
-		time.Sleep(time.Second)
-		first.stop()
-		time.Sleep(time.Minute)
-		if got := room.names(); len(got) != 7 {
-			t.Errorf("after the first process stopped: %v", got)
+		needed := launch(t, Options{Game: &lobby{}, Fill: 1})
+		time.Sleep(20 * time.Second)
+		if r := needed.judged(t, limits); r.Verdict.Passed {
+			t.Error(r.Summary())
 		}
 	})
 }

@@ -1,12 +1,11 @@
-// Package fleet runs many bots in one process: it names and starts them, keeps
-// a room filled, logs their troubles briefly, and measures the server.
+// Package fleet runs many bots in one process: it names them, starts and stops
+// them by a schedule, logs their failures briefly, and measures the server.
 package fleet
 
 import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,15 +13,17 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/squadmate/squadmate/internal/load/report"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 const (
-	fillInterval = 100 * time.Millisecond
+	scheduleInterval = 25 * time.Millisecond
 
 	// leaveTimeout bounds the wait for bots to stop, as a mind may never return.
 	leaveTimeout = 2 * time.Second
 
-	hopelessRefusals = 10
+	// maxRejections is how many bots may be refused for good before any has joined.
+	maxRejections = 10
 )
 
 // Fleet is a set of bots. It runs once, and its methods may be called concurrently.
@@ -31,22 +32,25 @@ type Fleet struct {
 	id      string // random
 	namer   namer
 	ramp    *rate.Limiter
-	began   time.Time
+	began   time.Time // Options.Start, unless the process came later
 	ledger  *ledger
 	lag     lagWatch
-	journal *journal
+	log     *briefLog
 	changed chan struct{} // holds one signal, that Run should look again
 
-	mu         sync.Mutex
-	bots       map[*member]*bot // those that have not been told to stop
-	running    int              // goroutines of bots, stopped or not
-	playing    int
-	mostBots   int
-	everJoined bool
-	refusals   int          // bots that have stopped for good
-	failure    string       // why the first bot stopped for good
-	filler     *filler      // nil without Options.Fill
-	companions []*companion // asked for and not yet started
+	mu            sync.Mutex
+	schedule      schedule
+	filler        *filler // the schedule, with Options.Fill
+	slots         slots
+	names, tokens pool
+	requests      []companionRequest
+	regrouper     regrouper
+	sessions      int // bots started so far, without companions
+	running       int // goroutines of bots, dismissed or not
+	playing       int
+	mostBots      int
+	rejections    int    // bots that have stopped for good
+	failure       string // why the first of those stopped
 }
 
 // New returns a fleet that is ready to run.
@@ -54,116 +58,170 @@ func New(options Options) *Fleet {
 	options = options.withDefaults()
 	f := &Fleet{
 		options: options, id: strings.ToLower(rand.Text()), began: time.Now(),
-		ramp:   rate.NewLimiter(cmp.Or(rate.Limit(options.Ramp), rate.Inf), 1),
-		ledger: newLedger(), journal: newJournal(options.Logger),
-		changed: make(chan struct{}, 1), bots: map[*member]*bot{},
+		ramp: rate.NewLimiter(rate.Inf, 1), log: newBriefLog(options.Logger),
+		changed: make(chan struct{}, 1), slots: slots{limit: options.Count},
+		names: newPool(options.Names, options), tokens: newPool(options.Tokens, options),
+	}
+	if options.Start.After(f.began) {
+		f.began = options.Start
 	}
 	f.lag.began = f.began
-	f.namer = namer{prefix: options.Name, single: options.Count == 1 && options.Fill == 0}
+	f.ledger = newLedger(f.began, options.reportStages())
+	f.namer = namer{prefix: options.Name, single: options.hasOneName()}
 	if !options.Alone {
 		f.namer.tag = f.id[:tagLength]
 	}
-	if options.Fill > 0 {
-		f.filler = newFiller(options.Fill, f.seat(0), seedFor(options.Seed, f.id), f.journal.warnOnce)
+	if options.Ramp > 0 && options.Stages == nil && options.Arrivals == 0 {
+		f.ramp = rate.NewLimiter(rate.Limit(options.Ramp), 1)
 	}
+	f.schedule = f.newSchedule()
 	return f
 }
 
-func (f *Fleet) seat(index int) seat {
-	return seat{index: index, team: f.options.Team, room: f.options.Room}
+func (f *Fleet) newSchedule() schedule {
+	switch o := &f.options; {
+	case o.Fill > 0:
+		f.filler = newFiller(o.Fill, o.Room != "", seedFor(o.Seed, f.id), f.log.warnOnce)
+		return f.filler
+	case o.Stages != nil:
+		return stagedCount{o.Start, o.Stages}
+	case o.Arrivals > 0:
+		return &arrivals{start: f.began, perSecond: o.Arrivals, dropped: func(count int) {
+			f.ledger.shard(0).update(func(t *report.Tally) { t.DroppedArrivals += int64(count) })
+		}}
+	}
+	return fixedCount(f.options.Count)
 }
 
 // Run plays until its context ends or every bot has stopped for good. The bots have
 // left when it returns.
 func (f *Fleet) Run(until context.Context) {
+	select {
+	case <-until.Done():
+		return
+	case <-time.After(time.Until(f.began)):
+	}
 	// A deadline must not reach the sockets, where it would pass for the server's timeout.
 	ctx, stop := context.WithCancel(context.WithoutCancel(until))
-	defer context.AfterFunc(until, stop)()
 	var watcher sync.WaitGroup
 	watcher.Go(func() { f.lag.run(ctx, f.ledger.shard(0)) })
 
-	var fillTicks <-chan time.Time
-	if f.filler != nil {
-		fillTicks = time.Tick(fillInterval)
-	} else {
-		f.locked(func() {
-			for index := range f.options.Count {
-				f.start(ctx, f.seat(index))
-			}
-		})
-	}
-	seconds := time.Tick(time.Second)
-	for ctx.Err() == nil && f.adjust(ctx) {
+	ticks := time.Tick(scheduleInterval)
+	for until.Err() == nil && f.adjust(ctx) {
 		select {
-		case <-ctx.Done():
+		case <-until.Done():
 		case <-f.changed:
-		case <-fillTicks:
-		case <-seconds:
+		case <-ticks:
+		}
+		if f.ledger.periodIsOver() {
 			f.review()
+			f.regroup()
 		}
 	}
 
+	f.locked(func() {
+		for _, b := range f.slots.bots() {
+			f.dismiss(b)
+		}
+	})
 	stop()
 	f.awaitBots()
 	watcher.Wait()
 	f.ledger.closePeriod()
 }
 
-// adjust starts and stops bots, and reports whether the run goes on.
+// adjust starts and stops bots as the schedule wants, and reports whether the run goes on.
 func (f *Fleet) adjust(ctx context.Context) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.startCompanions(ctx)
-	if f.filler == nil || f.filler.exhausted() {
-		return len(f.bots) > 0 && !f.hopeless()
-	}
-	start, stop := f.filler.plan(time.Now(), f.members())
-	for _, m := range stop {
+	count, leavers := f.schedule.wanted(time.Now(), &f.slots)
+	for _, m := range leavers {
 		f.options.Logger.Debug("making way", "bot", m.name)
-		f.remove(f.bots[m])
+		f.dismiss(f.slots.holders[m.index])
 	}
-	for _, s := range start {
-		f.start(ctx, s)
+	for _, b := range f.slots.highest(f.slots.count() - count) {
+		f.dismiss(b)
 	}
-	return !f.hopeless()
+	index := 0
+	for range min(count-f.slots.count(), f.slots.free()) {
+		index = f.slots.lowestFree(index)
+		f.startInSlot(ctx, index)
+	}
+	allRetired := f.slots.retired == f.slots.limit && f.slots.active() == 0
+	return !allRetired && !f.credentialsRejected()
 }
 
-// hopeless reports whether the bots that are still to come would say the hello
-// that has only ever been refused. It needs the lock.
-func (f *Fleet) hopeless() bool {
-	return !f.everJoined && len(f.options.Tokens) <= 1 && f.refusals >= hopelessRefusals
+// credentialsRejected reports whether the bots that are still to come would send
+// the same credentials, which have always been rejected. It needs the lock.
+func (f *Fleet) credentialsRejected() bool {
+	return f.mostBots == 0 && len(f.options.Tokens) <= 1 && f.rejections >= maxRejections
 }
 
-// members returns the bots in the order of their seats. It needs the lock.
-func (f *Fleet) members() []*member {
-	members := make([]*member, 0, len(f.bots))
-	for m := range f.bots {
-		members = append(members, m)
+// startInSlot needs the lock.
+func (f *Fleet) startInSlot(ctx context.Context, index int) {
+	o := &f.options
+	serial, replaces := index, false
+	if o.hasSessions() {
+		serial, replaces = f.sessions, index < len(f.slots.holders)
 	}
-	slices.SortFunc(members, func(a, b *member) int { return cmp.Or(cmp.Compare(a.partner, b.partner), a.index-b.index) })
-	return members
+	f.sessions++
+	hello := protocol.Hello{
+		Name: cmp.Or(f.names.take(index), f.namer.name(o.Share.Number(serial))),
+		Team: o.Team, Room: o.Room, Token: f.tokens.take(index),
+	}
+	f.regrouper.redirect(index, &hello)
+	b := f.newBot(member{index: index, serial: serial}, hello)
+	b.mayRegroup = o.Team == "" && o.Fill == 0 && o.SeeksPartner != nil && o.SeeksPartner(o.Share.Number(index))
+	f.slots.take(b)
+	if replaces {
+		f.start(ctx, b, 0)
+	} else {
+		f.start(ctx, b, f.ramp.Reserve().Delay())
+	}
 }
 
-// start adds a bot, which joins when the ramp allows. It needs the lock.
-func (f *Fleet) start(ctx context.Context, s seat) *bot {
-	b := &bot{fleet: f, member: member{seat: s, name: f.namer.name(s)}, meter: meter{shard: f.ledger.shard(s.index), lag: &f.lag}}
+// start has a bot join after a delay. It needs the lock.
+func (f *Fleet) start(ctx context.Context, b *bot, delay time.Duration) {
 	ctx, b.stop = context.WithCancel(ctx)
-	f.bots[&b.member] = b
 	f.running++
-	go b.run(ctx, b.hello(), f.ramp.Reserve().Delay())
-	return b
+	go func() {
+		b.run(ctx, delay)
+		f.locked(func() { f.release(b) })
+	}()
 }
 
-// remove tells a bot to leave. It needs the lock, and may be called again.
-func (f *Fleet) remove(b *bot) {
+// dismiss tells a bot to leave, and ends its measurements. It needs the lock,
+// and may be called again.
+func (f *Fleet) dismiss(b *bot) {
+	if b.dismissed {
+		return
+	}
 	b.stop()
+	b.abandonJoin()
 	f.setPlaying(b, false)
-	delete(f.bots, &b.member)
+	b.meter.close()
+	b.dismissed = true
+	f.slots.dismiss(b)
+}
+
+// release takes back what a bot that has gone was given. It needs the lock.
+func (f *Fleet) release(b *bot) {
+	f.dismiss(b)
+	f.running--
+	if b.isCompanion() {
+		return
+	}
+	f.slots.release(b)
+	if !b.stoppedForGood {
+		f.names.giveBack(b.hello.Name)
+		f.tokens.giveBack(b.hello.Token)
+	}
 }
 
 // setPlaying needs the lock.
 func (f *Fleet) setPlaying(b *bot, playing bool) {
-	if playing == b.playing() || f.bots[&b.member] == nil {
+	if playing == b.playing() {
 		return
 	}
 	if playing {
@@ -171,6 +229,7 @@ func (f *Fleet) setPlaying(b *bot, playing bool) {
 		f.playing++
 	} else {
 		b.joined, b.roster = time.Time{}, nil
+		b.meter.disconnected(time.Now())
 		f.playing--
 	}
 	f.mostBots = max(f.mostBots, f.playing)
@@ -204,42 +263,4 @@ func (f *Fleet) awaitBots() {
 			return
 		}
 	}
-}
-
-func (f *Fleet) review() {
-	status := f.ledger.closePeriod()
-	status.Elapsed = time.Since(f.began)
-	status.Playing, status.Wanted = f.Bots()
-	f.journal.review(status.Playing, status.Wanted)
-	f.options.OnStatus(status)
-}
-
-// Bots returns how many bots are in the game, and how many want to be.
-func (f *Fleet) Bots() (playing, wanted int) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.playing, len(f.bots)
-}
-
-// Ready reports whether a bot is playing, or the room to fill needs none.
-func (f *Fleet) Ready() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.playing > 0 || f.filler != nil && f.filler.standingBy
-}
-
-// Tally returns a copy of all that has been measured so far.
-func (f *Fleet) Tally() *report.Tally { return f.ledger.tally() }
-
-// Report returns the report of the run so far, not yet judged. The caller
-// gives the process's Host, Server, Brain and Skill.
-func (f *Fleet) Report(process report.Process) *report.Report {
-	f.mu.Lock()
-	process.ID, process.Seed, process.Bots, process.Failure = f.id, f.options.Seed, f.mostBots, f.failure
-	if !f.everJoined {
-		process.Failure = cmp.Or(f.failure, "no bot ever joined")
-	}
-	f.mu.Unlock()
-	process.Started, process.Ended = f.began.UTC(), time.Now().UTC()
-	return f.ledger.report(process)
 }

@@ -18,6 +18,28 @@ import (
 
 const tick = 50 * time.Millisecond
 
+func (r *running) judged(t *testing.T, limits string) *report.Report {
+	t.Helper()
+	var thresholds report.Thresholds
+	if err := thresholds.UnmarshalText([]byte(limits)); err != nil {
+		t.Fatal(err)
+	}
+	result := r.verdict()
+	result.Judge(thresholds)
+	return result
+}
+
+// expect stops the fleet, which must keep to limits and have each phrase in its summary.
+func (r *running) expect(t *testing.T, limits string, phrases ...string) *report.Report {
+	t.Helper()
+	result := r.judged(t, limits)
+	summary := result.Summary()
+	if !result.Verdict.Passed || slices.ContainsFunc(phrases, func(p string) bool { return !strings.Contains(summary, p) }) {
+		t.Errorf("want %s and %q in:\n%s", limits, phrases, summary)
+	}
+	return result
+}
+
 func (r *running) verdict() *report.Report {
 	r.stop()
 	result := r.Report(report.Process{})
@@ -61,10 +83,9 @@ func TestIdenticalProcessesHaveStableIdentitiesOfTheirOwn(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for want, got := range map[string]string{
-		"Kim":       namer{prefix: "Kim", single: true, tag: "x"}.name(seat{}),
-		"Kim-3":     namer{prefix: "Kim", tag: "x"}.name(seat{index: 2}),
-		"Birch2-x":  namer{tag: "x"}.name(seat{index: len(callSigns) + 1}),
-		"Doc-Birch": namer{prefix: "Kim"}.name(seat{index: 1, partner: "Lee"}),
+		"Kim":      namer{prefix: "Kim", single: true, tag: "x"}.name(0),
+		"Kim-3":    namer{prefix: "Kim", tag: "x"}.name(2),
+		"Birch2-x": namer{tag: "x"}.name(len(callSigns) + 1),
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -139,7 +160,7 @@ func TestTheEndOfTheRunIsNoFailureToJoin(t *testing.T) {
 		defer cancel()
 		fleet := New(Options{Game: &lobby{delay: 2 * time.Second}, Count: 1})
 		fleet.Run(ctx)
-		if failures := fleet.Tally().JoinFailures; failures.Total() != 0 {
+		if failures := fleet.Report(report.Process{}).JoinFailures; failures.Total() != 0 {
 			t.Error(failures)
 		}
 	})
@@ -162,7 +183,7 @@ func TestABlockedBrainIsBlamedOnTheBots(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		fleet := launch(t, Options{Game: &lobby{interval: tick}, Count: 3, NewMind: func(bot Identity) client.Mind {
 			return mindFunc(func(batch *protocol.Batch) protocol.Command {
-				if bot.Index == 0 && batch.Perception.Tick == 20 {
+				if bot.Number == 0 && batch.Perception.Tick == 20 {
 					time.Sleep(5*time.Second + tick/2)
 				}
 				return protocol.Command{}
@@ -211,9 +232,9 @@ func TestWarningsAndPanicsAreLoggedOnceAndOthersPlayOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		fleet := launch(t, Options{Game: &lobby{interval: tick}, Count: 10, NewMind: func(bot Identity) client.Mind {
 			bot.OnNote(brain.Note{Kind: brain.NoteWarning, Reason: "sees through walls"})
-			bot.OnNote(brain.Note{Kind: brain.NotePanic, Subject: "dance", Reason: fmt.Sprint("index ", bot.Index)})
+			bot.OnNote(brain.Note{Kind: brain.NotePanic, Subject: "dance", Reason: fmt.Sprint("index ", bot.Number)})
 			bot.OnNote(brain.Note{Kind: brain.NoteStuck, Reason: "a decision"})
-			if bot.Index == 0 {
+			if bot.Number == 0 {
 				panic("broken")
 			}
 			return mindFunc(idle)
@@ -235,7 +256,7 @@ func TestAMindThatNeverReturnsDoesNotHoldUpTheStop(t *testing.T) {
 		fleet := launch(t, Options{Game: room, Count: 1, NewMind: func(Identity) client.Mind { <-release; return mindFunc(idle) }})
 		time.Sleep(time.Second)
 		began := time.Now()
-		fleet.stop()
+		fleet.expect(t, "missed_ticks>=17,slow_processes=1")
 		if time.Since(began) > 2*time.Second || len(room.names()) != 0 {
 			t.Errorf("after %v the room holds %v", time.Since(began), room.names())
 		}

@@ -37,8 +37,10 @@ func (w *lagWatch) run(ctx context.Context, into *shard) {
 		w.noteWait(late)
 		into.update(func(t *report.Tally) {
 			// A long freeze stands for all the sleeps that it swallowed.
-			for t.Lag.Record(late); late > lagInterval; t.Lag.Record(late) {
+			t.Lag.Record(late)
+			for late > lagInterval {
 				late -= lagInterval
+				t.Lag.Record(late)
 			}
 		})
 	}

@@ -16,11 +16,11 @@ type ledger struct {
 	shards []shard
 
 	mu       sync.Mutex
-	total    report.Tally
-	recent   report.Tally // since the last period closed
+	measured report.Report // up to the open period
+	recent   report.Tally  // of the open period
 	opened   time.Time
-	timeline report.Timeline
 
+	headcount  report.Headcount
 	playing    int
 	counted    time.Time // botSeconds holds the time from opened up to this
 	botSeconds float64
@@ -30,10 +30,17 @@ type ledger struct {
 type shard struct {
 	sync.Mutex
 	report.Tally
+	meters    map[*meter]bool
+	longWaits []report.Waits // which began in an earlier period
 }
 
-func newLedger() *ledger {
-	return &ledger{shards: make([]shard, shardsPerProcessor*runtime.GOMAXPROCS(0)), opened: time.Now()}
+func newLedger(start time.Time, stages []report.Stage) *ledger {
+	l := &ledger{shards: make([]shard, shardsPerProcessor*runtime.GOMAXPROCS(0)), opened: start}
+	l.measured.Stages = stages
+	for i := range l.shards {
+		l.shards[i].meters = map[*meter]bool{}
+	}
+	return l
 }
 
 func (l *ledger) shard(index int) *shard { return &l.shards[index%len(l.shards)] }
@@ -45,60 +52,110 @@ func (s *shard) update(change func(*report.Tally)) {
 	change(&s.Tally)
 }
 
-func (l *ledger) drain() {
-	for i := range l.shards {
-		l.shards[i].update(func(t *report.Tally) {
-			l.total.Add(t)
-			l.recent.Add(t)
-			t.Reset()
-		})
+// recordWaits needs the lock.
+func (s *shard) recordWaits(waits report.Waits) {
+	if wait := waits.Until.Sub(waits.First); waits.Count == 1 && wait < report.LongWait && !waits.Unanswered {
+		s.LatencyOf(waits.IsPing).Record(wait)
+	} else {
+		s.longWaits = append(s.longWaits, waits)
 	}
+}
+
+// drain brings every meter up to now, shows it to visit, and empties the shards.
+func (l *ledger) drain(now time.Time, visit func(*meter)) {
+	for i := range l.shards {
+		s := &l.shards[i]
+		s.Lock()
+		for m := range s.meters {
+			m.settle(now)
+			visit(m)
+		}
+		for _, waits := range s.longWaits {
+			l.measured.RecordWaits(waits)
+		}
+		s.longWaits = nil
+		l.recent.Add(&s.Tally)
+		s.Reset()
+		s.Unlock()
+	}
+}
+
+func (w *Waiting) add(m *meter, now time.Time) {
+	if m.starved(now) {
+		w.Starved++
+	}
+	w.Longest = max(w.Longest, m.clock.longestWait(now))
 }
 
 func (l *ledger) setPlaying(playing int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.countTime()
+	now := time.Now()
+	l.countTime(now)
 	l.playing = playing
+	l.headcount.Set(now, playing)
 }
 
-func (l *ledger) countTime() {
-	now := time.Now()
+func (l *ledger) countTime(now time.Time) {
 	l.botSeconds += float64(l.playing) * now.Sub(l.counted).Seconds()
 	l.counted = now
 }
 
 // tally returns a copy of all that has been measured.
-func (l *ledger) tally() *report.Tally {
+func (l *ledger) tally() (tally *report.Tally, waiting Waiting) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.drain()
-	var tally report.Tally
-	tally.Add(&l.total)
-	return &tally
+	tally, now := &report.Tally{}, time.Now()
+	l.drain(now, func(m *meter) {
+		waiting.add(m, now)
+		tally.AddGameFigures(m.figures)
+	})
+	tally.Add(&l.measured.Tally)
+	tally.Add(&l.recent)
+	return tally, waiting
+}
+
+// periodIsOver reports whether another second or stage has begun.
+func (l *ledger) periodIsOver() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	return now.Unix() != l.opened.Unix() || l.measured.StageAt(now) != l.measured.StageAt(l.opened)
 }
 
 // closePeriod enters the time since the last call in the timeline, and returns
 // the status of that time.
-func (l *ledger) closePeriod() Status {
+func (l *ledger) closePeriod() (status Status) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.drain()
-	l.countTime()
-	l.timeline.Record(l.opened, l.botSeconds, &l.recent)
+	now := time.Now()
+	l.drain(now, func(m *meter) { status.add(m, now) })
+	l.countTime(now)
+	l.measured.Record(l.opened, l.botSeconds, &l.recent)
 	latency, _ := l.recent.Latency()
-	status := Status{
-		JoinFailures: l.total.JoinFailures.Total(), Disconnects: l.total.Disconnects.Total(),
-		LatencyP99: latency.Quantile(0.99), MissedShare: l.recent.MissedShare(),
-	}
+	status.LatencyP99, status.MissedShare = latency.Quantile(0.99), l.recent.MissedShare()
+	status.JoinFailures, status.Disconnects = l.measured.JoinFailures.Total(), l.measured.Disconnects.Total()
 	l.recent.Reset()
-	l.opened, l.botSeconds = l.counted, 0
+	l.opened, l.botSeconds = now, 0
 	return status
 }
 
 func (l *ledger) report(process report.Process) *report.Report {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.drain()
-	return report.New(process, &l.total, &l.timeline)
+	var open report.Tally
+	var waits []report.Waits
+	now := time.Now()
+	l.drain(now, func(m *meter) {
+		open.AddGameFigures(m.figures)
+		m.unanswered(now, func(w report.Waits) { waits = append(waits, w) })
+	})
+	open.Add(&l.recent)
+	process.Playing = l.headcount
+	r := report.New(process, &l.measured)
+	r.Tally.Add(&open)
+	for _, w := range waits {
+		r.RecordWaits(w)
+	}
+	return r
 }

@@ -1,119 +1,218 @@
 package fleet
 
 import (
+	"math"
 	"time"
 
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/load/report"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-const (
-	// A step of more than this many times the rules' speed was not walked.
-	teleportFactor = 3
-
-	// maxAmount bounds one step or hit, which keeps sums finite whatever a
-	// server sends: JSON has no infinity.
-	maxAmount = 1e9
-)
-
-// meter measures one bot's ticks, without allocating. The shard's lock guards it.
+// meter measures one bot's ticks, without allocating. It counts what does not
+// come as well as what does. The shard's lock guards it.
 type meter struct {
 	shard *shard
 	lag   *lagWatch
-	world meteredWorld
-}
 
-// meteredWorld is what a meter forgets at each welcome.
-type meteredWorld struct {
-	id       protocol.ID
-	interval float64 // seconds a tick
-	speed    float64
-
-	inPlay      bool // so the next perception is due on time
+	connected   bool
+	pinger      client.Pinger // nil unless the game acknowledges nothing
+	heard       bool          // a perception has come on this connection
+	inPlay      bool          // the last one said so
+	playSince   int64         // the first tick of this stretch of play
 	lastTick    int64
-	lastArrival time.Time
-	bunched     int // perceptions that came on the heels of another, since the mind last caught up
+	lastArrival time.Time // or that of the welcome
+	silent      bool      // the last perception came from a binding's timer, and told nothing
+	silentNext  bool      // so will the next
 
-	alive bool
-	pos   grid.Vec
+	clock   inputClock
+	backlog backlog
+	play    playCounter
+	figures map[string]report.GameFigure // nil once the bot has left
 }
 
-func (m *meter) welcomed(welcome *protocol.Welcome) {
-	m.shard.Lock()
-	defer m.shard.Unlock()
-	m.world = meteredWorld{id: welcome.ID, interval: 1 / welcome.TickRate, speed: welcome.Rules.Speed}
+func newMeter(s *shard, lag *lagWatch) *meter {
+	m := &meter{shard: s, lag: lag, figures: map[string]report.GameFigure{}}
+	s.Lock()
+	defer s.Unlock()
+	s.meters[m] = true
+	return m
 }
 
-func (m *meter) perceived(perception *protocol.Perception, arrived time.Time) {
+// close ends the bot's measurements.
+func (m *meter) close() {
 	m.shard.Lock()
 	defer m.shard.Unlock()
-	w := &m.world
+	m.shard.AddGameFigures(m.figures)
+	m.figures = nil
+	delete(m.shard.meters, m)
+}
+
+// welcomed starts a world. A server that was in play still owes the next tick.
+func (m *meter) welcomed(welcome *protocol.Welcome, pinger client.Pinger, now time.Time) {
+	m.shard.Lock()
+	defer m.shard.Unlock()
+	wasInPlay := m.inPlay
+	m.endPlay(now)
+	m.connected = true
+	m.pinger = pinger
+	m.lastArrival = now
+	m.clock.period = time.Duration(float64(time.Second) / welcome.TickRate)
+	m.play = playCounter{id: welcome.ID, speed: welcome.Rules.Speed}
+	if wasInPlay {
+		m.clock.ticked(now)
+	}
+}
+
+// disconnected counts all that the server still owed.
+func (m *meter) disconnected(now time.Time) {
+	m.shard.Lock()
+	defer m.shard.Unlock()
+	m.endPlay(now)
+	if late := m.lateness(now); !m.heard && late >= report.LongWait {
+		m.shard.Starvations++
+		m.shard.MissingTicks += int64(late / m.clock.period)
+	}
+	m.connected, m.heard, m.silent = false, false, false
+	m.backlog = backlog{}
+}
+
+// endPlay counts the waits that no answer will end.
+func (m *meter) endPlay(now time.Time) {
+	m.settle(now)
+	if late := m.lateness(now); m.owed() && late >= m.clock.period {
+		m.shard.Jitter.Record(late)
+	}
+	if m.starved(now) {
+		m.shard.Starvations++
+	}
+	m.unanswered(now, m.shard.recordWaits)
+	m.clock.pause()
+	m.inPlay = false
+}
+
+// settle counts the ticks that are overdue by now, from the server or the mind.
+func (m *meter) settle(now time.Time) {
+	m.shard.MissingTicks += m.clock.catchUp(now)
+	m.shard.Missed += int64(m.backlog.overdue())
+}
+
+// unanswered yields the waits as they would be if they were cut short now.
+func (m *meter) unanswered(now time.Time, yield func(report.Waits)) {
+	m.clock.overdue(now, func(inputs report.Inputs) {
+		farBehind := m.clock.longestWait(now) >= report.LongWait
+		yield(report.Waits{Inputs: inputs, Until: now, Unanswered: farBehind, IsPing: m.pinger != nil})
+	})
+}
+
+func (m *meter) owed() bool { return !m.clock.due.IsZero() }
+
+func (m *meter) lateness(now time.Time) time.Duration { return now.Sub(m.lastArrival) - m.clock.period }
+
+func (m *meter) starved(now time.Time) bool { return m.owed() && m.lateness(now) >= report.LongWait }
+
+func (m *meter) perceived(perception *protocol.Perception, now time.Time) {
+	m.shard.Lock()
+	defer m.shard.Unlock()
+	if !m.connected {
+		return
+	}
+	gap := now.Sub(m.lastArrival)
+	m.backlog.add(m.heard && gap < m.clock.period/2 && !m.lag.strained(now))
+	m.silent, m.silentNext = m.silentNext, false
+	if m.silent {
+		return
+	}
+
 	m.shard.Ticks++
-	inPlay := perception.Phase != protocol.PhaseWait
-	gap, seconds := arrived.Sub(w.lastArrival), float64(perception.Tick-w.lastTick)*w.interval
-	if w.inPlay && inPlay {
-		m.shard.Jitter.Record((gap - time.Duration(min(seconds, maxAmount)*float64(time.Second))).Abs())
+	m.shard.MissingTicks += m.clock.catchUp(now)
+	if m.starved(now) {
+		m.shard.Starvations++
 	}
-	if gap.Seconds() < w.interval/2 && !m.lag.strained(arrived) {
-		w.bunched++
+	m.acknowledge(perception.Ack, now)
+	seconds := min(float64(perception.Tick-m.lastTick)*m.clock.period.Seconds(), maxAmount)
+	m.play.count(&m.shard.Play, perception, seconds)
+	m.heard = true
+	m.lastTick, m.lastArrival = perception.Tick, now
+	if perception.Phase == protocol.PhaseWait {
+		m.endPlay(now)
+		return
 	}
-	m.countPlay(perception, seconds)
-	w.inPlay, w.lastTick, w.lastArrival = inPlay, perception.Tick, arrived
+
+	if m.inPlay {
+		m.shard.Jitter.Record((gap - time.Duration(seconds*float64(time.Second))).Abs())
+	} else {
+		m.inPlay, m.playSince = true, perception.Tick
+	}
+	m.tickedInPlay(perception, now)
 }
 
-func (m *meter) countPlay(perception *protocol.Perception, seconds float64) {
-	w, play, self := &m.world, &m.shard.Play, &perception.Self
-	dead := !self.Alive()
-	for i := range perception.Events {
-		switch event := &perception.Events[i]; {
-		case event.Type == protocol.EventHit && event.Damage > 0:
-			play.DamageTaken += min(event.Damage, maxAmount)
-		case event.Type == protocol.EventDied && event.ID == w.id:
-			dead = true
-		case event.Type == protocol.EventDied && event.By == w.id:
-			play.Kills++
-		}
+func (m *meter) acknowledge(ack int64, now time.Time) {
+	if m.pinger != nil {
+		ack = math.MaxInt64
 	}
-	if w.alive && dead {
-		play.Deaths++
-	}
-	if step := self.Pos.Dist(w.pos); w.alive && !dead && step <= min(teleportFactor*w.speed*seconds, maxAmount) {
-		play.Metres += step
-	}
-	w.alive, w.pos = !dead, self.Pos
+	m.clock.acknowledge(ack, func(inputs report.Inputs) {
+		m.shard.recordWaits(report.Waits{Inputs: inputs, Until: now, IsPing: m.pinger != nil})
+	})
 }
 
-// answered counts a turn of the mind. A skipped perception is the bot's own
-// miss, unless the next one came so soon that no mind could have kept up.
-func (m *meter) answered(answer client.Answer, verb protocol.Verb) {
+func (m *meter) tickedInPlay(perception *protocol.Perception, now time.Time) {
+	m.clock.ticked(now)
+	m.shard.PlayTicks++
+	if perception.Self.ID != 0 && perception.Self.Alive() {
+		m.shard.AliveTicks++
+	}
+	if m.pinger == nil {
+		return
+	}
+	// A sample for each tick weighs the same as one for each tick that did not come.
+	if ping, _ := m.pinger.PingTime(); ping > 0 && m.clock.takeTurn(now) {
+		m.shard.Ping.Record(ping)
+	}
+}
+
+// silentSince dates the start of a silence that a binding's timer has covered up.
+func (m *meter) silentSince(since time.Time) {
+	m.shard.Lock()
+	defer m.shard.Unlock()
+	m.silentNext = true
+	if m.inPlay && !m.silent {
+		m.lastArrival = since
+		m.clock.due = since.Add(m.clock.period)
+	}
+}
+
+// answered counts a turn of the mind.
+func (m *meter) answered(answer client.Answer, verb protocol.Verb, now time.Time) {
 	m.lag.noteWait(answer.Waited)
 	m.shard.Lock()
 	defer m.shard.Unlock()
-	w := &m.world
-	bunched := min(answer.Skipped, w.bunched)
-	if w.bunched -= bunched; answer.Tick == w.lastTick {
-		w.bunched = 0
+	missed, bunched := m.backlog.answered(answer.Skipped)
+	if !m.connected || m.silent && answer.Tick != m.lastTick {
+		return
 	}
+	m.shard.Missed += int64(missed)
 	m.shard.Bunched += int64(bunched)
-	m.shard.Missed += int64(answer.Skipped - bunched)
 	m.shard.Commands++
-	switch verb {
-	case protocol.DoAttack:
-		m.shard.Play.Shots++
-	case protocol.DoHeal:
-		m.shard.Play.Heals++
+	countAct(&m.shard.Play, verb)
+	// An ack of 0 means none, and the answer to a lobby or an old world need not be applied.
+	if m.pinger == nil && m.inPlay && max(m.playSince, 1) <= answer.Tick && answer.Tick <= m.lastTick {
+		m.clock.sent(answer.Tick, now)
 	}
 }
 
-func (m *meter) latency(roundTrip time.Duration, kind client.LatencyKind) {
+func (m *meter) figure(name string, value float64) {
 	m.shard.Lock()
 	defer m.shard.Unlock()
-	if kind == client.LatencyPing {
-		m.shard.Ping.Record(roundTrip)
-	} else if m.world.inPlay { // a lobby need not apply commands
-		m.shard.Ack.Record(roundTrip)
+	if m.figures == nil || math.IsNaN(value) {
+		return
 	}
+	value = min(max(value, -maxAmount*maxAmount), maxAmount*maxAmount)
+	latest := report.GameFigure{Bots: 1, Sum: value, Max: value}
+	if earlier, known := m.figures[name]; known {
+		latest.Max = max(value, earlier.Max)
+	}
+	m.figures[name] = latest
 }
 
 func (m *meter) traffic(received, sent int64) {

@@ -13,22 +13,25 @@ import (
 
 var epoch = time.Now()
 
-func newMeter(s *shard) *meter {
-	m := &meter{shard: s, lag: &lagWatch{began: epoch}}
-	m.welcomed(&protocol.Welcome{ID: 1, TickRate: 20, Rules: protocol.DefaultRules()})
+func newShard() *shard { return newLedger(epoch, nil).shard(0) }
+
+func welcomedMeter(s *shard) *meter {
+	m := newMeter(s, &lagWatch{began: epoch})
+	m.welcomed(&protocol.Welcome{ID: 1, TickRate: 20, Rules: protocol.DefaultRules()}, nil, epoch)
 	return m
 }
 
 func (m *meter) playTick(perception *protocol.Perception) {
 	perception.Tick++
-	m.perceived(perception, epoch.Add(time.Duration(perception.Tick)*tick))
-	m.latency(tick, client.LatencyAck)
+	perception.Ack = perception.Tick - 1
+	now := epoch.Add(time.Duration(perception.Tick) * tick)
+	m.perceived(perception, now)
 	m.traffic(1000, 50)
-	m.answered(client.Answer{Tick: perception.Tick}, protocol.DoAttack)
+	m.answered(client.Answer{Tick: perception.Tick}, protocol.DoAttack, now)
 }
 
 func TestPlayIsCountedOnce(t *testing.T) {
-	m := newMeter(&shard{})
+	m := welcomedMeter(newShard())
 	var p protocol.Perception
 	for _, step := range []struct {
 		x, hp  float64
@@ -51,7 +54,7 @@ func TestPlayIsCountedOnce(t *testing.T) {
 }
 
 func TestSkippedTicksAndLobbiesAreNoJitter(t *testing.T) {
-	m := newMeter(&shard{})
+	m := welcomedMeter(newShard())
 	m.perceived(&protocol.Perception{Tick: 1}, epoch)
 	m.perceived(&protocol.Perception{Tick: 4}, epoch.Add(3*tick+2*time.Millisecond))
 	m.perceived(&protocol.Perception{Tick: 5, Phase: protocol.PhaseWait}, epoch.Add(time.Minute))
@@ -66,12 +69,12 @@ func TestABunchReadByAStarvedProcessIsItsOwnMiss(t *testing.T) {
 		"an overdue sleep":   func(lag *lagWatch) { lag.due.Store(int64(lagInterval)) },
 		"another bot's wait": func(lag *lagWatch) { lag.noteWait(time.Second) },
 	} {
-		m := newMeter(&shard{})
+		m := welcomedMeter(newShard())
 		starve(m.lag)
 		for i := range int64(5) {
 			m.perceived(&protocol.Perception{Tick: i + 1}, epoch.Add(time.Second))
 		}
-		m.answered(client.Answer{Tick: 5, Skipped: 4}, "")
+		m.answered(client.Answer{Tick: 5, Skipped: 4}, "", epoch.Add(time.Second))
 		if m.shard.Missed != 4 || m.shard.Bunched != 0 {
 			t.Errorf("%s: %d missed, %d bunched", sign, m.shard.Missed, m.shard.Bunched)
 		}
@@ -79,23 +82,23 @@ func TestABunchReadByAStarvedProcessIsItsOwnMiss(t *testing.T) {
 }
 
 func TestATickAllocatesNothing(t *testing.T) {
-	l := newLedger()
-	m, p := newMeter(l.shard(0)), &protocol.Perception{}
+	l := newLedger(epoch, nil)
+	m, p := welcomedMeter(l.shard(0)), &protocol.Perception{}
 	m.playTick(p)
 	m.playTick(p)
-	if allocations := testing.AllocsPerRun(100, func() { m.playTick(p); l.drain() }); allocations != 0 {
+	if allocations := testing.AllocsPerRun(100, func() { m.playTick(p); l.drain(epoch, func(*meter) {}) }); allocations != 0 {
 		t.Errorf("%v allocations a tick", allocations)
 	}
 }
 
 func BenchmarkMeteredTick(b *testing.B) {
-	l := newLedger()
+	l := newLedger(epoch, nil)
 	var bots atomic.Int32
 	b.ReportAllocs()
 	b.RunParallel(func(pb *testing.PB) {
 		meters, perceptions := make([]*meter, 500), make([]protocol.Perception, 500)
 		for i := range meters {
-			meters[i] = newMeter(l.shard(int(bots.Add(1))))
+			meters[i] = welcomedMeter(l.shard(int(bots.Add(1))))
 		}
 		for i := 0; pb.Next(); i = (i + 7) % len(meters) {
 			meters[i].playTick(&perceptions[i])

@@ -3,6 +3,7 @@ package fleet
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,16 +22,14 @@ type namer struct {
 	tag    string // ends each call sign, so that processes differ; may be empty
 }
 
-func (n namer) name(s seat) string {
+func (n namer) name(number int) string {
 	switch {
-	case s.partner != "":
-		return "Doc-" + n.callSign(s.index)
 	case n.prefix == "":
-		return n.callSign(s.index)
+		return n.callSign(number)
 	case n.single:
 		return n.prefix
 	}
-	return n.prefix + "-" + strconv.Itoa(s.index+1)
+	return n.prefix + "-" + strconv.Itoa(number+1)
 }
 
 func (n namer) callSign(index int) string {
@@ -42,6 +41,34 @@ func (n namer) callSign(index int) string {
 		return name
 	}
 	return name + "-" + n.tag
+}
+
+// pool deals out names or tokens. A slot keeps its own, unless bots have
+// sessions: each then takes the one that has been free longest.
+type pool struct {
+	items   []string
+	rotates bool
+}
+
+func newPool(items []string, options Options) pool {
+	return pool{slices.Clone(items), options.hasSessions() && len(items) > options.Count}
+}
+
+// take returns "" from an empty pool.
+func (p *pool) take(index int) (item string) {
+	switch {
+	case p.rotates:
+		item, p.items = p.items[0], p.items[1:]
+	case len(p.items) > 0:
+		item = p.items[index%len(p.items)]
+	}
+	return item
+}
+
+func (p *pool) giveBack(item string) {
+	if p.rotates {
+		p.items = append(p.items, item)
+	}
 }
 
 // seedFor derives a bot's seed. It has 53 bits, so that it survives JSON logs.

@@ -18,7 +18,7 @@ func (b *bot) noted(note brain.Note) {
 		b.panicked(f.options.Redact(note.Subject + ": " + note.Reason))
 		return
 	case brain.NoteWarning:
-		if f.journal.first(note.Subject + note.Reason) {
+		if f.log.first(note.Subject + note.Reason) {
 			log.Warn("a brain warns", "bot", b.identity.Name, "subject", f.options.Redact(note.Subject), "warning", f.options.Redact(note.Reason))
 		}
 		return
@@ -34,7 +34,7 @@ func (b *bot) noted(note brain.Note) {
 func (b *bot) panicked(message string, attributes ...any) {
 	b.meter.shard.update(func(t *report.Tally) { t.Play.Panics++ })
 	// Numbers, such as an index that is out of range, do not make it another panic.
-	if b.fleet.journal.first(strings.Map(dropDigits, message)) {
+	if b.fleet.log.first(strings.Map(dropDigits, message)) {
 		b.fleet.options.Logger.With("bot", b.identity.Name, "error", message).Error("panic; repeats are only counted", attributes...)
 	}
 }

@@ -1,4 +1,4 @@
-// Package mix deals out brains in given proportions.
+// Package mix deals out brains or skills in given proportions.
 package mix
 
 import (
@@ -14,19 +14,19 @@ const (
 	maxWeight = 1000
 )
 
-// Mix is a list of brains with weights, written as "soldier:3,medic:1".
+// Mix is a list of names with weights, written as "soldier:3,medic:1".
 type Mix []Share
 
 // Share is one entry of a [Mix].
 type Share struct {
-	Brain  string // a name or a file
+	Name   string // of a built-in, or a file
 	Weight int
 }
 
 // weighted matches an entry that ends in a weight, which C:\brains\a.yaml does not.
 var weighted = regexp.MustCompile(`^(.*?)\s*[:=]\s*([^:=/\\]*)$`)
 
-// UnmarshalText reads a mix. A brain without a weight has the weight 1, and one
+// UnmarshalText reads a mix. A name without a weight has the weight 1, and one
 // with the weight 0 is left out.
 func (m *Mix) UnmarshalText(text []byte) error {
 	*m = nil
@@ -39,7 +39,7 @@ func (m *Mix) UnmarshalText(text []byte) error {
 		if parts := weighted.FindStringSubmatch(entry); parts != nil {
 			weight, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(parts[2], "%")))
 			if err != nil || weight < 0 || weight > maxWeight || parts[1] == "" {
-				return fmt.Errorf("%q: write a brain and a whole weight up to %d, such as soldier:3", entry, maxWeight)
+				return fmt.Errorf("%q: write a name and a whole weight up to %d, such as soldier:3 or easy:2", entry, maxWeight)
 			}
 			share = Share{parts[1], weight}
 		}
@@ -49,9 +49,9 @@ func (m *Mix) UnmarshalText(text []byte) error {
 	}
 	switch {
 	case len(shares) == 0:
-		return errors.New("no brain is named; write one, or a mix such as soldier:3,medic:1")
+		return errors.New("nothing is named; write a name, or a mix such as soldier:3,medic:1")
 	case len(shares) > maxShares:
-		return fmt.Errorf("a mix has at most %d brains", maxShares)
+		return fmt.Errorf("a mix has at most %d names", maxShares)
 	}
 	*m = shares
 	return nil
@@ -60,17 +60,17 @@ func (m *Mix) UnmarshalText(text []byte) error {
 // String returns the mix as it is written.
 func (m Mix) String() string {
 	if len(m) == 1 {
-		return m[0].Brain
+		return m[0].Name
 	}
 	entries := make([]string, len(m))
 	for i, share := range m {
-		entries[i] = fmt.Sprintf("%s:%d", share.Brain, share.Weight)
+		entries[i] = fmt.Sprintf("%s:%d", share.Name, share.Weight)
 	}
 	return strings.Join(entries, ",")
 }
 
 // Deal returns one round of indices into m, with each as often as its weight.
-// Bot i plays m[round[i%len(round)]]. The brains are interleaved, so that any
+// Bot i plays m[round[i%len(round)]]. The names are interleaved, so that any
 // number of bots is close to the proportions.
 func (m Mix) Deal() (round []int) {
 	total := 0

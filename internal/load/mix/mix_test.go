@@ -34,7 +34,7 @@ func TestAnyNumberOfBotsIsCloseToTheProportions(t *testing.T) {
 		counts[round[i%len(round)]]++
 		for j, share := range m {
 			if exact := float64((i+1)*share.Weight) / 100; math.Abs(counts[j]-exact) >= 1 {
-				t.Fatalf("%d bots have %v of %s, for %v", i+1, counts[j], share.Brain, exact)
+				t.Fatalf("%d bots have %v of %s, for %v", i+1, counts[j], share.Name, exact)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/squadmate/squadmate/internal/load/fleet"
 	"github.com/squadmate/squadmate/internal/load/report"
 )
 
@@ -18,7 +19,7 @@ const maxScrapesAtOnce = 4
 type Fleet interface {
 	Bots() (playing, wanted int)
 	Ready() bool
-	Tally() *report.Tally
+	Tally() (*report.Tally, fleet.Waiting)
 }
 
 // Mount adds /metrics, /healthz and /readyz to mux.

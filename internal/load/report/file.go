@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/bits"
+	"io"
 	"regexp"
 	"strings"
 
@@ -68,24 +68,20 @@ func parse(path, text string) (*Report, error) {
 	return &r, nil
 }
 
-func (t *Timeline) valid() bool {
-	const maxUnixSeconds = 1 << 40
-	for _, period := range t.Periods {
-		if period.Start < 0 || period.Start > maxUnixSeconds || t.Seconds == 0 {
-			return false
-		}
-	}
-	return len(t.Periods) <= maxPeriods && t.Seconds >= 0 && t.Seconds <= maxUnixSeconds && bits.OnesCount64(uint64(t.Seconds)) <= 1
+// Logs are the logs of processes that ran with BOT_REPORT=-.
+type Logs struct {
+	Reader io.Reader
+	Warn   func(error) // hears of each report that is skipped
 }
 
-// Merge reads reports and adds them up. It refuses to count a process twice,
-// and its error covers every bad file.
-func Merge(paths []string) (*Report, error) {
+// Merge reads reports and adds them up. The path "-" stands for logs. It refuses
+// to count a process twice, and its error covers every bad file.
+func Merge(paths []string, logs Logs) (*Report, error) {
 	merged := empty()
 	source := map[string]string{} // by process
 	var problems []error
 	for _, path := range paths {
-		r, err := Read(path)
+		r, err := readFileOrLogs(path, logs)
 		if err != nil {
 			problems = append(problems, err)
 			continue
@@ -100,4 +96,11 @@ func Merge(paths []string) (*Report, error) {
 		merged.Add(r)
 	}
 	return merged, errors.Join(problems...)
+}
+
+func readFileOrLogs(path string, logs Logs) (*Report, error) {
+	if path == "-" {
+		return mergeLogs("standard input", logs.Reader, logs.Warn)
+	}
+	return Read(path)
 }

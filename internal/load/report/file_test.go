@@ -40,7 +40,7 @@ func leaves(t *testing.T, data []byte) map[string]any {
 // Every later release must open this file whole, so never write it again.
 func TestAReportOfVersion1LosesNothingInAMerge(t *testing.T) {
 	const path = "testdata/version-1.json"
-	merged, err := Merge([]string{path})
+	merged, err := Merge([]string{path}, Logs{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func TestAReportOfVersion1LosesNothingInAMerge(t *testing.T) {
 }
 
 func TestNothingInAnEmptyReportIsSavedAsNull(t *testing.T) {
-	data, _ := New(Process{}, &Tally{}, &Timeline{}).JSON()
+	data, _ := New(Process{}, &Report{}).JSON()
 	for key, value := range leaves(t, data) {
 		if value == nil {
 			t.Errorf("%s is null", key)

@@ -43,12 +43,16 @@ func bucketRange(bucket int) (low, high int64) {
 }
 
 // Record adds a sample. A negative one counts as zero.
-func (h *Histogram) Record(sample time.Duration) {
-	micros := min(max(sample.Microseconds(), 0), maxMicros)
-	h.addToBucket(bucketOf(micros), 1)
-	h.sumMicros += micros
-	h.maxMicros = max(h.maxMicros, micros)
+func (h *Histogram) Record(sample time.Duration) { h.recordRange(sample, sample, 1) }
+
+// recordRange adds count samples, spread evenly from low to high within one bucket.
+func (h *Histogram) recordRange(low, high time.Duration, count int64) {
+	h.addToBucket(bucketOf(clampMicros(low)), count)
+	h.sumMicros += count * (clampMicros(low) + clampMicros(high)) / 2
+	h.maxMicros = max(h.maxMicros, clampMicros(high))
 }
+
+func clampMicros(d time.Duration) int64 { return min(max(d.Microseconds(), 0), maxMicros) }
 
 func (h *Histogram) addToBucket(bucket int, count int64) {
 	switch {
@@ -107,7 +111,8 @@ func (h *Histogram) Quantile(share float64) time.Duration {
 		return h.Max()
 	}
 	for bucket, count := range h.buckets() {
-		if rank -= count; rank <= 0 {
+		rank -= count
+		if rank <= 0 {
 			low, high := bucketRange(bucket)
 			return min(time.Duration((low+high)/2)*time.Microsecond, h.Max())
 		}

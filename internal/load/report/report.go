@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,34 +14,16 @@ import (
 // readers pass over the keys that they do not know.
 const Version = 1
 
-// Past either limit, the bots' own process has bent the figures.
-const (
-	maxMissedShare = 0.01
-	maxLag         = 25 * time.Millisecond // at the 99th percentile
-)
-
 // Report is the outcome of a run, in one process or several.
 type Report struct {
-	Version   int       `json:"version"`
-	Verdict   Verdict   `json:"verdict"`
-	Processes []Process `json:"processes"`
+	Version      int       `json:"version"`
+	Verdict      Verdict   `json:"verdict"`
+	Capacity     *int      `json:"capacity,omitempty"` // nil if it cannot be told
+	CapacityNote string    `json:"capacity_note,omitempty"`
+	Processes    []Process `json:"processes"`
 	Tally
+	Stages   []Stage  `json:"stages,omitempty"`
 	Timeline Timeline `json:"timeline"`
-}
-
-// Process describes one process of a run. It holds no secret.
-type Process struct {
-	ID      string    `json:"id"` // random, to tell a report from a copy of it
-	Host    string    `json:"host"`
-	Server  string    `json:"server"`
-	Brain   string    `json:"brain"`
-	Skill   string    `json:"skill"`
-	Seed    uint64    `json:"seed"`
-	Bots    int       `json:"bots"` // the most that played at once
-	Started time.Time `json:"started"`
-	Ended   time.Time `json:"ended"`
-	TooSlow string    `json:"too_slow,omitempty"` // why its figures do not count
-	Failure string    `json:"failure,omitempty"`  // why it failed, whatever the thresholds
 }
 
 // Verdict says whether a run passed.
@@ -50,12 +33,13 @@ type Verdict struct {
 	Checks   []Check  `json:"thresholds,omitempty"`
 }
 
-// New returns the report of one process, not yet judged. It keeps a copy of
-// tally and timeline.
-func New(process Process, tally *Tally, timeline *Timeline) *Report {
-	process.TooSlow = tally.tooSlow()
+// New returns the report of one process, not yet judged, with a copy of the
+// figures in measured.
+func New(process Process, measured *Report) *Report {
+	process.TooSlow = measured.tooSlow()
+	process.Playing.Changes = slices.Clone(process.Playing.Changes)
 	r := empty()
-	r.Add(&Report{Processes: []Process{process}, Tally: *tally, Timeline: *timeline})
+	r.Add(&Report{Processes: []Process{process}, Tally: measured.Tally, Stages: measured.Stages, Timeline: measured.Timeline})
 	return r
 }
 
@@ -64,14 +48,13 @@ func empty() *Report {
 	return &Report{Version: Version, Tally: Tally{JoinFailures: Causes{}, Disconnects: Causes{}}, Timeline: Timeline{Periods: []Period{}}}
 }
 
-func (t *Tally) tooSlow() string {
-	if share := t.MissedShare(); share > maxMissedShare {
-		return fmt.Sprintf("its bots missed %s of their ticks", formatShare(share))
+// Record adds what was measured in at most a second from start, within one stage.
+func (r *Report) Record(start time.Time, botSeconds float64, tally *Tally) {
+	r.Tally.Add(tally)
+	r.Timeline.Record(start, botSeconds, tally)
+	if stage := r.StageAt(start); stage != nil {
+		stage.Add(newSpan(botSeconds, tally))
 	}
-	if lag := t.Lag.Quantile(0.99); lag > maxLag {
-		return fmt.Sprintf("it waited up to %s for a processor (p99)", FormatDuration(lag))
-	}
-	return ""
 }
 
 // Thresholds returns the thresholds that were checked, each once, as they are written.
@@ -89,45 +72,45 @@ func (v Verdict) Thresholds() string {
 // judging again.
 func (r *Report) Add(other *Report) {
 	r.Verdict = Verdict{Checks: append(r.Verdict.Checks, other.Verdict.Checks...)}
+	r.addStages(other.Stages)
 	r.Processes = append(r.Processes, other.Processes...)
 	r.Tally.Add(&other.Tally)
 	r.Timeline.Add(&other.Timeline)
 }
 
-// Judge sets the verdict. A run fails if a process failed, or if a threshold is
-// missed or has no samples.
-func (r *Report) Judge(thresholds Thresholds) {
-	r.Verdict = Verdict{}
-	for _, process := range r.Processes {
-		if process.Failure != "" {
-			r.Verdict.Failures = append(r.Verdict.Failures, r.whose(process)+process.Failure)
+// Judge sets the verdict and the capacity of one process's run. It fails if the
+// process did, or if a threshold is missed or has no samples.
+func (r *Report) Judge(thresholds Thresholds) { r.judge(thresholds, nil) }
+
+// JudgeFleet is Judge for merged reports, which must also hold every share once.
+func (r *Report) JudgeFleet(thresholds Thresholds) { r.judge(thresholds, r.shareFailures()) }
+
+func (r *Report) judge(thresholds Thresholds, failures []string) {
+	r.findCapacity(thresholds)
+	r.Verdict = Verdict{Failures: failures}
+	for i := range r.Processes {
+		if process := &r.Processes[i]; process.Failure != "" {
+			r.Verdict.Failures = append(r.Verdict.Failures, r.prefix(process)+process.Failure)
 		}
 	}
 	for _, threshold := range thresholds {
 		check := threshold.check(r)
 		r.Verdict.Checks = append(r.Verdict.Checks, check)
 		if !check.Passed {
-			r.Verdict.Failures = append(r.Verdict.Failures, fmt.Sprintf("%s was missed: %s", check.Threshold, check.Found))
+			r.Verdict.Failures = append(r.Verdict.Failures, check.failure())
 		}
 	}
 	r.Verdict.Passed = len(r.Verdict.Failures) == 0
 }
 
-// whose returns a prefix that names a process, if there are several.
-func (r *Report) whose(process Process) string {
-	if len(r.Processes) == 1 {
-		return ""
-	}
-	return process.Host + ": "
+// Fail fails a judged report, for a reason that stays with its first process.
+func (r *Report) Fail(reason string) {
+	r.Processes[0].Failure = cmp.Or(r.Processes[0].Failure, reason)
+	r.Verdict.Failures = append(r.Verdict.Failures, reason)
+	r.Verdict.Passed = false
 }
 
-// Bots returns the sum of the most bots that each process had playing at once.
-func (r *Report) Bots() (bots int) {
-	for _, process := range r.Processes {
-		bots += process.Bots
-	}
-	return bots
-}
+func (c Check) failure() string { return fmt.Sprintf("%s was missed: %s", c.Threshold, c.Found) }
 
 // Duration returns the time from the first start to the last end.
 func (r *Report) Duration() time.Duration {

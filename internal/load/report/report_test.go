@@ -18,7 +18,7 @@ func sample(host string, latency time.Duration, count int) *Report {
 	}
 	var timeline Timeline
 	timeline.Record(start, 2, &tally)
-	return New(Process{ID: host, Host: host, Bots: 2, Started: start, Ended: start.Add(time.Second)}, &tally, &timeline)
+	return New(Process{ID: host, Host: host, Bots: 2, Started: start, Ended: start.Add(time.Second)}, &Report{Tally: tally, Timeline: timeline})
 }
 
 func save(t *testing.T, r *Report) string {
@@ -72,7 +72,7 @@ func TestEveryBadThresholdIsExplained(t *testing.T) {
 
 func TestMergingGivesThePercentilesOfTheWhole(t *testing.T) {
 	fast, slow := sample("a", 10*time.Millisecond, 980), sample("b", 500*time.Millisecond, 20)
-	merged, err := Merge([]string{save(t, fast), save(t, slow)})
+	merged, err := Merge([]string{save(t, fast), save(t, slow)}, Logs{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func TestMergingGivesThePercentilesOfTheWhole(t *testing.T) {
 func TestMergingRefusesToCountARunTwice(t *testing.T) {
 	r := sample("a", time.Millisecond, 1)
 	first, second := save(t, r), save(t, r)
-	if _, err := Merge([]string{first, second}); err == nil || !strings.Contains(err.Error(), first) || !strings.Contains(err.Error(), second) {
+	if _, err := Merge([]string{first, second}, Logs{}); err == nil || !strings.Contains(err.Error(), first) || !strings.Contains(err.Error(), second) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -95,8 +95,8 @@ func TestMergingRefusesToCountARunTwice(t *testing.T) {
 func TestOneSlowOrFailedProcessIsNotLostInTheWhole(t *testing.T) {
 	whole := sample("a", time.Millisecond, 1)
 	whole.Ticks = 1e9
-	whole.Add(New(Process{Host: "b"}, &Tally{Ticks: 100, Missed: 5}, &Timeline{}))
-	whole.Add(New(Process{Host: "c", Failure: "no bot\x1b[2J ever joined"}, &Tally{}, &Timeline{}))
+	whole.Add(New(Process{Host: "b"}, &Report{Tally: Tally{Ticks: 100, Missed: 5}}))
+	whole.Add(New(Process{Host: "c", Failure: "no bot\x1b[2J ever joined"}, &Report{Tally: Tally{}}))
 	whole.Judge(nil)
 	for _, want := range []string{"b: the bots' own process was too slow", "FAILED: c: no bot [2J ever joined"} {
 		if !strings.Contains(whole.Summary(), want) {
@@ -108,7 +108,7 @@ func TestOneSlowOrFailedProcessIsNotLostInTheWhole(t *testing.T) {
 func TestPingTimeIsLabelled(t *testing.T) {
 	var tally Tally
 	tally.Ping.Record(7 * time.Millisecond)
-	r := New(Process{}, &tally, &Timeline{})
+	r := New(Process{}, &Report{Tally: tally})
 	if !judge(t, r, "latency_p50<8ms").Passed || !strings.Contains(r.Summary(), "WebSocket ping") {
 		t.Error(r.Summary())
 	}
@@ -116,7 +116,7 @@ func TestPingTimeIsLabelled(t *testing.T) {
 
 func TestBytesThatNobodyCountedAreNotCalledZero(t *testing.T) {
 	for bytes, want := range map[int64]string{0: "not counted", 12: "12 B in"} {
-		if summary := New(Process{}, &Tally{Ticks: 1, BytesIn: bytes}, &Timeline{}).Summary(); !strings.Contains(summary, want) {
+		if summary := New(Process{}, &Report{Tally: Tally{Ticks: 1, BytesIn: bytes}}).Summary(); !strings.Contains(summary, want) {
 			t.Errorf("%q is not in\n%s", want, summary)
 		}
 	}

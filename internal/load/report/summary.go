@@ -9,56 +9,96 @@ import (
 	"unicode"
 )
 
+// summary is a table of labels and text.
+type summary struct{ strings.Builder }
+
+func (s *summary) row(label, format string, values ...any) {
+	fmt.Fprintf(s, "%-13s %s\n", printable(label), printable(fmt.Sprintf(format, values...)))
+}
+
 // Summary returns a judged report as text for people.
 func (r *Report) Summary() string {
-	var text strings.Builder
-	row := func(label, format string, values ...any) {
-		fmt.Fprintf(&text, "%-13s %s\n", label, printable(fmt.Sprintf(format, values...)))
+	var s summary
+	s.row("run", "%s", r.headline())
+	r.summarizeServer(&s)
+	r.summarizePlay(&s)
+	for i := range r.Stages {
+		stage := &r.Stages[i]
+		s.row(fmt.Sprint("stage ", i+1), "%s: latency %s; %s", stage.Title(), percentiles(&stage.Latency), counted(stage.Failures, "failure"))
 	}
-	latency, isPing := r.Latency()
-	measure := "command to ack"
-	if isPing {
-		measure = "WebSocket ping; the game sends no ack"
+	if r.CapacityNote != "" {
+		s.row("capacity", "%s", r.CapacityNote)
 	}
-
-	row("run", "%s", r.headline())
-	row("joins", "%d", r.Joins)
-	row("join failures", "%s", r.JoinFailures)
-	row("disconnects", "%s", r.Disconnects)
-	row("join time", "%s", spread(&r.JoinTime))
-	row("latency", "%s  (%s)", spread(latency), measure)
-	row("tick jitter", "%s", spread(&r.Jitter))
-	row("ticks", "%d received, %s answered; %d missed by the bots' own process, %d bunched by the server or network",
-		r.Ticks, formatShare(r.AnsweredShare()), r.Missed, r.Bunched)
-	if r.BytesIn == 0 && r.Ticks > 0 {
-		row("bytes", "not counted by the game's adapter")
-	} else {
-		row("bytes", "%s in, %s out", formatBytes(r.BytesIn), formatBytes(r.BytesOut))
-	}
-	row("play", "%d kills, %d deaths, %d shots, %d heals, %.0f damage taken, %.0f m walked, stuck %d times",
-		r.Play.Kills, r.Play.Deaths, r.Play.Shots, r.Play.Heals, r.Play.DamageTaken, r.Play.Metres, r.Play.Stuck)
-	if r.Play.Panics > 0 {
-		row("panics", "%d in brains; the log names them", r.Play.Panics)
-	}
-	for _, process := range r.Processes {
-		if process.TooSlow != "" {
-			row("warning", "%sthe bots' own process was too slow for these figures to count: %s. Run fewer bots in it, or give it more cores.",
-				r.whose(process), process.TooSlow)
-		}
+	for _, warning := range r.Warnings() {
+		s.row("warning", "%s", warning)
 	}
 	for _, check := range r.Verdict.Checks {
 		outcome := "MISSED"
 		if check.Passed {
 			outcome = "ok"
 		}
-		row("threshold", "%-6s %s (%s)", outcome, check.Threshold, check.Found)
+		s.row("threshold", "%-6s %s (%s)", outcome, check.Threshold, check.Found)
 	}
 	if r.Verdict.Passed {
-		row("verdict", "PASSED")
+		s.row("verdict", "%s", r.Verdict.word())
 	} else {
-		row("verdict", "FAILED: %s", strings.Join(r.Verdict.Failures, "; "))
+		s.row("verdict", "%s: %s", r.Verdict.word(), strings.Join(r.Verdict.Failures, "; "))
 	}
-	return text.String()
+	return s.String()
+}
+
+func (v Verdict) word() string {
+	if v.Passed {
+		return "PASSED"
+	}
+	return "FAILED"
+}
+
+// LatencyMeaning says what the report's latency is a measure of.
+func (r *Report) LatencyMeaning() string {
+	if _, isPing := r.Latency(); isPing {
+		return "WebSocket ping; the game sends no ack"
+	}
+	return "command to ack"
+}
+
+func (r *Report) summarizeServer(s *summary) {
+	if r.LoginTime.Count() > 0 || len(r.LoginFailures) > 0 {
+		s.row("logins", "%d; failed: %s", r.LoginTime.Count(), r.LoginFailures)
+		s.row("login time", "%s", percentiles(&r.LoginTime))
+	}
+	s.row("joins", "%d", r.Joins)
+	s.row("join failures", "%s", r.JoinFailures)
+	s.row("disconnects", "%s", r.Disconnects)
+	s.row("join time", "%s", percentiles(&r.JoinTime))
+	latency, _ := r.Latency()
+	s.row("latency", "%s  (%s)", percentiles(latency), r.LatencyMeaning())
+	s.row("tick jitter", "%s", percentiles(&r.Jitter))
+	if r.DueTicks() > 0 {
+		s.row("tick share", "%s of the %d that were due in play", formatShare(r.TickShare()), r.DueTicks())
+	}
+	s.row("ticks", "%d received, %s answered; %d missed by the bots' own process, %d bunched by the server or network",
+		r.Ticks, formatShare(r.AnsweredShare()), r.Missed, r.Bunched)
+	if r.BytesIn == 0 && r.Ticks > 0 {
+		s.row("bytes", "not counted by the game's adapter")
+	} else {
+		s.row("bytes", "%s in, %s out", formatBytes(r.BytesIn), formatBytes(r.BytesOut))
+	}
+}
+
+func (r *Report) summarizePlay(s *summary) {
+	s.row("play", "%d kills, %d deaths, %d shots, %d heals, %.0f damage taken, %.0f m walked, stuck %d times",
+		r.Play.Kills, r.Play.Deaths, r.Play.Shots, r.Play.Heals, r.Play.DamageTaken, r.Play.Metres, r.Play.Stuck)
+	if r.PlayTicks > 0 {
+		s.row("alive", "%s of the time in play", formatShare(r.AliveShare()))
+	}
+	for _, name := range r.gameFigureNames() {
+		g := r.Game[name]
+		s.row(gamePrefix+name, "mean %s  max %s  sum %s", unitNumber.format(g.Mean()), unitNumber.format(g.Max), unitNumber.format(g.Sum))
+	}
+	if r.Play.Panics > 0 {
+		s.row("panics", "%d in brains; the log names them", r.Play.Panics)
+	}
 }
 
 func (r *Report) headline() string {
@@ -68,10 +108,7 @@ func (r *Report) headline() string {
 			servers = append(servers, process.Server)
 		}
 	}
-	bots := fmt.Sprintf("%d bots", r.Bots())
-	if r.Bots() == 1 {
-		bots = "1 bot"
-	}
+	bots := counted(r.Bots(), "bot")
 	if len(r.Processes) > 1 {
 		bots += fmt.Sprintf(" in %d processes", len(r.Processes))
 	}
@@ -90,7 +127,14 @@ func (c Causes) String() string {
 	return fmt.Sprintf("%d (%s)", c.Total(), strings.Join(causes, ", "))
 }
 
-func spread(h *Histogram) string {
+func counted[N int | int64](count N, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+func percentiles(h *Histogram) string {
 	if h.Count() == 0 {
 		return "no samples"
 	}
@@ -104,17 +148,18 @@ func formatBytes(bytes int64) string {
 	}
 	value, prefixes := float64(bytes)/1000, "kMGTPE"
 	for value >= 1000 {
-		value, prefixes = value/1000, prefixes[1:]
+		value /= 1000
+		prefixes = prefixes[1:]
 	}
 	return fmt.Sprintf("%.1f %cB", value, prefixes[0])
 }
 
-// printable keeps a server's words from moving the cursor or starting a line.
+// printable keeps a server's words from moving the cursor, starting a line or passing for a report.
 func printable(text string) string {
-	return strings.Map(func(r rune) rune {
+	return Unmark(strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r
 		}
 		return ' '
-	}, text)
+	}, text))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +34,7 @@ type Check struct {
 
 var thresholdPattern = regexp.MustCompile(`^(\w+)(<=|>=|<|>|==?)([^<>=]+)$`)
 
-// UnmarshalText reads thresholds parted by commas, semicolons or line ends.
+// UnmarshalText reads thresholds separated by commas, semicolons or line ends.
 // Spaces and letter case do not matter. The error covers every wrong one.
 func (t *Thresholds) UnmarshalText(text []byte) error {
 	*t = nil
@@ -59,10 +60,52 @@ func parseThreshold(text string) (Threshold, error) {
 	}
 	figure := findFigure(parts[1])
 	if figure == nil {
-		return Threshold{}, fmt.Errorf("there is no such figure%s", suggest.Hint(parts[1], FigureNames()))
+		return Threshold{}, unknownFigure(parts[1], FigureNames())
 	}
 	limit, err := figure.unit.parse(parts[3])
 	return Threshold{text, figure, parts[2], limit}, err
+}
+
+func unknownFigure(name string, names []string) error {
+	return fmt.Errorf("there is no such figure%s; those of a binding start with %s", suggest.Hint(name, names), gamePrefix)
+}
+
+// Validate finds the thresholds that no run could keep, given the game's own figures.
+func (t Thresholds) Validate(game []string) error {
+	var problems []error
+	names := FigureNames(game...)
+	for _, threshold := range t {
+		switch name := threshold.figure.name; {
+		case !slices.Contains(names, name):
+			problems = append(problems, fmt.Errorf("%q: %w", threshold.text, unknownFigure(name, names)))
+		case name == "capacity" && len(t.onResponse()) == 0:
+			problems = append(problems, fmt.Errorf("%q: capacity is judged by upper limits on latency or jitter; add one, such as latency_p95<150ms", threshold.text))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// UpperLimits returns the thresholds that a figure can outgrow while a run goes on.
+func (t Thresholds) UpperLimits() Thresholds {
+	return slices.DeleteFunc(slices.Clone(t), func(t Threshold) bool { return strings.Contains(t.operator, ">") })
+}
+
+// onResponse returns the upper limits on latency and jitter.
+func (t Thresholds) onResponse() Thresholds {
+	return slices.DeleteFunc(t.UpperLimits(), func(t Threshold) bool {
+		return !strings.HasPrefix(t.figure.name, "latency_") && !strings.HasPrefix(t.figure.name, "jitter_")
+	})
+}
+
+// Exceeded says which upper limit a report is over, or returns "".
+func (t Thresholds) Exceeded(r *Report) string {
+	for _, threshold := range t.UpperLimits() {
+		value, sampled := threshold.figure.read(r)
+		if check := threshold.check(r); sampled && value >= threshold.limit && !check.Passed {
+			return check.failure()
+		}
+	}
+	return ""
 }
 
 func (u unit) parse(text string) (float64, error) {
@@ -78,9 +121,12 @@ func (u unit) parse(text string) (float64, error) {
 	if isPercent {
 		limit /= 100
 	}
-	valid := err == nil && limit >= 0 && !math.IsInf(limit, 0)
+	finite := err == nil && !math.IsNaN(limit) && !math.IsInf(limit, 0)
+	valid := finite && limit >= 0
 	switch {
-	case u == unitShare && (!valid || limit > 1):
+	case u == unitNumber && (!finite || isPercent):
+		return 0, errors.New("the limit is a number, such as 10 or -0.5")
+	case u == unitShare && (!valid || limit > 1 && !isPercent):
 		return 0, errors.New("the limit is a share, such as 1% or 0.01")
 	case u == unitCount && (!valid || isPercent):
 		return 0, errors.New("the limit is a count, such as 1")
@@ -88,13 +134,18 @@ func (u unit) parse(text string) (float64, error) {
 	return limit, nil
 }
 
+// asksForPlay reports whether a value is short of the limit for want of playing.
+func (t Threshold) asksForPlay(value float64) bool {
+	return value <= t.limit && !strings.Contains(t.operator, "<") && t.figure.name != "finished_processes"
+}
+
 func (t Threshold) check(r *Report) Check {
 	value, sampled := t.figure.read(r)
-	if !sampled {
-		return Check{t.text, "no samples", false}
-	}
 	passed := value < t.limit && strings.Contains(t.operator, "<") ||
 		value > t.limit && strings.Contains(t.operator, ">") ||
 		value == t.limit && strings.Contains(t.operator, "=")
-	return Check{t.text, t.figure.unit.format(value), passed}
+	if r.allSpare() && (!sampled || !passed && t.asksForPlay(value)) {
+		return Check{t.text, "no bot was needed", true}
+	}
+	return Check{t.text, t.figure.describe(r), sampled && passed}
 }

@@ -36,7 +36,7 @@ func LoadTeam(registry *brain.Registry, brains mix.Mix, skill brain.Skill) (Team
 	players := make([]Player, len(brains))
 	var errs []error
 	for i, share := range brains {
-		def, err := registry.Load(share.Brain)
+		def, err := registry.Load(share.Name)
 		errs = append(errs, err)
 		if err == nil {
 			players[i] = BrainPlayer(def, skill)

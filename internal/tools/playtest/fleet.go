@@ -11,7 +11,7 @@ import (
 
 // FleetPage returns the page of a judged run.
 func FleetPage(r *report.Report, survey *Survey) ([]byte, error) {
-	v := pageView{Subject: fleetSubject(r), Verdict: "Passed", Tone: toneGood, Chart: newChart(r), Summary: r.Summary()}
+	v := pageView{Subject: fleetSubject(r), Verdict: "Passed", Tone: toneGood, Charts: newCharts(r), Stages: stageTable(r), Summary: r.Summary()}
 	if !r.Verdict.Passed {
 		v.Verdict = "Failed"
 		v.Tone = toneBad
@@ -24,19 +24,38 @@ func FleetPage(r *report.Report, survey *Survey) ([]byte, error) {
 			v.Reasons = append(v.Reasons, reasonView{toneGood, textfile.Printable(check.Threshold + " was kept: " + check.Found)})
 		}
 	}
-	for _, process := range r.Processes {
-		if process.TooSlow != "" {
-			text := fmt.Sprintf("The bots' process on %s was too slow for the latency and jitter to count: %s.", process.Host, process.TooSlow)
-			v.Reasons = append(v.Reasons, reasonView{toneWarning, textfile.Printable(text)})
-		}
+	if r.CapacityNote != "" {
+		v.Reasons = append(v.Reasons, reasonView{toneNeutral, "Capacity: " + r.CapacityNote + "."})
 	}
-	latency, _ := r.Latency()
-	v.Figures = []figureView{
-		{percentile(latency, 0.5), "latency p50"}, {percentile(latency, 0.99), "latency p99"}, {percentile(&r.Jitter, 0.99), "tick jitter p99"},
-		{fmt.Sprint(r.Joins), "joins"}, {fmt.Sprint(r.JoinFailures.Total()), "join failures"}, {fmt.Sprint(r.Disconnects.Total()), "disconnects"},
-		{fmt.Sprint(r.Play.Kills), "kills"}, {fmt.Sprint(r.Play.Deaths), "deaths"}, {fmt.Sprint(r.Play.Stuck), "times stuck"},
+	for _, warning := range r.Warnings() {
+		v.Reasons = append(v.Reasons, reasonView{toneWarning, "Warning: " + warning})
+	}
+	for _, figure := range headlineFigures {
+		v.Figures = append(v.Figures, figureView{r.Describe(figure.name), figure.label})
 	}
 	return v.render(survey)
+}
+
+var headlineFigures = []struct{ name, label string }{
+	{"latency_p50", "latency p50"}, {"latency_p99", "latency p99"}, {"jitter_p99", "tick jitter p99"},
+	{"bots", "bots at once"}, {"tick_share", "of due ticks came"}, {"alive_share", "of the time alive"},
+	{"joins", "joins"}, {"join_failures", "join failures"}, {"disconnects", "disconnects"},
+	{"kills", "kills"}, {"deaths", "deaths"}, {"stuck", "times stuck"},
+}
+
+// stageTable returns nil for a run without stages.
+func stageTable(r *report.Report) (rows [][]string) {
+	if len(r.Stages) > 0 {
+		rows = append(rows, []string{"Stage", "Latency p50", "p95", "p99", "Jitter p99", "Failures"})
+	}
+	for i := range r.Stages {
+		s := &r.Stages[i]
+		rows = append(rows, []string{
+			fmt.Sprintf("%d. %s", i+1, s.Title()), percentile(&s.Latency, 0.5), percentile(&s.Latency, 0.95), percentile(&s.Latency, 0.99),
+			percentile(&s.Jitter, 0.99), fmt.Sprint(s.Failures),
+		})
+	}
+	return rows
 }
 
 func percentile(h *report.Histogram, share float64) string {

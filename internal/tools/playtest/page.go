@@ -20,8 +20,9 @@ type pageView struct {
 	Tone     string // the verdict's class in the style sheet
 	Reasons  []reasonView
 	Figures  []figureView
-	Chart    *chartView
+	Charts   []*chartView
 	Table    [][]string // with its headings first
+	Stages   [][]string // likewise
 	Maps     []mapView
 	MapsNote string
 	Summary  string // as the terminal shows it
@@ -37,6 +38,7 @@ const (
 	toneGood    = "good"
 	toneBad     = "bad"
 	toneWarning = "warning"
+	toneNeutral = "neutral"
 )
 
 // render adds the maps of survey, on which no bot may be playing.

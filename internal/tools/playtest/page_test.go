@@ -30,7 +30,7 @@ func outage(failure string) *report.Report {
 		timeline.Record(began.Add(time.Duration(second)*time.Second), 4, &tally)
 		whole.Add(&tally)
 	}
-	r := report.New(report.Process{Server: "ws://game.example/ws", Brain: "soldier", Bots: 4, Started: began, Ended: began.Add(50 * time.Second), Failure: failure}, &whole, &timeline)
+	r := report.New(report.Process{Server: "ws://game.example/ws", Brain: "soldier", Bots: 4, Started: began, Ended: began.Add(50 * time.Second), Failure: failure}, &report.Report{Tally: whole, Timeline: timeline})
 	var thresholds report.Thresholds
 	if err := thresholds.UnmarshalText([]byte("latency_p50<100ms,join_failures<1")); err != nil {
 		panic(err)
@@ -62,21 +62,21 @@ func TestAServersWordsStayTextAndHoldNoSecret(t *testing.T) {
 }
 
 func TestTheChartShowsAnOutageAsAGapWithFailures(t *testing.T) {
-	chart, failed := newChart(outage("")), 0
-	for _, period := range chart.Periods {
+	chart, failed := timeChart(outage("")), 0
+	for _, period := range chart.Steps {
 		if period.Failed {
 			failed++
 		}
 	}
 	p50 := chart.Lines[2]
-	if failed != 5 || chart.Levels[0] != "160 ms" || chart.Times[2] != "50 s" || p50.Name != "p50" ||
+	if failed != 5 || chart.Levels[0] != "160 ms" || chart.Labels[2] != "50 s" || p50.Name != "p50" ||
 		strings.Count(p50.Path, "M") != 2 || !strings.Contains(p50.Path, "H60M70 ") {
-		t.Errorf("%d failed periods, axes %q and %q, and %+v", failed, chart.Levels, chart.Times, p50)
+		t.Errorf("%d failed periods, axes %q and %q, and %+v", failed, chart.Levels, chart.Labels, p50)
 	}
 }
 
 func TestARunWithoutPlayStillHasAPage(t *testing.T) {
-	r := report.New(report.Process{Failure: "no bot ever joined"}, &report.Tally{}, &report.Timeline{})
+	r := report.New(report.Process{Failure: "no bot ever joined"}, &report.Report{})
 	r.Judge(nil)
 	page := string(must(FleetPage(r, &Survey{})))
 	for _, want := range []string{">Failed<", "no bot ever joined", "There are no maps"} {

@@ -15,7 +15,7 @@ import (
 // Unknown lists the variables that have our prefix and are like none of ours.
 // They may be the user's own, so they deserve a warning and no more.
 func (e Environment) Unknown() []string {
-	_, unknown := e.strangers()
+	_, unknown := e.unknownVariables()
 	return unknown
 }
 
@@ -34,7 +34,7 @@ func (e Environment) Strict() error {
 // serviceLink matches the entries that Kubernetes adds for a service called bot or arena.
 var serviceLink = regexp.MustCompile(`_SERVICE_(HOST|PORT)|_PORT_\d+_|_PORT=(tcp|udp)://`)
 
-func (e Environment) strangers() (misspelt []error, unknown []string) {
+func (e Environment) unknownVariables() (misspelt []error, unknown []string) {
 	known := map[string][]string{} // names without their prefix, by prefix
 	for _, v := range allVariables() {
 		prefix, rest, _ := strings.Cut(v.name(), "_")
