@@ -37,8 +37,9 @@ func (o Options) newGame(b *Binding) (*live.Game, error) {
 // other as bots, and see each other's partners in their rosters. It comes from
 // [NewGame], and is safe for concurrent use.
 type Game struct {
-	live   *live.Game
-	logger *slog.Logger
+	binding *Binding
+	live    *live.Game
+	logger  *slog.Logger
 
 	mu     sync.Mutex
 	warned map[string]bool
@@ -59,11 +60,25 @@ func NewGame(b *Binding, options Options) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Game{live: game, logger: cmp.Or(options.Logger, slog.Default()), warned: map[string]bool{}}, nil
+	return &Game{binding: b, live: game, logger: cmp.Or(options.Logger, slog.Default()), warned: map[string]bool{}}, nil
 }
 
 // String returns the server's address without its secrets.
 func (g *Game) String() string { return g.live.String() }
+
+// Figures names the game's own figures, which the binding gives to a load test.
+func (g *Game) Figures() []string {
+	var names []string
+	for _, figure := range g.binding.file.Figures {
+		names = append(names, figure.Name)
+	}
+	return names
+}
+
+// CountsAllPlayers reports whether rosters count the people who are out of a bot's view.
+func (g *Game) CountsAllPlayers() bool {
+	return !g.binding.file.LimitedView || g.binding.file.PlayerCount != nil
+}
 
 // Join connects a bot, in the place that hello resumes if the game still holds
 // it. A mistake in the binding is a final refusal, from here or from the

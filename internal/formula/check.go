@@ -79,28 +79,6 @@ func (c *checker) shapeOf(node ast.Node, scope Scope) *tree.Shape {
 	return nil
 }
 
-func childrenOf(node ast.Node) []ast.Node {
-	switch n := node.(type) {
-	case *ast.UnaryNode:
-		return []ast.Node{n.Node}
-	case *ast.BinaryNode:
-		return []ast.Node{n.Left, n.Right}
-	case *ast.SliceNode:
-		return []ast.Node{n.Node, n.From, n.To}
-	case *ast.ConditionalNode:
-		return []ast.Node{n.Cond, n.Exp1, n.Exp2}
-	case *ast.PairNode:
-		return []ast.Node{n.Key, n.Value}
-	case *ast.SequenceNode:
-		return n.Nodes
-	case *ast.ArrayNode:
-		return n.Nodes
-	case *ast.MapNode:
-		return n.Pairs
-	}
-	return nil
-}
-
 func (c *checker) variable(n *ast.IdentifierNode, scope Scope) *tree.Shape {
 	shape, known := scope[n.Value]
 	if !known {

@@ -5,7 +5,9 @@ package formula
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -21,9 +23,10 @@ import (
 
 // Limits of one expression.
 const (
-	maxNodes  = 500
-	maxSteps  = 100_000 // items visited in one evaluation
-	maxMemory = 100_000 // list items, and the like in text, made in one evaluation
+	maxNodes       = 500
+	maxSharedNodes = 8 * maxNodes // counting a node once for each place that it has
+	maxSteps       = 100_000      // items visited in one evaluation
+	maxMemory      = 100_000      // list items, and the like in text, made in one evaluation
 )
 
 // Formula is an expression in a file, or a YAML list or map of formulas. Once
@@ -67,10 +70,13 @@ func (f *Formula) Compile(source string) error {
 func (f *Formula) compileExpression() error {
 	written, err := parser.ParseWithConfig(f.node.Text, language)
 	if err != nil {
-		return f.place(err)
+		return f.explainSyntax(err)
+	}
+	if nodesLeft(written.Node, maxSharedNodes) < 0 {
+		return f.Errorf("the expression has more than the limit of %d parts; name the repeated ones with let", maxSharedNodes)
 	}
 	rewritten, _ := parser.ParseWithConfig(f.node.Text, language)
-	var r rewriter
+	r := rewriter{done: map[ast.Node]bool{}}
 	ast.Walk(&rewritten.Node, &r)
 	if r.err != nil {
 		return f.place(r.err)
@@ -79,8 +85,23 @@ func (f *Formula) compileExpression() error {
 	if f.program, err = compiler.Compile(rewritten, language); err != nil {
 		return f.place(err)
 	}
-	f.tree, f.reads, f.path = written.Node, r.names, pathOf(written.Node)
+	f.tree = written.Node
+	f.reads = r.names
+	f.path = pathOf(written.Node)
 	return nil
+}
+
+// objectAsBody matches an expression up to the colon in map(list, {key: value}).
+var objectAsBody = regexp.MustCompile(`[,(]\s*\{\s*("[^"]*"|'[^']*'|\w+)\s*:$`)
+
+// explainSyntax places a syntax error, with a hint if a loop's body is an
+// object: there, the language takes braces for a block.
+func (f *Formula) explainSyntax(err error) error {
+	text := []rune(f.node.Text)
+	if located, ok := errors.AsType[*file.Error](err); ok && objectAsBody.MatchString(string(text[:min(located.From+1, len(text))])) {
+		return fmt.Errorf("%w; put an object in parentheses here, as in map(list, ({x: .x}))", f.place(err))
+	}
+	return f.place(err)
 }
 
 // keepPointers stops the compiler from copying a state object out of its
@@ -88,20 +109,6 @@ func (f *Formula) compileExpression() error {
 type keepPointers struct{}
 
 func (keepPointers) Visit(node *ast.Node) { (*node).SetType(reflect.TypeFor[struct{}]()) }
-
-// pathOf returns the names in an expression such as it.position.x, or nil.
-func pathOf(node ast.Node) []string {
-	switch node := node.(type) {
-	case *ast.IdentifierNode:
-		return []string{node.Value}
-	case *ast.MemberNode:
-		name, named := node.Property.(*ast.StringNode)
-		if path := pathOf(node.Node); named && path != nil {
-			return append(path, name.Value)
-		}
-	}
-	return nil
-}
 
 // Errorf returns an error at the start of f.
 func (f *Formula) Errorf(format string, args ...any) error {

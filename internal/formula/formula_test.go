@@ -55,25 +55,32 @@ func evaluate(source string) (any, error) {
 
 func TestValues(t *testing.T) {
 	for expression, want := range map[string]any{
-		`split("a: b", ": ")[-1]`:               "b",
-		"m.n":                                   7.5,
-		"-m.n % 2":                              0.5,
-		"m.list[m.list[0]] + m.list[-2]":        3.0,
-		"m[3] + string(3.0) + string(m.absent)": "three3",
-		"m.absent.deeper[4] ?? m.list[9] ?? 1":  1.0,
-		"m?.absent?.deeper == nil":              true,
-		"map(units, .hp)":                       []any{1.0, 2.0},
-		"keys(units)":                           []any{"a", "b"},
-		"count(units, .hp > 1) + len(units)":    3.0,
-		"find(units, .hp == 2).hp":              2.0,
-		"first(sortBy(units, -.hp)).hp":         2.0,
-		"any(m.absent, true)":                   false,
-		`"a" in units and 3 not in m.list`:      true,
-		"flatten([m.list, [3], nil])":           []any{1.0, 2.0, 3.0},
-		"let d = direction(90); round(d.y)":     1.0,
-		"[angle(0, 1), wrap(350), sign(-2)]":    []any{90.0, -10.0, -1.0},
-		"[bit(5, 2), bit(5, 1)]":                []any{true, false},
-		"clamp(max(1, 9, 3), 0, min(5, 6))":     5.0,
+		`split("a: b", ": ")[-1]`:                               "b",
+		"m.n":                                                   7.5,
+		"-m.n % 2":                                              0.5,
+		"m.list[m.list[0]] + m.list[-2]":                        3.0,
+		"m[3] + string(3.0) + string(m.absent)":                 "three3",
+		"m.absent.deeper[4] ?? m.list[9] ?? 1":                  1.0,
+		"m?.absent?.deeper == nil":                              true,
+		"map(units, .hp)":                                       []any{1.0, 2.0},
+		"keys(units)":                                           []any{"a", "b"},
+		"count(units, .hp > 1) + len(units)":                    3.0,
+		"find(units, .hp == 2).hp":                              2.0,
+		"first(sortBy(units, -.hp)).hp":                         2.0,
+		"any(m.absent, true)":                                   false,
+		`"a" in units and 3 not in m.list`:                      true,
+		"flatten([m.list, [3], nil])":                           []any{1.0, 2.0, 3.0},
+		"let d = direction(90); round(d.y)":                     1.0,
+		"[angle(0, 1), wrap(350), sign(-2)]":                    []any{90.0, -10.0, -1.0},
+		"[bit(5, 2), bit(5, 1)]":                                []any{true, false},
+		"[0 < abs(m.n) < 20, 0 < m.n % 2 < 1, 0 < len(m) <= 3]": []any{true, false, true},
+		"1 < count(units, .hp > 0) < 3":                         true,
+		`[units["a"].team ?: "x", m[3] ?: "x", m.n - 7.5 ?: 2, false ?: m.n]`: []any{"x", "three", 2.0, 7.5},
+		"m.n > 1 ? m.n : 0": 7.5,
+		"[max([1, 4]), min(map(units, .hp)), max([]) ?? 9, max(3)]": []any{4.0, 1.0, 9.0, 3.0},
+		"map(units, ({life: .hp}))[1]":                              map[string]any{"life": 2.0},
+		"bytes([0, 255])":                                           []byte{0, 255},
+		"clamp(max(1, 9, 3), 0, min(5, 6))":                         5.0,
 	} {
 		got, err := evaluate("f: >\n  " + expression)
 		if err != nil || !cmp.Equal(got, want) {
@@ -99,6 +106,8 @@ func TestErrorsPointAtTheCharacter(t *testing.T) {
 		"f: {a: [1, sqr(4)]}":                 `f.yaml:1:12: there is no function "sqr"; did you mean "sqrt"?`,
 		"f: hypot(1)":                         "f.yaml:1:4: hypot takes 2 values, not 1",
 		"f: m.nn + 1":                         `a value is absent: a map has no field "nn"; it has 3, list, n`,
+		"f: 'map(units, {hp: .hp})'":          "put an object in parentheses",
+		"f: bytes([256])":                     "256 is not a number from 0 to 255",
 		"f: 1 / 0":                            "+Inf is not a finite number",
 	} {
 		if _, err := evaluate(source); err == nil || !strings.Contains(err.Error(), want) {
@@ -117,23 +126,24 @@ func TestAnExpressionCannotRunWithoutBoundOrReachOutside(t *testing.T) {
 	}
 	huge := strings.Repeat("v", 45)
 	for expression, want := range map[string]string{
-		"all(many, all(many, all(many, true)))":         "more than the limit of 100000 items",
-		"count(many, 1 in many)":                        "more than the limit of 100000 items",
-		doubled(`"ab"`, "@ + @") + huge:                 "memory budget",
-		doubled(`"aa"`, `replace(@, "a", "aa")`) + huge: "memory budget",
-		doubled("[1]", "flatten([@, @])") + huge:        "more than the limit of 100000 items",
-		doubled("[1]", "[@, @]") + huge:                 "more than 65536 parts or 16 levels",
-		doubled("[1]", "[@, @]") + "max(" + huge + ")":  "a list is not a number",
-		strings.Repeat("1 + ", 600) + "1":               "exceeds maximum allowed nodes",
-		"1..1000000000":                                 `".." is not available`,
-		`timezone("../../etc/passwd")`:                  `no function "timezone"`,
-		`repeat("a", 1000000)`:                          `no function "repeat"`,
-		`::toJSON(m)`:                                   `no function "toJSON"`,
-		"m.Set()":                                       "values have no methods",
-		"$env":                                          `no variable "$env"`,
-		"$machine":                                      `no variable "$machine"`,
-		"let $machine = 1; m.n + 1":                     "cannot start with $",
-		"$get(m, 1)":                                    `no function "$get"`,
+		"all(many, all(many, all(many, true)))":                      "more than the limit of 100000 items",
+		"count(many, 1 in many)":                                     "more than the limit of 100000 items",
+		doubled(`"ab"`, "@ + @") + huge:                              "memory budget",
+		doubled(`"aa"`, `replace(@, "a", "aa")`) + huge:              "memory budget",
+		doubled("[1]", "flatten([@, @])") + huge:                     "more than the limit of 100000 items",
+		doubled("[1]", "[@, @]") + huge:                              "more than 65536 parts or 16 levels",
+		doubled("[1]", "[@, @]") + "max(" + huge + ")":               "a list is not a number",
+		strings.Repeat("1 + ", 600) + "1":                            "exceeds maximum allowed nodes",
+		strings.Repeat("(", 40) + "1" + strings.Repeat(" ?: 2)", 40): "more than the limit of 4000 parts",
+		"1..1000000000":                `".." is not available`,
+		`timezone("../../etc/passwd")`: `no function "timezone"`,
+		`repeat("a", 1000000)`:         `no function "repeat"`,
+		`::toJSON(m)`:                  `no function "toJSON"`,
+		"m.Set()":                      "values have no methods",
+		"$env":                         `no variable "$env"`,
+		"$machine":                     `no variable "$machine"`,
+		"let $machine = 1; m.n + 1":    "cannot start with $",
+		"$get(m, 1)":                   `no function "$get"`,
 	} {
 		if _, err := evaluate("f: >\n  " + expression); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s\n got %.200v\nwant %s", expression, err, want)
@@ -144,8 +154,27 @@ func TestAnExpressionCannotRunWithoutBoundOrReachOutside(t *testing.T) {
 	}
 }
 
+func TestFieldsReadTellsFieldsFromAnyOtherUse(t *testing.T) {
+	for expression, want := range map[string][]string{
+		"m.a.b + len(m.c) + len(units)": {"a", "c"},
+		"{x: m.a, y: [m?.b]}":           {"a", "b"},
+		"any(many, m.a[#] > 0)":         {"a"},
+		"m.a + len(m)":                  nil,
+		"m[m.a]":                        nil,
+		"let n = m; n.a":                nil,
+	} {
+		f, err := compile("f: " + expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, only := f.FieldsRead("m"); only != (want != nil) || only && !cmp.Equal(got, want) {
+			t.Errorf("%s: got %q, %v", expression, got, only)
+		}
+	}
+}
+
 func FuzzFormula(f *testing.F) {
-	for _, seed := range []string{"m.list[0] % 2 ?? 1", "let a = map(units, .hp); a[1:] == a ? {x: -1} : sum(a)", `m.n | abs() | string() | split(".")`} {
+	for _, seed := range []string{"m.list[0] % 2 ?? 1", "let a = map(units, .hp); a[1:] == a ? {x: -1} : sum(a)", `0 < (m.n ?: 1) < max([m.x != nil])`, `m.n | abs() | string() | split(".")`} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, expression string) {

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,12 +18,14 @@ type function struct {
 }
 
 var functions = map[string]function{
-	"$get":       {2, func(m *Machine, args []any) (any, error) { return m.get(args[0], args[1]) }},
-	"$step":      {1, func(m *Machine, args []any) (any, error) { return args[0], m.spend(1) }},
-	"$equal":     {2, func(_ *Machine, args []any) (any, error) { return equal(args[0], args[1]), nil }},
-	"$differ":    {2, func(_ *Machine, args []any) (any, error) { return !equal(args[0], args[1]), nil }},
-	"$in":        {2, isIn},
-	"$remainder": numeric(2, func(_ *Machine, n []float64) any { return n[0] - n[1]*math.Floor(n[0]/n[1]) }),
+	"$get":         {2, func(m *Machine, args []any) (any, error) { return m.get(args[0], args[1]) }},
+	"$getAssigned": {2, getAssigned},
+	"$unlessEmpty": {1, unlessEmpty},
+	"$step":        {1, func(m *Machine, args []any) (any, error) { return args[0], m.spend(1) }},
+	"$equal":       {2, func(_ *Machine, args []any) (any, error) { return equal(args[0], args[1]), nil }},
+	"$differ":      {2, func(_ *Machine, args []any) (any, error) { return !equal(args[0], args[1]), nil }},
+	"$in":          {2, isIn},
+	"$remainder":   numeric(2, func(_ *Machine, n []float64) any { return n[0] - n[1]*math.Floor(n[0]/n[1]) }),
 
 	"string":  {1, func(_ *Machine, args []any) (any, error) { return Text(args[0]), nil }},
 	"len":     {1, length},
@@ -32,9 +35,11 @@ var functions = map[string]function{
 	"last":    listing(func(m *Machine, _ []string, values []any) any { return m.itemAt(values, len(values)-1) }),
 	"flatten": {1, flatten},
 	"split":   {2, split},
+	"bytes":   {1, toBytes},
+	"random":  {0, random},
 
-	"min":   numeric(anyArity, func(_ *Machine, n []float64) any { return slices.Min(n) }),
-	"max":   numeric(anyArity, func(_ *Machine, n []float64) any { return slices.Max(n) }),
+	"min":   extreme(slices.Min),
+	"max":   extreme(slices.Max),
 	"clamp": numeric(3, func(_ *Machine, n []float64) any { return min(max(n[0], n[1]), n[2]) }),
 	"sign":  numeric(1, func(_ *Machine, n []float64) any { return sign(n[0]) }),
 	"sqrt":  numeric(1, func(_ *Machine, n []float64) any { return math.Sqrt(n[0]) }),
@@ -63,6 +68,59 @@ func numeric(arity int, of func(*Machine, []float64) any) function {
 		}
 		return of(m, m.numbers), nil
 	}}
+}
+
+// extreme makes a function of several numbers, or of one list or map of them.
+// With no numbers it gives nil.
+func extreme(pick func([]float64) float64) function {
+	ofNumbers := numeric(anyArity, func(_ *Machine, n []float64) any { return pick(n) })
+	return function{anyArity, func(m *Machine, args []any) (_ any, err error) {
+		if len(args) == 1 && !IsScalar(args[0]) {
+			_, args, err = m.open(args[0])
+		}
+		if err != nil || len(args) == 0 {
+			return m.miss(), err
+		}
+		return ofNumbers.call(m, args)
+	}}
+}
+
+func getAssigned(m *Machine, args []any) (any, error) {
+	m.defaulted = false
+	value, err := m.get(args[0], args[1])
+	if m.defaulted {
+		m.defaulted = false
+		return nil, err
+	}
+	return value, err
+}
+
+// unlessEmpty turns what JavaScript takes for false into nil.
+func unlessEmpty(_ *Machine, args []any) (any, error) {
+	if value := args[0]; !equal(value, false) && !equal(value, 0) && !equal(value, "") {
+		return value, nil
+	}
+	return nil, nil
+}
+
+func random(m *Machine, _ []any) (any, error) {
+	if m.Random == nil {
+		return nil, errors.New("random() is not available here")
+	}
+	return m.Random(), nil
+}
+
+func toBytes(m *Machine, args []any) (any, error) {
+	_, values, err := m.open(args[0])
+	data := make([]byte, len(values))
+	for i, value := range values {
+		n, ok := Number(value)
+		if !ok || !(n >= 0 && n < 256) {
+			return nil, fmt.Errorf("%s is not a number from 0 to 255", Describe(value))
+		}
+		data[i] = byte(n)
+	}
+	return data, err
 }
 
 // listing makes a function of one list or map. Nil is an empty list.
@@ -131,16 +189,10 @@ func isIn(m *Machine, args []any) (any, error) {
 }
 
 func length(_ *Machine, args []any) (any, error) {
-	switch value := args[0].(type) {
-	case string:
-		return len([]rune(value)), nil
-	case map[string]any:
-		return len(value), nil
-	case bool, float64, int:
-		return nil, fmt.Errorf("%s has no length", Describe(value))
+	if _, isText := args[0].(string); IsScalar(args[0]) && !isText {
+		return nil, fmt.Errorf("%s has no length", Describe(args[0]))
 	}
-	_, values := entries(args[0])
-	return len(values), nil
+	return Len(args[0]), nil
 }
 
 // split stands in for the library's, whose list is of another type than all others.

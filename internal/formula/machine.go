@@ -30,6 +30,11 @@ type Angles interface {
 
 // Machine evaluates formulas. It is not safe for concurrent use.
 type Machine struct {
+	Random func() float64 // from 0 up to 1, for random(); may be nil
+	// UnassignedIsNil makes a primitive field of typed state that has no value
+	// read as nil, and not as 0, "" or false.
+	UnassignedIsNil bool
+
 	variables map[string]any
 	read      Names
 	angles    Angles
@@ -41,6 +46,7 @@ type Machine struct {
 	numbers   []float64        // a function's arguments
 
 	// What the last evaluation looked for in vain.
+	defaulted  bool // it read a field with no value as zero
 	missed     bool
 	missedIn   map[string]any // nil unless it was a key of a plain map
 	missedName string
@@ -57,7 +63,8 @@ func NewMachine(angles Angles, read Names) *Machine {
 // Eval returns the value of f. It may share memory with the variables, and the
 // next evaluation of f may change it.
 func (m *Machine) Eval(f *Formula) (any, error) {
-	m.steps, m.missed, m.missedIn = 0, false, nil
+	m.steps = 0
+	m.defaulted, m.missed, m.missedIn = false, false, nil
 	if f == nil {
 		return nil, nil
 	}
@@ -99,7 +106,8 @@ func (m *Machine) assemble(f *Formula) (any, error) {
 	}
 	whole := m.assembled[f]
 	if whole == nil {
-		if whole = make([]any, len(f.parts)); f.node.Kind == yamlfile.Map {
+		whole = make([]any, len(f.parts))
+		if f.node.Kind == yamlfile.Map {
 			whole = map[string]any{}
 		}
 		m.assembled[f] = whole
@@ -126,6 +134,9 @@ func (m *Machine) Absence() error {
 	return ErrAbsent
 }
 
+// Defaulted reports whether the last evaluation read a field that has no value as 0, "" or false.
+func (m *Machine) Defaulted() bool { return m.defaulted }
+
 // miss notes that something was absent, and returns the nil that stands for it.
 func (m *Machine) miss() any {
 	m.missed = true
@@ -133,7 +144,8 @@ func (m *Machine) miss() any {
 }
 
 func (m *Machine) spend(steps int) error {
-	if m.steps += steps; m.steps > maxSteps {
+	m.steps += steps
+	if m.steps > maxSteps {
 		return errTooLong
 	}
 	return nil
@@ -179,7 +191,8 @@ func (m *Machine) field(from any, name string) (any, error) {
 		if !found {
 			return nil, fmt.Errorf("%s %s", Describe(from), lacks(name, from.Shape().FieldNames()))
 		}
-		if zero := shape.Zero(); zero != nil {
+		if zero := shape.Zero(); zero != nil && !m.UnassignedIsNil {
+			m.defaulted = true
 			return zero, nil
 		}
 		return m.miss(), nil

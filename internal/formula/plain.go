@@ -1,6 +1,8 @@
 package formula
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -18,17 +20,27 @@ const (
 )
 
 // Plain returns a copy of value made of nil, bool, finite float64, UTF-8
-// strings, []any and map[string]any.
-func Plain(value any) (any, error) {
-	left := maxPlainValues
-	return plain(value, &left, 0)
+// strings, []byte, []any and map[string]any.
+func Plain(value any) (any, error) { return PlainUpTo(value, maxPlainValues) }
+
+// PlainUpTo is [Plain] with another limit on the number of values.
+func PlainUpTo(value any, limit int) (any, error) {
+	left := limit
+	copied, err := plain(value, &left, 0)
+	if errors.Is(err, errTooLarge) {
+		return nil, fmt.Errorf("the value has more than %d parts or %d levels", limit, maxPlainDepth)
+	}
+	return copied, err
 }
 
+var errTooLarge = errors.New("too large")
+
 func plain(value any, left *int, depth int) (_ any, err error) {
-	if *left--; *left < 0 || depth > maxPlainDepth {
-		return nil, fmt.Errorf("the value has more than %d parts or %d levels", maxPlainValues, maxPlainDepth)
+	*left--
+	if *left < 0 || depth > maxPlainDepth {
+		return nil, errTooLarge
 	}
-	if value == nil || IsScalar(value) {
+	if _, isBytes := value.([]byte); isBytes || value == nil || IsScalar(value) {
 		return plainScalar(value)
 	}
 	if list, isList := asList(value); isList {
@@ -89,6 +101,9 @@ func IsCopy(copied, value any) bool {
 	case map[string]any:
 		record, ok := copied.(map[string]any)
 		return ok && maps.EqualFunc(record, value, IsCopy)
+	case []byte:
+		data, ok := copied.([]byte)
+		return ok && bytes.Equal(data, value)
 	case string:
 		return copied == any(strings.ToValidUTF8(value, ""))
 	}

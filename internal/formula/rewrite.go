@@ -52,7 +52,8 @@ func FunctionNames() []string {
 // whatever it could not bound.
 type rewriter struct {
 	err   error
-	names []string // every identifier that it has met
+	names []string          // every identifier that it has met
+	done  map[ast.Node]bool // the walk meets a node twice if the parser put it in two places
 }
 
 func (r *rewriter) refuse(node ast.Node, format string, args ...any) {
@@ -62,11 +63,15 @@ func (r *rewriter) refuse(node ast.Node, format string, args ...any) {
 }
 
 func (r *rewriter) Visit(node *ast.Node) {
+	if r.done[*node] {
+		return
+	}
+	defer func() { r.done[*node] = true }()
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
 		r.names = append(r.names, n.Value)
 	case *ast.MemberNode:
-		*node = call("$get", n, n.Node, n.Property)
+		*node = r.call("$get", n, n.Node, n.Property)
 	case *ast.VariableDeclaratorNode:
 		if strings.HasPrefix(n.Name, "$") {
 			r.refuse(n, "a name cannot start with $")
@@ -74,21 +79,38 @@ func (r *rewriter) Visit(node *ast.Node) {
 	case *ast.ChainNode:
 		*node = n.Node
 	case *ast.PredicateNode:
-		n.Node = call("$step", n, n.Node)
+		n.Node = r.call("$step", n, n.Node)
+	case *ast.ConditionalNode:
+		if n.Cond.Location() == n.Exp1.Location() { // a ?: b
+			*node = &ast.BinaryNode{Operator: "??", Left: r.call("$unlessEmpty", n, n.Cond), Right: n.Exp2}
+		}
 	case *ast.BinaryNode:
+		if n.Operator == "==" || n.Operator == "!=" {
+			readUnassignedAsNil(n.Left, n.Right)
+			readUnassignedAsNil(n.Right, n.Left)
+		}
 		if name, replaced := operators[n.Operator]; replaced {
-			*node = call(name, n, n.Left, n.Right)
+			*node = r.call(name, n, n.Left, n.Right)
 		} else if n.Operator == ".." || n.Operator == "matches" {
 			r.refuse(n, "the operator %q is not available in a binding", n.Operator)
 		}
 	case *ast.BuiltinNode:
 		if slices.Contains(listBuiltins, n.Name) && len(n.Arguments) > 0 {
-			n.Arguments[0] = call("values", n, n.Arguments[0])
+			n.Arguments[0] = r.call("values", n, n.Arguments[0])
 		} else if !slices.Contains(scalarBuiltins, n.Name) {
 			r.refuseFunction(n, n.Name)
 		}
 	case *ast.CallNode:
 		r.visitCall(n)
+	}
+}
+
+// readUnassignedAsNil makes it.x != nil ask whether the field has a value, where
+// it would otherwise read as zero.
+func readUnassignedAsNil(operand, other ast.Node) {
+	get, isCall := operand.(*ast.CallNode)
+	if _, isNil := other.(*ast.NilNode); isNil && isCall && get.Callee.String() == "$get" {
+		get.Callee = &ast.IdentifierNode{Value: "$getAssigned"}
 	}
 }
 
@@ -112,11 +134,12 @@ func (r *rewriter) refuseFunction(at ast.Node, name string) {
 	r.refuse(at, "there is no function %q%s", name, suggest.Hint(name, FunctionNames()))
 }
 
-func call(name string, at ast.Node, args ...ast.Node) ast.Node {
+func (r *rewriter) call(name string, at ast.Node, args ...ast.Node) ast.Node {
 	node := &ast.CallNode{
 		Callee:    &ast.IdentifierNode{Value: name},
 		Arguments: append([]ast.Node{&ast.IdentifierNode{Value: machineName}}, args...),
 	}
 	node.SetLocation(at.Location())
+	r.done[node] = true
 	return node
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/formula/tree"
@@ -54,6 +55,18 @@ func IsScalar(value any) bool {
 		return true
 	}
 	return false
+}
+
+// Len counts the characters of text or the items of a collection. For anything else it is 0.
+func Len(value any) int {
+	switch value := value.(type) {
+	case string:
+		return utf8.RuneCountInString(value)
+	case map[string]any:
+		return len(value)
+	}
+	_, values := entries(value)
+	return len(values)
 }
 
 // Describe names a value in an error.

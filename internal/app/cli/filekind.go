@@ -20,7 +20,7 @@ import (
 var tellingKeys = map[configs.Kind][]string{
 	configs.Brains: {"about", "extends", "pair", "tuning", "phrases", "schemes", "conditions", "actions", "start", "planners", "machines"},
 	configs.Skills: {"reaction", "first_aim", "settled_aim", "settling", "turn_speed"},
-	configs.Games:  {"colyseus", "join", "tick_rate", "units", "world", "self", "players", "entities", "receive", "movement", "send"},
+	configs.Games:  {"colyseus", "socketio", "websocket", "login", "join", "tick_rate", "units", "world", "self", "players", "entities", "receive", "movement", "send"},
 }
 
 // kindOf says what a built-in name or a file is meant to be, sound or not.

@@ -58,7 +58,7 @@ func (c *watchCommand) check() error {
 
 func bindingToWatch(nameOrPath string) (*binding.Binding, error) {
 	if nameOrPath == "" {
-		return nil, errors.New(`name a binding; a file with the lines "colyseus: 0.17" and "join: {room: ROOM_TYPE}" is enough to start`)
+		return nil, errors.New(`name a binding; a file with the line "socketio: 4", or "websocket: json", or the lines "colyseus: 0.17" and "join: {room: ROOM_TYPE}" is enough to start`)
 	}
 	return binding.Load(nameOrPath)
 }

@@ -54,6 +54,9 @@ func (p *Plan) boundGame() (client.Game, error) {
 		return nil, config.Blame("BOT_GAME", err)
 	}
 	game, err := binding.NewGame(bound, binding.Options{URL: p.server.URL.String(), Header: p.server.Header, TLS: p.server.TLS, Logger: p.log})
+	if err == nil && p.settings.Fill > 0 && !game.CountsAllPlayers() {
+		p.log.Warn(`the binding has "limited_view" and no "player_count", so BOT_FILL counts only the people whom its bots have lately seen`)
+	}
 	return game, config.Blame("BOT_SERVER_URL", err)
 }
 

@@ -43,6 +43,11 @@ func (a *ackTracker) stamped(stamp protocol.Optional[float64]) {
 	}
 }
 
+// awaitsStamp reports whether the game has yet to show a stamp that was sent.
+func (a *ackTracker) awaitsStamp() bool {
+	return slices.ContainsFunc(a.inFlight, func(c sentCommand) bool { return c.stamp.Present })
+}
+
 // advance returns the tick of the last command applied, given the stamp that the game shows.
 func (a *ackTracker) advance(shown protocol.Optional[float64], now time.Time) int64 {
 	done := 0

@@ -17,7 +17,7 @@ func TestTheBuiltInBindingsCanBePlayed(t *testing.T) {
 			err = b.Playable()
 		}
 		if err == nil {
-			_, err = JoinOptions(b, &protocol.Hello{Name: "Rex"})
+			_, err = NewMachine(b, &Options{Hello: protocol.Hello{Name: "Rex"}}).Eval(b.Join.Options)
 		}
 		if err != nil {
 			t.Error(err)
@@ -50,6 +50,8 @@ func FuzzBinding(f *testing.F) {
 	f.Add(withPlayers+"receive: {message: m, each: message, keep: {in: a, key: key}, chat: {from: key, text: it}}\nsend: {message: 1, mode: stepped, rate: 9, payload: [goal, seq]}", 1.5)
 	f.Add(withPlayers+"entities: {kind: projectile, from: state.players, x: it.x, y: 0, vx: it.x, radius: it.x}\nunits: {y: up}", 1e9)
 	f.Add(withPlayers+"self: {cooldown: self.x, items: {ammo: self.x}}\nreceive: {message: m, event: {type: sound, from: name, data: {all: state}}}", 1e12)
+	f.Add("socketio: 4\nlimited_view: true\nplayer_count: kept.a.me\nworld: {tiles: {from: kept.a, size: 2}, walls: {from: [1], x: it, y: 0, radius: 3}}\nreceive: {message: m, keep: {in: a, expires: 1}, reply: {message: r, args: args}}", 0.0)
+	f.Add(withPlayers+"name: {allow: a-z, max: 2}\nrejoin: {when: not alive}\nfigures: {x: self.x}\nsend: {message: m, mode: heartbeat, rate: 1, keep: {in: a}}", -3.0)
 	f.Fuzz(func(t *testing.T, text string, x float64) {
 		if b, err := file.Parse("b.yaml", text); err != nil || b.World == nil {
 			return

@@ -60,6 +60,18 @@ func (e *evaluator) value(f file.Expr) any {
 	return value
 }
 
+// valueIfPresent is value, with no warning if something in it is absent.
+func (e *evaluator) valueIfPresent(f file.Expr) any {
+	if f == nil {
+		return nil
+	}
+	value, err := e.Eval(f)
+	if err != nil && !errors.Is(err, formula.ErrAbsent) {
+		e.fail(f, err)
+	}
+	return value
+}
+
 // required is value, with a warning if there is none.
 func (e *evaluator) required(f file.Expr) any {
 	value := e.value(f)
@@ -81,6 +93,11 @@ func (e *evaluator) asNumber(f file.Expr, value any) protocol.Optional[float64] 
 }
 
 func (e *evaluator) number(f file.Expr) protocol.Optional[float64] { return e.asNumber(f, e.value(f)) }
+
+// numberOrZero is for a value that is expected to be absent at first.
+func (e *evaluator) numberOrZero(f file.Expr) float64 {
+	return e.asNumber(f, e.valueIfPresent(f)).Value
+}
 
 func (e *evaluator) point(x, y file.Expr) (grid.Vec, bool) {
 	across, down := e.asNumber(x, e.required(x)), e.asNumber(y, e.required(y))

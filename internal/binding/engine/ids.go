@@ -82,3 +82,6 @@ func playerID(value any) protocol.ID {
 	}
 	return key.entityID(0)
 }
+
+// unseenID returns the nth id for a player of whom nothing is known.
+func unseenID(n int) protocol.ID { return gameKey{number: float64(n), numbered: true}.entityID(-1) }

@@ -15,18 +15,16 @@ func (s *Session) inferEvents(events []protocol.Event) []protocol.Event {
 	if was := s.previous.self.HP; !given[protocol.EventHit] && s.scene.hasBody && was.Present && self.HP.Present && self.HP.Value < was.Value {
 		events = append(events, s.hit(was.Value-self.HP.Value))
 	}
-	if !given[protocol.EventDied] && s.previous.self.Alive() && s.previous.hasBody && !s.scene.hasBody {
-		events = append(events, protocol.Event{Type: protocol.EventDied, ID: s.id})
+	if !given[protocol.EventDied] {
+		events = s.inferDeaths(events)
 	}
-	for i := range s.scene.bodies {
-		now := &s.scene.bodies[i]
-		switch was := s.previous.find(now.ID); {
-		case was != nil && was.Alive() && !now.Alive() && !given[protocol.EventDied]:
-			events = append(events, protocol.Event{Type: protocol.EventDied, ID: now.ID, By: s.killerOf(now)})
-		case was == nil && now.Kind == protocol.KindProjectile && now.owner != s.id && !given[protocol.EventSound]:
-			if now.Pos.Dist(self.Pos) <= s.binding.MetricRules.Sight {
-				events = append(events, protocol.Event{Type: protocol.EventSound, What: "shot", Pos: protocol.Some(now.Pos), Team: now.Team})
-			}
+	if given[protocol.EventSound] {
+		return events
+	}
+	for i := s.scene.players; i < len(s.scene.bodies); i++ {
+		b := &s.scene.bodies[i]
+		if b.Kind == protocol.KindProjectile && b.owner != s.id && s.previous.find(b.ID) == nil && b.Pos.Dist(self.Pos) <= s.binding.MetricRules.Sight {
+			events = append(events, protocol.Event{Type: protocol.EventSound, What: "shot", Pos: protocol.Some(b.Pos), Team: b.Team})
 		}
 	}
 	return events
@@ -45,16 +43,6 @@ func (s *Session) hit(damage float64) protocol.Event {
 		event.From, event.Angle = attacker.owner, protocol.Some(back.Angle())
 	}
 	return event
-}
-
-func (s *Session) killerOf(victim *body) protocol.ID {
-	if victim.killer != 0 {
-		return victim.killer
-	}
-	if attacker := s.likelyAttacker(victim); attacker != nil && attacker.Kind == protocol.KindProjectile {
-		return attacker.owner
-	}
-	return 0
 }
 
 // likelyAttacker returns what most likely hurt victim: the nearest projectile that has

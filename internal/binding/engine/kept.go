@@ -2,6 +2,7 @@ package engine
 
 import (
 	"maps"
+	"time"
 
 	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/internal/formula"
@@ -15,71 +16,121 @@ const (
 // Kept returns what the binding has kept of messages. The map is the session's own.
 func (s *Session) Kept() map[string]any { return s.inbox.kept }
 
+// keptEntry names a value in a table, or with no key a whole one.
+type keptEntry struct{ in, key string }
+
 // keep stores a value under a name, or under a key of that name, where it is
-// merged with a map that is there already.
-func (s *Session) keep(h *file.Handler, subject any) {
-	k, in := h.Keep, &s.inbox
-	value, ok := s.valueToKeep(h, subject)
-	store, key := in.kept, k.In
+// merged with a map that is there already. The default value is subject.
+func (s *Session) keep(k *file.Keep, subject any) {
+	value, ok := s.valueToKeep(k, subject)
+	entry := keptEntry{in: k.In}
 	if k.Key != nil {
-		key = s.eval.asText(k.Key, s.eval.required(k.Key))
-		store = in.table(k.In)
-		value = merged(store[key], value)
+		entry.key = s.eval.asText(k.Key, s.eval.required(k.Key))
+		ok = ok && entry.key != ""
 	}
-	if !ok || key == "" {
+	if !ok {
 		return
 	}
-	growth := sizeOf(key, value) - sizeOf(key, store[key])
-	if in.keptBytes+growth > maxKeptBytes || len(store) >= maxEntries && store[key] == nil {
-		s.eval.warnOnce(k, h.Pos.Errorf("what is kept is at the limit of %d entries or %d MiB; drop what the game removes", maxEntries, maxKeptBytes>>20))
+	table, key := s.inbox.locate(entry)
+	old := table[key]
+	if k.Existing && old == nil {
 		return
 	}
-	store[key] = value
-	in.keptBytes += growth
-	if value == nil {
-		delete(store, key)
+	if k.Key != nil || k.Partial {
+		value = merged(old, value, k.Partial)
+	}
+	if old == nil && len(table) >= maxEntries || !s.inbox.store(table, key, value) {
+		s.eval.warnOnce(k, k.Pos.Errorf("what is kept is at the limit of %d entries or %d MiB; drop what the game removes", maxEntries, maxKeptBytes>>20))
+		return
+	}
+	if k.Expires > 0 && value != nil {
+		s.inbox.expiries[entry] = s.now.Add(seconds(k.Expires))
+	} else {
+		delete(s.inbox.expiries, entry)
 	}
 }
 
-func (s *Session) valueToKeep(h *file.Handler, subject any) (any, bool) {
-	if h.Keep.Value != nil {
-		return s.eval.plain(h.Keep.Value)
+func (s *Session) valueToKeep(k *file.Keep, subject any) (any, bool) {
+	value, ok := subject, true
+	if k.Value != nil {
+		value, ok = s.eval.attempt(k.Value)
 	}
-	value, err := formula.Plain(subject)
+	copied, err := formula.PlainUpTo(value, maxKeptBytes/keptPartBytes)
 	if err != nil {
-		s.eval.warnOnce(h.Keep, h.Pos.Errorf("%w", err))
+		s.eval.warnOnce(k, k.Pos.Errorf(`%w; keep only the fields that are needed, with "value"`, err))
 	}
-	return value, err == nil
+	return copied, ok && err == nil
 }
 
 func (s *Session) drop(d *file.Drop) {
-	store, key := s.inbox.kept, d.In.Text
+	entry := keptEntry{in: d.In.Text}
 	if d.Key != nil {
-		store, key = s.inbox.table(key), s.eval.asText(d.Key, s.eval.required(d.Key))
+		entry.key = s.eval.asText(d.Key, s.eval.required(d.Key))
 	}
-	s.inbox.keptBytes -= sizeOf(key, store[key])
-	delete(store, key)
+	if d.Key == nil || entry.key != "" {
+		s.inbox.remove(entry)
+	}
 }
 
-// table returns the map kept under name, which replaces anything else there.
-func (in *inbox) table(name string) map[string]any {
-	table, ok := in.kept[name].(map[string]any)
+func (s *Session) dropExpired() {
+	for entry, expiry := range s.inbox.expiries {
+		if s.now.After(expiry) {
+			s.inbox.remove(entry)
+		}
+	}
+}
+
+func (in *inbox) remove(entry keptEntry) {
+	table, key := in.locate(entry)
+	in.store(table, key, nil)
+	delete(in.expiries, entry)
+	if entry.key == "" {
+		maps.DeleteFunc(in.expiries, func(other keptEntry, _ time.Time) bool { return other.in == entry.in })
+	}
+}
+
+// locate returns the map that holds an entry, and its key there. A table
+// replaces anything else that was kept under its name.
+func (in *inbox) locate(entry keptEntry) (table map[string]any, key string) {
+	if entry.key == "" {
+		return in.kept, entry.in
+	}
+	table, ok := in.kept[entry.in].(map[string]any)
 	if !ok {
 		table = map[string]any{}
-		in.keptBytes += sizeOf(name, table) - sizeOf(name, in.kept[name])
-		in.kept[name] = table
+		in.store(in.kept, entry.in, table)
 	}
-	return table
+	return table, entry.key
 }
 
-func merged(old, update any) any {
+// store sets an entry, or for nil deletes it. It reports false if there is no room.
+func (in *inbox) store(table map[string]any, key string, value any) bool {
+	growth := sizeOf(key, value) - sizeOf(key, table[key])
+	if in.keptBytes+growth > maxKeptBytes {
+		return false
+	}
+	in.keptBytes += growth
+	table[key] = value
+	if value == nil {
+		delete(table, key)
+	}
+	return true
+}
+
+// merged lays update over old if both are maps. A field that is nil removes the
+// old one, unless the update is partial.
+func merged(old, update any, partial bool) any {
 	oldFields, wasMap := old.(map[string]any)
 	newFields, isMap := update.(map[string]any)
 	if !wasMap || !isMap {
 		return update
 	}
 	fields := maps.Clone(oldFields)
-	maps.Copy(fields, newFields)
+	for name, value := range newFields {
+		if value != nil || !partial {
+			fields[name] = value
+		}
+	}
 	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
 	return fields
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"sync"
 	"time"
 
@@ -15,7 +16,7 @@ const rememberLeftBots = 2 * time.Minute
 // whom it accompanies. The zero value is ready, and safe for concurrent use.
 type LocalBots struct {
 	mu     sync.RWMutex
-	bots   map[botKey]localBot
+	rooms  map[string]map[protocol.ID]localBot
 	pruned time.Time
 }
 
@@ -25,53 +26,70 @@ type botKey struct {
 }
 
 type localBot struct {
-	session *Session // nil once it has left
+	session *Session        // nil once it has left
+	player  protocol.Player // as it sees itself; zero while it has no body
 	partner protocol.ID
 	left    time.Time
 }
 
 func (l *LocalBots) add(key botKey, session *Session) {
+	if key.id == 0 {
+		return
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.bots == nil {
-		l.bots = map[botKey]localBot{}
+	if l.rooms == nil {
+		l.rooms = map[string]map[protocol.ID]localBot{}
 	}
-	l.bots[key] = localBot{session: session}
+	if l.rooms[key.room] == nil {
+		l.rooms[key.room] = map[protocol.ID]localBot{}
+	}
+	l.rooms[key.room][key.id] = localBot{session: session}
 }
 
-func (l *LocalBots) pair(key botKey, session *Session, partner protocol.ID) {
+// update changes a bot's entry, unless a newer session has taken the same body.
+func (l *LocalBots) update(key botKey, session *Session, change func(*localBot)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.bots[key].session == session {
-		l.bots[key] = localBot{session: session, partner: partner}
+	if bot := l.rooms[key.room][key.id]; bot.session == session {
+		change(&bot)
+		l.rooms[key.room][key.id] = bot
 	}
 }
 
-// remove does nothing if a newer session has taken the same body.
 func (l *LocalBots) remove(key botKey, session *Session, now time.Time) {
+	l.update(key, session, func(bot *localBot) { *bot = localBot{left: now} })
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.bots[key].session == session {
-		l.bots[key] = localBot{left: now}
-	}
 	if now.Sub(l.pruned) < rememberLeftBots {
 		return
 	}
 	l.pruned = now
-	for key, m := range l.bots {
-		if m.session == nil && now.Sub(m.left) > rememberLeftBots {
-			delete(l.bots, key)
-		}
-	}
+	maps.DeleteFunc(l.rooms, func(_ string, bots map[protocol.ID]localBot) bool {
+		maps.DeleteFunc(bots, func(_ protocol.ID, bot localBot) bool {
+			return bot.session == nil && now.Sub(bot.left) > rememberLeftBots
+		})
+		return len(bots) == 0
+	})
 }
 
 // mark gives the local bots among a room's players their role and partner.
 func (l *LocalBots) mark(room string, players []protocol.Player) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
+	bots := l.rooms[room]
 	for i := range players {
-		if m, ok := l.bots[botKey{room, players[i].ID}]; ok {
-			players[i].Kind, players[i].Partner = protocol.RoleBot, m.partner
+		if bot, ok := bots[players[i].ID]; ok {
+			players[i].Kind, players[i].Partner = protocol.RoleBot, bot.partner
 		}
+	}
+}
+
+// each visits the bots that are in a room, or have lately left it.
+func (l *LocalBots) each(room string, visit func(protocol.ID, localBot)) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	for id, bot := range l.rooms[room] {
+		visit(id, bot)
 	}
 }

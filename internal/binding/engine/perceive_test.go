@@ -132,7 +132,7 @@ const squad = `{"players": {
 	"ada": {"x": 1, "y": 2, "team": "a", "name": "Ada L"}, "foe": {"x": 9, "y": 9, "team": "b", "name": "Eve"},
 	"me": {"x": 5, "y": 5, "team": "a", "name": "Rex"}, "pal": {"x": 6, "y": 6, "team": "a", "name": "Fido"}}`
 
-func TestTheCrewSeesItsOwnPairings(t *testing.T) {
+func TestLocalBotsSeeEachOthersPairings(t *testing.T) {
 	localBots := new(LocalBots)
 	me, pal := newRig(t, withPlayers, "me", localBots), newRig(t, withPlayers, "pal", localBots)
 	pal.step(squad + "}")
@@ -149,7 +149,7 @@ func TestTheCrewSeesItsOwnPairings(t *testing.T) {
 	expect(t, palsEntry(), protocol.Player{ID: playerID("pal"), Name: "Fido", Kind: protocol.RoleBot, Team: "a"})
 	expect(t, me.roster.Players[0].Kind, protocol.RoleHuman)
 	me.session.Leave(pal.now.Add(2 * rememberLeftBots))
-	expect(t, len(localBots.bots), 1)
+	expect(t, len(localBots.rooms["room"]), 1)
 }
 
 func TestOrdersInChat(t *testing.T) {

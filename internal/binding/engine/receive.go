@@ -10,16 +10,28 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxWaiting is how many events and lines of chat messages may bring in one tick.
+// maxWaiting is how many events and lines of chat messages may bring in one
+// tick, and how many replies may wait.
 const maxWaiting = 256
 
 // inbox holds what messages have brought.
 type inbox struct {
 	kept      map[string]any
 	keptBytes int
+	expiries  map[keptEntry]time.Time
+	ack       int // that the message in hand asks for, until that is answered
+	replies   []reply
+	seat      any
 	events    []protocol.Event
 	lines     []chatLine
 	watched   map[*file.Handler]*watchedItems // for each "added" that has been read
+}
+
+// reply waits to be sent.
+type reply struct {
+	spec    *file.Outgoing
+	content any
+	ack     int
 }
 
 // watchedItems counts the items of a collection at the last two ticks.
@@ -28,12 +40,26 @@ type watchedItems struct{ now, before map[gameKey]int }
 // Receive takes in a message from the game.
 func (s *Session) Receive(message transport.Message, now time.Time) {
 	s.setTime(now)
-	for i := range s.binding.Receive {
-		if h := &s.binding.Receive[i]; h.Message.Value == message.Type {
-			s.handle(h, message.Payload())
-		}
+	s.inbox.ack = message.Ack
+	if s.binding.Variables["args"] {
+		s.eval.Set("args", message.Args)
 	}
+	route := s.binding.Routes[message.Type]
+	if route.Keeps {
+		s.silence = silence{}
+	}
+	for _, h := range route.Handlers {
+		s.handle(h, message.Payload())
+	}
+	s.inbox.ack = 0
+	s.eval.Set("message", nil) // it may be large
 }
+
+// HasReplies reports whether [Session.Inputs] has answers to messages.
+func (s *Session) HasReplies() bool { return len(s.inbox.replies) > 0 }
+
+// Seat returns the reservation that a message brought for another room, or nil.
+func (s *Session) Seat() any { return s.inbox.seat }
 
 // Unreadable notes that a message of a type could not be decoded.
 func (s *Session) Unreadable(messageType any, why error) {
@@ -73,6 +99,9 @@ func (s *Session) handle(h *file.Handler, message any) {
 	e.lenient = true
 	defer func() { e.lenient = s.options.Lenient }()
 	e.Set("message", message)
+	if h.Keep != nil && h.Keep.Replace && (h.Each != nil || e.truth(h.When, true)) {
+		s.inbox.remove(keptEntry{in: h.Keep.In})
+	}
 	if h.Each != nil {
 		for _, item := range e.items(h.Each, h.When) {
 			s.apply(h, item)
@@ -87,7 +116,14 @@ func (s *Session) apply(h *file.Handler, subject any) {
 		s.drop(h.Drop)
 	}
 	if h.Keep != nil {
-		s.keep(h, subject)
+		s.keep(h.Keep, subject)
+	}
+	s.queueReplies(h)
+	if h.Seat != nil {
+		s.inbox.seat, _ = s.eval.asPlain(h.Seat, s.eval.required(h.Seat))
+	}
+	if h.Chat == nil && h.Event == nil {
+		return
 	}
 	if len(s.inbox.events)+len(s.inbox.lines) >= maxWaiting {
 		s.eval.warnOnce(h, h.Pos.Errorf("more than the limit of %d events came in one tick; the rest are dropped", maxWaiting))
@@ -105,6 +141,26 @@ func (s *Session) apply(h *file.Handler, subject any) {
 			s.eval.warnOnce(h.Event, h.Event.Type.Errorf(`a death was left out, since "id" named nobody`))
 		default:
 			s.inbox.events = append(s.inbox.events, event)
+		}
+	}
+}
+
+// queueReplies queues a handler's acknowledgement and replies.
+func (s *Session) queueReplies(h *file.Handler) {
+	if len(s.inbox.replies) >= maxWaiting {
+		s.eval.warnOnce(&s.inbox.replies, h.Pos.Errorf("more than the limit of %d replies wait to be sent; the rest are dropped", maxWaiting))
+		return
+	}
+	if h.Ack != nil && s.inbox.ack != 0 {
+		if value, ok := s.eval.plain(h.Ack); ok {
+			s.inbox.replies = append(s.inbox.replies, reply{spec: &file.Outgoing{Args: h.Ack}, content: value, ack: s.inbox.ack})
+			s.inbox.ack = 0
+		}
+	}
+	for i := range h.Reply {
+		spec := &h.Reply[i]
+		if content, ok := s.eval.plain(contentOf(spec)); ok {
+			s.inbox.replies = append(s.inbox.replies, reply{spec: spec, content: content})
 		}
 	}
 }

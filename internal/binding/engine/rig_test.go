@@ -35,6 +35,7 @@ type rig struct {
 	p        protocol.Perception
 	sent     []string
 	warnings []string
+	figures  []string
 }
 
 func newRig(t testing.TB, text, session string, localBots *LocalBots) *rig {
@@ -46,7 +47,8 @@ func newRig(t testing.TB, text, session string, localBots *LocalBots) *rig {
 	r := &rig{t: t, now: time.UnixMilli(1_000_000)}
 	r.session = NewSession(b, Options{
 		Hello: protocol.Hello{Name: "Rex"}, Room: "room", SessionID: session, LocalBots: localBots,
-		Warn: func(err error) { r.warnings = append(r.warnings, err.Error()) },
+		Figure: func(name string, value float64) { r.figures = append(r.figures, fmt.Sprint(name, " ", value)) },
+		Warn:   func(err error) { r.warnings = append(r.warnings, err.Error()) },
 	})
 	return r
 }

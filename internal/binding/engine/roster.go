@@ -12,6 +12,8 @@ import (
 type rosterKeeper struct {
 	sent       *protocol.Roster
 	read, next []protocol.Player // with the game's names, which may repeat
+	own        protocol.Player   // as the other local bots were last told
+	outOfView
 }
 
 // changedRoster returns the roster if it differs from the last one sent.
@@ -21,9 +23,16 @@ func (s *Session) changedRoster() *protocol.Roster {
 	for i := range s.scene.players {
 		r.next = append(r.next, entryFor(&s.scene.bodies[i]))
 	}
+	r.next = append(r.next, s.scene.unplaced...)
 	if !s.scene.hasBody {
-		r.next = append(r.next[:min(len(r.next), maxEntries-1)], entryFor(&s.scene.self))
+		r.next = append(r.next, entryFor(&s.scene.self))
 	}
+	s.publishSelf()
+	s.detectPartialView()
+	if r.partial && !s.addPlayersOutOfView() {
+		return nil
+	}
+	s.trimRoster()
 	s.options.LocalBots.mark(s.options.Room, r.next)
 	seats := int(min(max(s.eval.number(s.binding.Seats).Value, 0), maxEntries))
 	if r.sent != nil && r.sent.Seats == seats && slices.Equal(r.read, r.next) {
@@ -32,6 +41,30 @@ func (s *Session) changedRoster() *protocol.Roster {
 	r.sent = &protocol.Roster{Players: r.withUniqueNames(), Seats: seats}
 	r.read, r.next = r.next, r.read
 	return r.sent
+}
+
+// trimRoster cuts the next roster to the protocol's limit, and keeps the bot itself in it.
+func (s *Session) trimRoster() {
+	r := &s.roster
+	if len(r.next) <= maxEntries {
+		return
+	}
+	r.next = r.next[:maxEntries]
+	if !slices.ContainsFunc(r.next, func(p protocol.Player) bool { return p.ID == s.id }) {
+		r.next[maxEntries-1] = entryFor(&s.scene.self)
+	}
+}
+
+// publishSelf tells the other local bots of this one, since they may not see it.
+func (s *Session) publishSelf() {
+	var own protocol.Player
+	if s.scene.hasBody {
+		own = entryFor(&s.scene.self)
+	}
+	if own != s.roster.own {
+		s.roster.own = own
+		s.options.LocalBots.update(s.botKey(), s, func(bot *localBot) { bot.player = own })
+	}
 }
 
 func entryFor(b *body) protocol.Player {
@@ -56,7 +89,9 @@ func (r *rosterKeeper) withUniqueNames() []protocol.Player {
 	for i := 0; r.sent != nil && i < len(r.read); i++ {
 		given[holder{r.read[i].ID, r.read[i].Name}] = r.sent.Players[i].Name
 	}
-	players, taken, repeats := slices.Clone(r.next), map[string]bool{"": true}, map[string]int{}
+	players := slices.Clone(r.next)
+	taken := map[string]bool{"": true}
+	repeats := map[string]int{}
 	for i, player := range r.next {
 		players[i].Name = given[holder{player.ID, player.Name}]
 		taken[players[i].Name] = true
@@ -70,7 +105,8 @@ func (r *rosterKeeper) withUniqueNames() []protocol.Player {
 			repeats[player.Name]++
 			name = clip(player.Name, maxNameBytes-8) + "#" + strconv.Itoa(repeats[player.Name]+1)
 		}
-		players[i].Name, taken[name] = name, true
+		players[i].Name = name
+		taken[name] = true
 	}
 	return players
 }
@@ -89,6 +125,7 @@ func (r *rosterKeeper) entry(id protocol.ID) *protocol.Player {
 func (s *Session) pair(partner protocol.ID) {
 	human := s.roster.entry(partner)
 	if partner == 0 || human != nil && human.Kind == protocol.RoleHuman && s.scene.self.FriendlyTo(human.Team) {
-		s.options.LocalBots.pair(s.botKey(), s, partner)
+		s.options.LocalBots.update(s.botKey(), s, func(bot *localBot) { bot.partner = partner })
+		s.roster.refreshAt = s.now
 	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/binding/file"
@@ -13,21 +14,24 @@ import (
 // body is an entity with what the binding knows of it besides.
 type body struct {
 	protocol.Entity
-	key    gameKey
-	source any // the item of the state
-	name   string
-	bot    bool
-	owner  protocol.ID
-	killer protocol.ID
+	key           gameKey
+	source        any // the item of the state
+	name          string
+	bot           bool
+	owner         protocol.ID
+	killer        protocol.ID
+	kills, deaths protocol.Optional[float64]
 }
 
 // scene is the room at one tick.
 type scene struct {
-	bodies  []body
-	players int // the first bodies
-	index   map[protocol.ID]int
-	self    body // dead, and where it last was, unless hasBody
-	hasBody bool
+	at       time.Time
+	bodies   []body
+	unplaced []protocol.Player // in the game, but out of the bot's view
+	players  int               // the first bodies
+	index    map[protocol.ID]int
+	self     body // dead, and where it last was, unless hasBody
+	hasBody  bool
 }
 
 func (sc *scene) find(id protocol.ID) *body {
@@ -40,24 +44,42 @@ func (sc *scene) find(id protocol.ID) *body {
 // readScene makes the scene the previous one, and reads the next.
 func (s *Session) readScene() {
 	s.scene, s.previous = s.previous, s.scene
-	sc, e := &s.scene, &s.eval
+	sc := &s.scene
+	sc.at = s.now
 	sc.bodies = sc.bodies[:0]
+	sc.unplaced = sc.unplaced[:0]
 	if sc.index == nil {
 		sc.index = map[protocol.ID]int{}
 	}
 	clear(sc.index)
 	for i := range s.binding.Players {
-		group := &s.binding.Players[i]
-		for key, item := range e.items(group.Traits.Source.From, group.Traits.Source.Where) {
-			if b := s.addBody(0, protocol.KindPlayer, &group.Traits, key, item); b != nil {
-				b.name, b.bot = e.text(group.Name), e.truth(group.Bot, false)
-			}
-		}
+		s.readPlayers(&s.binding.Players[i])
 	}
 	sc.players = len(sc.bodies)
 	s.findSelf()
 	for i := range s.binding.Entities {
 		s.readEntities(i+1, &s.binding.Entities[i])
+	}
+}
+
+func (s *Session) readPlayers(group *file.Players) {
+	sc, e := &s.scene, &s.eval
+	for key, item := range e.items(group.Traits.Source.From, group.Traits.Source.Where) {
+		gameID, identified := s.gameID(&group.Traits, key, item)
+		if !identified {
+			continue
+		}
+		b, hidden := s.addBody(0, protocol.KindPlayer, &group.Traits, gameID, item)
+		switch {
+		case b != nil:
+			b.name, b.bot = e.text(group.Name), e.truth(group.Bot, false)
+			b.kills, b.deaths = e.number(group.Kills), e.number(group.Deaths)
+		case hidden && len(sc.unplaced) < maxEntries:
+			sc.unplaced = append(sc.unplaced, entryFor(&body{
+				key: gameID, name: e.text(group.Name), bot: e.truth(group.Bot, false),
+				Entity: protocol.Entity{ID: gameID.entityID(0), Team: e.text(group.Traits.Team)},
+			}))
+		}
 	}
 }
 
@@ -83,7 +105,11 @@ func (s *Session) findSelf() {
 func (s *Session) readEntities(number int, group *file.Entities) {
 	e := &s.eval
 	for key, item := range e.items(group.Traits.Source.From, group.Traits.Source.Where) {
-		b := s.addBody(number, protocol.Kind(group.Kind.Text), &group.Traits, key, item)
+		gameID, identified := s.gameID(&group.Traits, key, item)
+		if !identified {
+			continue
+		}
+		b, _ := s.addBody(number, protocol.Kind(group.Kind.Text), &group.Traits, gameID, item)
 		if b == nil {
 			continue
 		}
@@ -100,38 +126,60 @@ func (s *Session) player(f file.Expr) protocol.ID {
 	return playerID(s.eval.asScalar(f, s.eval.value(f)))
 }
 
-// addBody returns nil for an item that has no place, or no id of its own.
-func (s *Session) addBody(group int, kind protocol.Kind, t *file.Traits, key formula.Key, item any) *body {
-	sc, e := &s.scene, &s.eval
-	gameID, identified := naturalKey(key, item), true
-	if t.ID != nil {
-		given := e.asScalar(t.ID, e.required(t.ID))
-		gameID, identified = keyOf(given), given != nil
+func (s *Session) gameID(t *file.Traits, key formula.Key, item any) (id gameKey, identified bool) {
+	if t.ID == nil {
+		return naturalKey(key, item), true
 	}
+	given := s.eval.asScalar(t.ID, s.eval.required(t.ID))
+	return keyOf(given), given != nil
+}
+
+// coordinate returns x or y. It is withheld if its field has no value, which
+// is how a server with a view for each client leaves out what is too far.
+func (s *Session) coordinate(f file.Expr) (n protocol.Optional[float64], withheld bool) {
+	e := &s.eval
+	if !s.binding.LimitedView {
+		n = e.asNumber(f, e.required(f))
+		return n, n.Value == 0 && e.Defaulted()
+	}
+	n = e.asNumber(f, e.valueIfPresent(f))
+	return n, !n.Present
+}
+
+// addBody returns nil for an item that has no place, or the id of an earlier
+// one. It is hidden if the game withholds its place.
+func (s *Session) addBody(group int, kind protocol.Kind, t *file.Traits, gameID gameKey, item any) (b *body, hidden bool) {
+	sc, e := &s.scene, &s.eval
 	id := gameID.entityID(group)
-	pos, placed := e.point(t.Source.X, t.Source.Y)
+	x, xWithheld := s.coordinate(t.Source.X)
+	y, yWithheld := s.coordinate(t.Source.Y)
+	pos := s.coordinates.pointIn(grid.Vec{X: x.Value, Y: y.Value})
 	switch {
-	case !placed || !inBounds(s.coordinates.pointIn(pos)) || !identified || sc.find(id) != nil:
-		return nil
+	case sc.find(id) != nil:
+		return nil, false
+	case xWithheld && yWithheld && id != s.id:
+		return nil, true
+	case !x.Present || !y.Present || !inBounds(pos):
+		return nil, false
 	case len(sc.bodies) == maxEntries:
 		e.warnOnce(sc, t.Source.From.Errorf("the room has more than the limit of %d entities; the rest are left out", maxEntries))
-		return nil
+		return nil, false
 	}
 	sc.index[id] = len(sc.bodies)
 	sc.bodies = extend(sc.bodies)
-	b := &sc.bodies[len(sc.bodies)-1]
+	b = &sc.bodies[len(sc.bodies)-1]
 	effects := slices.DeleteFunc(e.quantities(b.Effects[:0], t.Effects), func(q protocol.Quantity) bool { return q.Value <= 0 })
 	*b = body{key: gameID, source: item, killer: s.player(t.Killer), Entity: protocol.Entity{
-		ID: id, Kind: kind, Pos: s.coordinates.pointIn(pos), Z: min(max(e.number(t.Z).Value/s.coordinates.metre, -maxDistance), maxDistance),
+		ID: id, Kind: kind, Pos: pos, Z: min(max(e.number(t.Z).Value/s.coordinates.metre, -maxDistance), maxDistance),
 		Team: e.text(t.Team), Class: e.text(t.Class), Neutral: e.truth(t.Neutral, false),
 		Radius: s.extent(t.Radius), Effects: effects, Data: e.data(t.Data),
 	}}
 	s.readMotion(b, t)
 	s.readHealth(b, t)
-	return b
+	return b, false
 }
 
-func inBounds(v grid.Vec) bool { return v.Len() <= maxDistance }
+func inBounds(v grid.Vec) bool { return v.Dot(v) <= maxDistance*maxDistance }
 
 func (s *Session) extent(f file.Expr) float64 {
 	return min(max(s.eval.number(f).Value/s.coordinates.metre, 0), maxExtent)

@@ -39,8 +39,17 @@ func (s *Session) Inputs(now time.Time) ([]transport.Message, time.Time, error) 
 	variablesSet := false
 	s.inputs = s.inputs[:0]
 	s.arguments = s.arguments[:0]
+	for _, r := range s.inbox.replies {
+		message := s.newMessage(r.spec, r.content)
+		message.Ack = r.ack
+		s.inputs = append(s.inputs, message)
+	}
+	s.inbox.replies = s.inbox.replies[:0]
 	for i := range s.controls.senders {
 		spec, state := &s.binding.Send[i], &s.controls.senders[i]
+		if spec.Lobby != s.options.InLobby {
+			continue
+		}
 		for state.pending(spec.Mode) && !now.Before(state.nextAt) && s.eval.err == nil {
 			if !variablesSet {
 				s.setTime(now)
@@ -72,6 +81,8 @@ func (state *senderState) pending(mode string) bool {
 	switch mode {
 	case file.ModeAct:
 		return state.actDue
+	case file.ModeHeartbeat:
+		return true
 	case file.ModeSay:
 		return len(state.lines) > 0
 	}
@@ -93,31 +104,48 @@ func (s *Session) trySend(spec *file.Sender, state *senderState, now time.Time) 
 	case file.ModeStepped:
 		state.scheduleStep(period, now)
 		state.stepping = due || s.controls.move != grid.Vec{}
+	case file.ModeHeartbeat:
+		state.scheduleStep(period, now)
+		state.stepping = true
 	}
 	if !due {
 		return transport.Message{}, false
 	}
-	payload, ok := e.attempt(spec.Payload)
+	content := contentOf(&spec.Outgoing)
+	payload, ok := e.attempt(content)
 	if !ok || spec.Mode == file.ModeHeld && state.holding && formula.IsCopy(state.held, payload) {
 		return transport.Message{}, false
 	}
-	if payload, ok = e.asPlain(spec.Payload, payload); !ok {
+	if payload, ok = e.asPlain(content, payload); !ok {
 		return transport.Message{}, false
 	}
 	state.holding = true
 	state.held = payload
 	state.lastAt = now
 	state.seq++
-	if spec.Mode != file.ModeStepped {
+	if !state.stepping {
 		state.nextAt = now.Add(period)
 	}
 	s.acks.stamped(e.number(spec.Stamp))
-	message := transport.Message{Type: spec.Message.Value}
-	if spec.Payload != nil {
-		s.arguments = append(s.arguments, payload)
-		message.Args = s.arguments[len(s.arguments)-1:]
+	if spec.Keep != nil {
+		e.Set("message", payload)
+		s.keep(spec.Keep, payload)
 	}
-	return message, true
+	return s.newMessage(&spec.Outgoing, payload), true
+}
+
+// contentOf returns what gives a message's payload or its list of arguments, or nil.
+func contentOf(spec *file.Outgoing) file.Expr { return cmp.Or(spec.Args, spec.Payload) }
+
+// newMessage makes a message from the value of [contentOf]. It lasts until the next [Session.Inputs].
+func (s *Session) newMessage(spec *file.Outgoing, content any) transport.Message {
+	first := len(s.arguments)
+	if list, isList := content.([]any); isList && spec.Args != nil {
+		s.arguments = append(s.arguments, list...)
+	} else if contentOf(spec) != nil {
+		s.arguments = append(s.arguments, content)
+	}
+	return transport.Message{Type: spec.Message.Value, Args: s.arguments[first:], AnswerAs: spec.Ack.Value, Bare: spec.Bare}
 }
 
 // scheduleStep keeps to the rate whatever the timer's jitter.
@@ -135,7 +163,7 @@ func (s *Session) setSenderVariables(spec *file.Sender, state *senderState, peri
 	e.setPoint("move", move)
 	e.Set("moving", move != grid.Vec{})
 	e.SetNumber("seq", state.seq+1)
-	if spec.Mode != file.ModeStepped {
+	if spec.Mode != file.ModeStepped && spec.Mode != file.ModeHeartbeat {
 		period = min(now.Sub(state.lastAt), commandLife)
 	}
 	e.SetNumber("dt", period.Seconds())

@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"math"
 	"strings"
 	"time"
 
@@ -24,11 +25,16 @@ const (
 // Options say which bot has joined which room.
 type Options struct {
 	Hello     protocol.Hello
+	Index     int            // the bot's number
+	Random    func() float64 // from 0 up to 1; may be nil
+	Login     map[string]any // the replies of its login, by name
+	InLobby   bool           // the room only gives out a seat in another
 	Room      string
 	SessionID string
 	LocalBots *LocalBots
-	Warn      func(error) // hears once of each formula that could not be used
-	Lenient   bool        // a mistake in the binding is only a warning
+	Warn      func(error)                      // hears once of each formula that could not be used
+	Lenient   bool                             // a mistake in the binding is only a warning
+	Figure    func(name string, value float64) // hears of each change to a figure; may be nil
 }
 
 // Session is one bot's view of one room. It is not safe for concurrent use.
@@ -38,11 +44,13 @@ type Session struct {
 	eval        evaluator
 	coordinates *coordinates
 
-	state    tree.Object
-	id       protocol.ID
-	began    time.Time
-	welcomed bool
-	world    worldKey
+	state     tree.Object
+	id        protocol.ID
+	now       time.Time // of the call in progress
+	began     time.Time
+	welcomed  bool
+	world     worldKey
+	wallsCame []bool // for each group of walls
 
 	scene, previous scene
 	playing         bool
@@ -50,6 +58,9 @@ type Session struct {
 	inbox           inbox
 	controls        controls
 	acks            ackTracker
+	silence         silence
+	figures         []protocol.Optional[float64] // as last reported
+	rejoining       bool
 
 	perception protocol.Perception
 	messages   []protocol.Message
@@ -62,21 +73,45 @@ type Session struct {
 // NewSession returns a session, which counts among the local bots until [Session.Leave].
 func NewSession(b *file.Binding, options Options) *Session {
 	s := &Session{binding: b, options: options, coordinates: newCoordinates(b.Units), id: playerID(options.SessionID)}
-	s.eval = evaluator{Machine: formula.NewMachine(s.coordinates, b.Variables), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
+	s.eval = evaluator{Machine: NewMachine(b, &options), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
 	s.inbox.kept = map[string]any{}
+	s.inbox.expiries = map[keptEntry]time.Time{}
 	s.inbox.watched = map[*file.Handler]*watchedItems{}
 	s.controls.senders = make([]senderState, len(b.Send))
 	s.acks.delay = b.Period() / 2
 	if b.Self.Delay != nil {
 		s.acks.delay = seconds(*b.Self.Delay)
 	}
-	setIdentity(s.eval.Machine, &options.Hello)
+	s.options.Hello.Name = b.Name.Fit(options.Hello.Name)
+	s.roster.partial = b.LimitedView || b.PlayerCount != nil
+	if b.World != nil {
+		s.wallsCame = make([]bool, len(b.World.Walls))
+	}
+	s.figures = make([]protocol.Optional[float64], len(b.Figures))
 	s.eval.Set("session", options.SessionID)
 	s.eval.Set("kept", s.inbox.kept)
 	s.eval.Set("playing", false)
 	s.eval.Set("alive", false)
 	options.LocalBots.add(s.botKey(), s)
+	if options.InLobby {
+		s.wakeOnceSenders()
+	}
 	return s
+}
+
+// NewMachine returns a machine with the variables that are known before joining.
+func NewMachine(b *file.Binding, options *Options) *formula.Machine {
+	m := formula.NewMachine(newCoordinates(b.Units), b.Variables)
+	m.Random = options.Random
+	m.UnassignedIsNil = b.LimitedView
+	m.Set("name", b.Name.Fit(options.Hello.Name))
+	m.Set("team", options.Hello.Team)
+	m.Set("token", options.Hello.Token)
+	m.Set("room", options.Hello.Room)
+	m.Set("index", float64(options.Index))
+	m.Set("login", options.Login)
+	m.Set("pi", math.Pi)
+	return m
 }
 
 func (s *Session) botKey() botKey { return botKey{s.options.Room, s.id} }
@@ -84,8 +119,9 @@ func (s *Session) botKey() botKey { return botKey{s.options.Room, s.id} }
 // Leave ends the session's pairing.
 func (s *Session) Leave(now time.Time) { s.options.LocalBots.remove(s.botKey(), s, now) }
 
-// SetState gives the root of the room's state, whenever that is a new object.
+// SetState gives the root of the room's state, after each patch.
 func (s *Session) SetState(root tree.Object) {
+	s.silence = silence{}
 	s.state = root
 	s.eval.Set("state", root)
 }
@@ -96,7 +132,10 @@ func (s *Session) State() tree.Object { return s.state }
 // SetPing gives the time of a round trip to the server.
 func (s *Session) SetPing(roundTrip time.Duration) { s.acks.roundTrip = roundTrip }
 
-func (s *Session) setTime(now time.Time) { s.eval.SetNumber("now", float64(now.UnixMilli())) }
+func (s *Session) setTime(now time.Time) {
+	s.now = now
+	s.eval.SetNumber("now", float64(now.UnixMilli()))
+}
 
 // Perceive returns what the bot is told in a tick: perhaps a Welcome and a
 // Roster, then a Perception; or nothing, while the state lacks what a Welcome
@@ -108,6 +147,7 @@ func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error
 	}
 	s.messages = s.messages[:0]
 	s.setTime(now)
+	s.dropExpired()
 	if !s.welcomed {
 		s.wakeOnceSenders()
 	}
@@ -136,9 +176,17 @@ func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error
 		s.controls.repeatHeld()
 	}
 	s.fillPerception(tick, now, wasPlaying && s.playing)
+	s.reportFigures()
+	s.countSilence(now)
 	s.messages = append(s.messages, &s.perception)
 	return s.messages, s.eval.err
 }
+
+// Welcomed reports whether the bot has been given a world.
+func (s *Session) Welcomed() bool { return s.welcomed }
+
+// Rejoining reports whether the last perception was the one after which the bot leaves and joins again.
+func (s *Session) Rejoining() bool { return s.rejoining }
 
 // identify finds the bot's own id, and reports whether there is one yet.
 func (s *Session) identify(now time.Time) bool {
@@ -154,6 +202,7 @@ func (s *Session) identify(now time.Time) bool {
 	if id != s.id {
 		s.Leave(now)
 		s.id = id
+		s.roster.own = protocol.Player{}
 		s.welcomed = false
 		s.options.LocalBots.add(s.botKey(), s)
 	}
@@ -188,7 +237,8 @@ func (s *Session) fillPerception(tick int64, now time.Time, midRound bool) {
 	p := &s.perception
 	p.Tick = tick
 	p.Phase = protocol.PhaseWait
-	if s.playing {
+	s.rejoining = s.binding.Rejoin != nil && s.eval.truth(s.binding.Rejoin.When, false)
+	if s.playing && !s.rejoining {
 		p.Phase = protocol.PhasePlay
 	}
 	p.Self.CopyFrom(&s.scene.self.Entity)

@@ -28,6 +28,7 @@ type Binding struct {
 	OrderPhrases map[string]protocol.OrderWord // by the words typed, in lower case
 	GivenEvents  map[protocol.EventType]bool   // types that messages give, so that none is inferred
 	Variables    formula.Names                 // those that any formula reads
+	Routes       map[any]Route                 // by message type
 	HasData      bool                          // some entity or event has the key "data"
 
 	root *yamlfile.Node
@@ -55,8 +56,9 @@ func Parse(name, text string) (*Binding, error) {
 	if err := yamlfile.CheckVersion(root, fileVersion); err != nil {
 		return nil, err
 	}
+	expandShortForms(root)
 	b := &Binding{root: root, Format: Format{
-		Join: Join{Method: "joinOrCreate"}, TickRate: 20, Movement: "analog",
+		Join: Join{Method: "joinOrCreate"}, TickRate: 20, MaxSilence: Silence(time.Second), Movement: "analog",
 		Units: Units{Metre: 1, Y: "down", Angle: "radians", Zero: "+x"},
 	}}
 	if err := yamlfile.Decode(root, &b.Format); err != nil {
@@ -74,6 +76,7 @@ func Parse(name, text string) (*Binding, error) {
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
+	b.findRoutes()
 	return b, nil
 }
 
@@ -116,6 +119,9 @@ func (b *Binding) Playable() error {
 			missing = append(missing, strconv.Quote(key))
 		}
 	}
+	if b.WebSocket != nil && b.Self.ID == nil {
+		missing = append(missing, `"id" under "self"`)
+	}
 	if missing == nil {
 		return nil
 	}
@@ -141,13 +147,7 @@ func (b *Binding) Summary() string {
 	if b.HasAck() {
 		latency = "ack"
 	}
-	return textfile.Printable(fmt.Sprintf("Colyseus %s, room type %q; sees %s; sends %s; latency by %s",
-		b.Colyseus, b.Join.Room, list(kinds), list(sent), latency))
-}
-
-// Handles reports whether the binding has a use for messages of a type.
-func (b *Binding) Handles(messageType any) bool {
-	return slices.ContainsFunc(b.Receive, func(h Handler) bool { return h.Message.Value == messageType })
+	return textfile.Printable(fmt.Sprintf("%s; sees %s; sends %s; latency by %s", b.describeTransport(), list(kinds), list(sent), latency))
 }
 
 // givesData reports whether any entity or event has the key "data".

@@ -4,43 +4,64 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
+	"time"
 
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Expr is a key whose value is computed. docs/bindings.md explains every key.
+// Expr is a key whose value is computed. The pages that docs/bindings.md lists explain every key.
 type Expr = *formula.Formula
 
 // Format is a binding as it is written. Lengths are in the game's units.
 type Format struct {
-	Version  int
-	Colyseus string     `yaml:"colyseus,required" oneof:"0.14 0.15 0.16 0.17 0.18"`
-	Join     Join       `yaml:"join,required"`
-	TickRate float64    `min:"1" max:"120"`
-	Units    Units      `yaml:"units"`
-	World    *World     `yaml:"world"`
-	Rules    Rules      `yaml:"rules"`
-	Seats    Expr       `yaml:"seats"`
-	Playing  Expr       `yaml:"playing"`
-	Self     Self       `yaml:"self"`
-	Players  []Players  `yaml:"players"`
-	Entities []Entities `yaml:"entities"`
-	Receive  []Handler  `yaml:"receive"`
-	Movement string     `oneof:"analog direction keys axes four_way"`
-	Send     []Sender   `yaml:"send"`
+	Version   int
+	Colyseus  string              `oneof:"0.14 0.15 0.16 0.17 0.18"`
+	SocketIO  *transport.SocketIO `yaml:"socketio"`
+	WebSocket *transport.Plain    `yaml:"websocket"`
+	Name      *NameRule
+	Login     []LoginStep
+	Join      Join
+	Rejoin    *Rejoin
+
+	TickRate   float64 `min:"1" max:"120"`
+	MaxSilence Silence
+	Units      Units
+	World      *World
+	Rules      Rules
+
+	Seats       Expr
+	Playing     Expr
+	LimitedView bool
+	PlayerCount Expr
+	Self        Self
+	Players     []Players
+	Entities    []Entities
+	Figures     NamedExprs
+
+	Receive  []Handler
+	Movement string `oneof:"analog direction keys axes four_way"`
+	Send     []Sender
 	Orders   map[string]string
 	Pos      yamlfile.Pos `yaml:",pos"`
 }
 
-// Join says how to get into the game.
-type Join struct {
-	Room          string `yaml:"room,required"`
-	Method        string `oneof:"joinOrCreate join create"`
-	Options       Expr
-	PublicAddress bool
+// Silence is how long a game may leave a moving bot without news. Zero is for ever.
+type Silence time.Duration
+
+// UnmarshalNode reads seconds, or "off".
+func (s *Silence) UnmarshalNode(n *yamlfile.Node) error {
+	if n.IsNull() {
+		return nil
+	}
+	seconds, err := strconv.ParseFloat(n.Text, 64)
+	if n.Text != "off" && (err != nil || !(seconds >= 0.1 && seconds <= 3600)) {
+		return n.Errorf(`max_silence must be from 0.1 to 3600 seconds, or "off", not %s`, n.Describe())
+	}
+	*s = Silence(seconds * float64(time.Second))
+	return nil
 }
 
 // Units says how the game measures space.
@@ -55,12 +76,22 @@ type Units struct {
 
 // World gives the size of the map, and its walls.
 type World struct {
-	Width  Expr `yaml:"width,required"`
-	Height Expr `yaml:"height,required"`
-	X, Y   Expr
-	Cell   float64 `above:"0"`
-	Name   Expr
-	Walls  []Walls
+	Width, Height Expr
+	X, Y          Expr
+	Cell          float64 `above:"0"`
+	Name          Expr
+	Walls         []Walls
+	Tiles         *Tiles
+	Pos           yamlfile.Pos `yaml:",pos"`
+}
+
+// Tiles is a map of square tiles: a list of rows, or with Across one flat list.
+type Tiles struct {
+	From                Expr `yaml:"from,required"`
+	Size                Expr `yaml:"size,required"`
+	Across              Expr
+	Columns             bool // the lists are columns
+	Solid, Low, Foliage Expr
 }
 
 // Source picks items from the state.
@@ -71,12 +102,12 @@ type Source struct {
 	Y     Expr `yaml:"y,required"`
 }
 
-// Walls is a group of obstacles.
+// Walls is a group of rectangles or of circles.
 type Walls struct {
-	Source  Source `yaml:",inline"`
-	Width   Expr   `yaml:"width,required"`
-	Height  Expr   `yaml:"height,required"`
-	Terrain string `oneof:"solid low foliage"`
+	Source        Source `yaml:",inline"`
+	Width, Height Expr
+	Radius        Expr
+	Terrain       string `oneof:"solid low foliage"`
 }
 
 // Rules has zero for what the binding leaves to the protocol's defaults.
@@ -135,9 +166,10 @@ type Traits struct {
 
 // Players is a group of players.
 type Players struct {
-	Traits Traits `yaml:",inline"`
-	Name   Expr
-	Bot    Expr
+	Traits        Traits `yaml:",inline"`
+	Name          Expr
+	Bot           Expr
+	Kills, Deaths Expr // counters
 }
 
 // Entities is a group of entities of one kind.
@@ -148,70 +180,6 @@ type Entities struct {
 	Range  Expr
 	Item   Expr
 	Amount Expr
-}
-
-// Handler says what a message, or a new item of a collection, means.
-type Handler struct {
-	Message MessageType
-	Added   Expr
-	Each    Expr
-	When    Expr
-	Keep    *Keep
-	Drop    *Drop
-	Chat    *Chat
-	Event   *Event
-	Pos     yamlfile.Pos `yaml:",pos"`
-}
-
-// Keep stores a value from a message.
-type Keep struct {
-	In    string `yaml:"in,required"`
-	Key   Expr
-	Value Expr
-}
-
-// Drop removes what a [Keep] stored.
-type Drop struct {
-	In  *yamlfile.Node `yaml:"in,required"`
-	Key Expr
-}
-
-// Chat reads a line of chat from a message.
-type Chat struct {
-	From Expr `yaml:"from,required"`
-	Text Expr `yaml:"text,required"`
-}
-
-// Event reads an event from a message.
-type Event struct {
-	Type   *yamlfile.Node `yaml:"type,required"`
-	From   Expr
-	ID     Expr `yaml:"id"`
-	By     Expr
-	X, Y   Expr
-	Damage Expr
-	What   Expr
-	Data   NamedExprs
-}
-
-// The modes of a sender.
-const (
-	ModeHeld    = "held"
-	ModeStepped = "stepped"
-	ModeOnce    = "once"
-	ModeAct     = "act"
-	ModeSay     = "say"
-)
-
-// Sender says when a message goes to the game, and what is in it.
-type Sender struct {
-	Message MessageType `yaml:"message,required"`
-	Mode    string      `yaml:"mode,required" oneof:"held stepped once act say"`
-	When    Expr
-	Payload Expr
-	Rate    float64 `min:"0.001" max:"120"`
-	Stamp   Expr
-	Pos     yamlfile.Pos `yaml:",pos"`
 }
 
 // NamedExprs is a map of names to formulas, in the order of the names.
@@ -237,28 +205,6 @@ func (list *NamedExprs) UnmarshalNode(n *yamlfile.Node) error {
 			return n.Get(name).Errorf("the name of this value has %d bytes; the limit is %d", len(name), protocol.MaxName)
 		}
 		*list = append(*list, NamedExpr{name, byName[name]})
-	}
-	return nil
-}
-
-// maxTypeBytes keeps message types well short of a length that breaks servers.
-const maxTypeBytes = 128
-
-// MessageType holds a string or a float64, or nil if it was not given.
-type MessageType struct{ Value any }
-
-// UnmarshalNode reads a number as a number unless it is in quotes.
-func (t *MessageType) UnmarshalNode(n *yamlfile.Node) error {
-	if n.Kind != yamlfile.Scalar || len(n.Text) > maxTypeBytes {
-		return n.Errorf("a message type must be a number or a word of at most %d bytes, not %s", maxTypeBytes, n.Describe())
-	}
-	t.Value = n.Text
-	digits, base := n.Text, 10
-	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
-		digits, base = hex, 16
-	}
-	if number, err := strconv.ParseInt(digits, base, 33); err == nil && !n.Quoted {
-		t.Value = float64(number)
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package file
 
 import (
+	"maps"
+	"reflect"
+
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
 	"github.com/squadmate/squadmate/internal/formula"
 	"github.com/squadmate/squadmate/internal/formula/tree"
@@ -15,44 +18,45 @@ func (b *Binding) CheckState(root *tree.Shape) error {
 	return b.checkFormulas(root, func(Expr) error { return nil })
 }
 
-// scopeChecker knows which variables each key of the file may use.
+// scopeChecker knows which variables each key of the file may use. It checks
+// each formula once, in the first scope in which it meets it.
 type scopeChecker struct {
 	prepare func(Expr) error
+	shapes  map[Expr]*tree.Shape // of the values of the formulas checked
 	errs    yamlfile.Errors
 }
 
 // checkFormulas calls prepare on every formula and then checks its names.
 func (b *Binding) checkFormulas(state *tree.Shape, prepare func(Expr) error) error {
-	c := scopeChecker{prepare: prepare}
-	identity := formula.Scope{"name": nil, "team": nil, "token": nil, "pi": nil}
-	c.check(identity, b.Join.Options)
+	c := scopeChecker{prepare: prepare, shapes: map[Expr]*tree.Shape{}}
+	joining := c.login(b.Login)
+	c.check(joining, &b.Join)
 
-	room := identity.With(formula.Scope{"state": state, "kept": record(b.keptNames()...), "session": nil, "now": nil})
-	c.check(room, b.Seats, b.Playing, b.Self.ID)
-	if w := b.World; w != nil {
-		c.check(room, w.Width, w.Height, w.X, w.Y, w.Name)
-		for _, walls := range w.Walls {
-			c.check(c.source(room, &walls.Source), walls.Width, walls.Height)
-		}
+	joined := joining.With(formula.Scope{"kept": record(b.keptNames()...), "now": nil})
+	if b.WebSocket == nil {
+		joined["session"] = nil
+	}
+	if b.WebSocket == nil && b.SocketIO == nil {
+		joined["state"] = state
+	}
+	c.check(joined, b.Seats, b.Playing, b.PlayerCount, b.Self.ID)
+	if b.World != nil {
+		c.world(joined, b.World)
 	}
 
-	withPlaying := room.With(formula.Scope{"playing": nil})
+	withPlaying := joined.With(formula.Scope{"playing": nil})
 	var own *tree.Shape
 	for i := range b.Players {
-		group := &b.Players[i]
-		item := c.traits(withPlaying, &group.Traits)
-		c.check(item, group.Name, group.Bot)
+		item := c.each(withPlaying, b.Players[i].Traits.Source.From)
+		c.check(item, &b.Players[i])
 		if len(b.Players) == 1 {
 			own = item["it"]
 		}
 	}
 
 	withSelf := withPlaying.With(formula.Scope{"self": own, "alive": nil})
-	c.check(withSelf, b.Self.Cooldown, b.Self.Ack)
-	c.checkEach(withSelf, b.Self.Items)
 	for i := range b.Entities {
-		group := &b.Entities[i]
-		c.check(c.traits(withSelf, &group.Traits), group.Owner, group.Range, group.Item, group.Amount)
+		c.check(c.each(withSelf, b.Entities[i].Traits.Source.From), &b.Entities[i])
 	}
 	for i := range b.Receive {
 		c.handler(withSelf, &b.Receive[i])
@@ -60,68 +64,91 @@ func (b *Binding) checkFormulas(state *tree.Shape, prepare func(Expr) error) err
 	for i := range b.Send {
 		c.sender(withSelf, &b.Send[i])
 	}
+	c.check(withSelf, &b.Format) // all that is left
 	return c.errs.Err()
 }
 
-// check returns the shape of the last formula's value.
-func (c *scopeChecker) check(scope formula.Scope, formulas ...Expr) (shape *tree.Shape) {
-	for _, f := range formulas {
-		if f == nil {
+// check checks the formulas in parts of the file.
+func (c *scopeChecker) check(scope formula.Scope, parts ...any) {
+	for _, f := range formulasIn(parts) {
+		if _, checked := c.shapes[f]; checked {
 			continue
 		}
+		c.shapes[f] = nil
 		err := c.prepare(f)
 		if err == nil {
-			shape, err = f.Check(scope)
+			c.shapes[f], err = f.Check(scope)
 		}
 		c.errs.Add(err)
 	}
-	return shape
 }
 
-func (c *scopeChecker) checkEach(scope formula.Scope, named NamedExprs) {
-	for _, entry := range named {
-		c.check(scope, entry.Value)
+// formulasIn returns every formula in a part of the file, in the order of its fields.
+func formulasIn(part any) (found []Expr) {
+	var visit func(reflect.Value)
+	visit = func(value reflect.Value) {
+		switch {
+		case !value.IsValid(), !value.CanInterface(), value.IsZero(), value.Type() == reflect.TypeFor[*yamlfile.Node]():
+		case value.Type() == reflect.TypeFor[Expr]():
+			found = append(found, value.Interface().(Expr))
+		case value.Kind() == reflect.Pointer, value.Kind() == reflect.Interface:
+			visit(value.Elem())
+		case value.Kind() == reflect.Slice:
+			for i := range value.Len() {
+				visit(value.Index(i))
+			}
+		case value.Kind() == reflect.Struct:
+			for i := range value.NumField() {
+				visit(value.Field(i))
+			}
+		}
 	}
+	visit(reflect.ValueOf(part))
+	return found
 }
 
 // each returns the scope of the formulas that see one item of collection.
 func (c *scopeChecker) each(scope formula.Scope, collection Expr) formula.Scope {
-	return scope.With(formula.Scope{"it": formula.ItemShape(c.check(scope, collection)), "key": nil})
+	c.check(scope, collection)
+	return scope.With(formula.Scope{"it": formula.ItemShape(c.shapes[collection]), "key": nil})
 }
 
-func (c *scopeChecker) source(scope formula.Scope, s *Source) formula.Scope {
-	item := c.each(scope, s.From)
-	c.check(item, s.Where, s.X, s.Y)
-	return item
+// login returns the scope after the last step. Each step sees the replies before it.
+func (c *scopeChecker) login(steps []LoginStep) formula.Scope {
+	scope := formula.Scope{"name": nil, "team": nil, "token": nil, "room": nil, "index": nil, "pi": nil, "login": record()}
+	var replies []string
+	for _, step := range steps {
+		before := maps.Clone(scope)
+		if step.As != "" {
+			replies = append(replies, step.As)
+		}
+		scope["login"] = record(replies...)
+		c.check(scope, step.Expires)
+		c.check(before, step)
+	}
+	return scope
 }
 
-func (c *scopeChecker) traits(scope formula.Scope, t *Traits) formula.Scope {
-	item := c.source(scope, &t.Source)
-	c.check(item, t.ID, t.Z, t.Facing, t.VX, t.VY, t.Speed, t.Team, t.Class, t.Neutral, t.HP, t.MaxHP, t.Alive, t.Killer, t.Radius)
-	c.checkEach(item, t.Effects)
-	c.checkEach(item, t.Data)
-	return item
+func (c *scopeChecker) world(scope formula.Scope, w *World) {
+	for _, walls := range w.Walls {
+		c.check(c.each(scope, walls.Source.From), walls)
+	}
+	if t := w.Tiles; t != nil {
+		c.check(scope.With(formula.Scope{"it": nil}), t.Solid, t.Low, t.Foliage)
+	}
+	c.check(scope, w)
 }
 
 func (c *scopeChecker) handler(scope formula.Scope, h *Handler) {
-	scope = scope.With(formula.Scope{"message": formula.ItemShape(c.check(scope, h.Added))})
+	c.check(scope, h.Added)
+	scope = scope.With(formula.Scope{"message": formula.ItemShape(c.shapes[h.Added])})
+	if h.Added == nil {
+		scope["args"] = nil
+	}
 	if h.Each != nil {
 		scope = c.each(scope, h.Each)
 	}
-	c.check(scope, h.When)
-	if h.Keep != nil {
-		c.check(scope, h.Keep.Key, h.Keep.Value)
-	}
-	if h.Drop != nil {
-		c.check(scope, h.Drop.Key)
-	}
-	if h.Chat != nil {
-		c.check(scope, h.Chat.From, h.Chat.Text)
-	}
-	if e := h.Event; e != nil {
-		c.check(scope, e.From, e.ID, e.By, e.X, e.Y, e.Damage, e.What)
-		c.checkEach(scope, e.Data)
-	}
+	c.check(scope, h)
 }
 
 func (c *scopeChecker) sender(scope formula.Scope, s *Sender) {
@@ -133,7 +160,8 @@ func (c *scopeChecker) sender(scope formula.Scope, s *Sender) {
 	if s.Mode == ModeSay {
 		scope["text"] = nil
 	}
-	c.check(scope, s.When, s.Payload, s.Stamp)
+	c.check(scope.With(formula.Scope{"message": nil}), s.Keep)
+	c.check(scope, s)
 }
 
 // record returns the shape of a map with the given keys.

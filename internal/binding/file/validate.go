@@ -1,6 +1,7 @@
 package file
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,11 @@ var (
 	eventTypes  = []protocol.EventType{protocol.EventHit, protocol.EventSound, protocol.EventDied}
 )
 
+const maxFigures = 32
+
+// figureName is what thresholds and metrics can both spell.
+var figureName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
 // validate checks what the tags of [Format] cannot, and fills b's tables.
 func (b *Binding) validate(errs *yamlfile.Errors) {
 	if u := b.Units; u.Towards != "" && u.Towards[1] == u.Zero[1] {
@@ -26,6 +32,13 @@ func (b *Binding) validate(errs *yamlfile.Errors) {
 			b.MetricRules.Actions = append(b.MetricRules.Actions, word(action, "an action", protocol.Verbs(), errs))
 		}
 	}
+	b.validateTransport(errs)
+	b.validateLogin(errs)
+	if b.Name != nil && b.Name.Min > b.Name.Max {
+		errs.Addf(b.PosOf("name"), "min (%d) is above max (%d)", b.Name.Min, b.Name.Max)
+	}
+	b.World.validate(errs)
+	b.validateFigures(errs)
 	b.validateScale(errs)
 	for i := range b.Players {
 		b.Players[i].Traits.validate(errs)
@@ -48,7 +61,7 @@ func (b *Binding) validateScale(errs *yamlfile.Errors) {
 		trial := &protocol.Welcome{
 			Version: protocol.Version, ID: 1, TickRate: b.TickRate, Rules: b.MetricRules, Map: protocol.WorldMap{Width: 1, Height: 1, Cell: cell},
 		}
-		_, err := new(protocol.Encoder).Append(nil, protocol.MessagePack, trial)
+		err := new(protocol.Encoder).Check(trial)
 		if err != nil {
 			errs.Addf(b.PosOf(path...), `in metres, %w; check "metre" under "units"`, err)
 		}
@@ -59,63 +72,36 @@ func (b *Binding) validateScale(errs *yamlfile.Errors) {
 	}
 }
 
+func (w *World) validate(errs *yamlfile.Errors) {
+	if w == nil {
+		return
+	}
+	if w.Tiles == nil && (w.Width == nil || w.Height == nil) {
+		errs.Addf(w.Pos, `the world needs "width" and "height", or "tiles"`)
+	}
+	for _, walls := range w.Walls {
+		round := walls.Radius != nil
+		if (walls.Width != nil) == round || (walls.Height != nil) == round {
+			errs.Addf(walls.Source.From.Pos(), `walls need either "width" and "height", or "radius"`)
+		}
+	}
+}
+
+func (b *Binding) validateFigures(errs *yamlfile.Errors) {
+	if len(b.Figures) > maxFigures {
+		errs.Addf(b.PosOf("figures"), "there are %d figures; the limit is %d", len(b.Figures), maxFigures)
+	}
+	for _, figure := range b.Figures {
+		if !figureName.MatchString(figure.Name) {
+			errs.Addf(b.PosOf("figures", figure.Name), "%q cannot name a figure; start with a small letter, and go on with those, digits and _", figure.Name)
+		}
+	}
+}
+
 func (t *Traits) validate(errs *yamlfile.Errors) {
 	if t.Speed != nil && t.Facing == nil {
 		errs.Addf(t.Speed.Pos(), `"speed" needs "facing", which gives its direction; or use "vx" and "vy"`)
 	}
-}
-
-func (h *Event) validate(errs *yamlfile.Errors) {
-	switch kind := word(h.Type, "an event type", eventTypes, errs); {
-	case (h.X == nil) != (h.Y == nil):
-		errs.Add(h.Type.Errorf(`an event needs both "x" and "y", or neither`))
-	case kind == protocol.EventSound && h.X == nil && h.From == nil:
-		errs.Add(h.Type.Errorf(`a sound needs "x" and "y", or "from", to give it a place`))
-	case kind == protocol.EventDied && h.ID == nil:
-		errs.Add(h.Type.Errorf(`"died" needs "id": the player who died`))
-	}
-}
-
-func (b *Binding) validateHandler(h *Handler, errs *yamlfile.Errors) {
-	if (h.Message.Value == nil) == (h.Added == nil) {
-		errs.Addf(h.Pos, `an entry of receive needs either "message" or "added"`)
-	}
-	if h.Keep == nil && h.Drop == nil && h.Chat == nil && h.Event == nil {
-		errs.Addf(h.Pos, `an entry of receive needs "keep", "drop", "chat" or "event"`)
-	}
-	if h.Event != nil {
-		h.Event.validate(errs)
-		b.GivenEvents[protocol.EventType(h.Event.Type.Text)] = true
-	}
-	if names := b.keptNames(); h.Drop != nil && !slices.Contains(names, h.Drop.In.Text) {
-		errs.Add(h.Drop.In.Errorf("nothing is kept in %s%s", h.Drop.In.Describe(), suggest.Hint(h.Drop.In.Text, names)))
-	}
-}
-
-func (b *Binding) validateSenders(errs *yamlfile.Errors) {
-	stamped := false
-	for _, s := range b.Send {
-		if s.Mode == ModeStepped && s.Rate == 0 {
-			errs.Addf(s.Pos, `a stepped message needs "rate": how many a second a person's client sends`)
-		}
-		if s.Stamp != nil && !b.HasAck() {
-			errs.Addf(s.Pos, `"stamp" needs "ack" under "self", which reads it back`)
-		}
-		stamped = stamped || s.Stamp != nil
-	}
-	if b.HasAck() && !stamped {
-		errs.Addf(b.Self.Ack.Pos(), `"ack" needs a "stamp" on the message that the game acknowledges`)
-	}
-}
-
-func (b *Binding) keptNames() []string {
-	var names []string
-	for _, h := range b.Receive {
-		if h.Keep != nil && !slices.Contains(names, h.Keep.In) {
-			names = append(names, h.Keep.In)
-		}
-	}
-	return names
 }
 
 // word returns n's text, which must be one of words or start with "x-".

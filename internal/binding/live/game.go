@@ -9,6 +9,8 @@ import (
 	"github.com/squadmate/squadmate/internal/binding/engine"
 	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/internal/transport"
+	"github.com/squadmate/squadmate/internal/transport/login"
+	"github.com/squadmate/squadmate/internal/transport/trace"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -16,6 +18,8 @@ import (
 type Game struct {
 	binding   *file.Binding
 	dialer    transport.Dialer
+	login     *login.Client
+	accounts  accounts
 	localBots engine.LocalBots
 }
 
@@ -25,7 +29,11 @@ func NewGame(b *file.Binding, options transport.Options) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Game{binding: b, dialer: dialer}, nil
+	client, err := login.NewClient(options)
+	if err != nil {
+		return nil, err
+	}
+	return &Game{binding: b, dialer: dialer, login: client}, nil
 }
 
 // String returns the server's address without its secrets.
@@ -37,49 +45,49 @@ type Listener struct {
 	Warning func(problem string)
 	// Lenient makes the binding's mistakes warnings too. Otherwise they are final refusals.
 	Lenient bool
-	// Joined, if set, is called before anything is read.
+	// Joined, if set, is called for each socket before anything is read from it.
 	Joined func(transport.Info)
 	// Message, if set, gets every message in either direction.
 	Message func(outgoing bool, message transport.Message)
 }
 
-// Join connects one bot. The context bounds only the joining.
+// Join connects one bot. The context bounds only the joining, and may carry a [trace.Bot].
 func (g *Game) Join(ctx context.Context, hello protocol.Hello, listener Listener) (*Conn, error) {
-	options, err := engine.JoinOptions(g.binding, &hello)
+	p := &player{game: g, hello: hello, listener: listener, bot: trace.From(ctx)}
+	p.account = g.accounts.open(accountKey{p.bot.Number, hello.Name})
+	first, err := p.connect(ctx, nil)
 	if err != nil {
-		return nil, finalRefusal(err, hello.Token)
+		g.accounts.close(p.account)
+		return nil, err
 	}
-	wire, err := g.dialer.Dial(ctx, transport.Request{Room: hello.Room, Resume: hello.Resume, Token: hello.Token, Options: options})
-	if err != nil {
-		return nil, g.explain(err, hello.Token)
-	}
-	c := newConn(g, wire, hello, listener)
-	if listener.Joined != nil {
-		listener.Joined(c.info)
-	}
-	missingFields := g.binding.CheckState(c.info.State)
-	if missingFields != nil && listener.Lenient {
-		c.warn(missingFields)
-	}
-	c.start()
-	if missingFields != nil && !listener.Lenient {
-		_ = c.Close()
-		return nil, finalRefusal(missingFields, hello.Token)
-	}
-	return c, nil
+	return newConn(p, first), nil
 }
 
-// finalRefusal turns an error in the binding into one that is not retried.
-func finalRefusal(err error, token string) error {
-	return &protocol.Error{Code: protocol.CodeBadRequest, Message: transport.Redact(err.Error(), token)}
+// blame makes an error in the binding one that is not retried.
+func blame(err error) error {
+	return &protocol.Error{Code: protocol.CodeBadRequest, Message: err.Error()}
 }
 
-// explain gives a transport's error its place in the binding, if it has one.
-func (g *Game) explain(err error, token string) error {
-	mistake, ok := errors.AsType[*transport.Mistake](err)
-	if !ok {
-		return err
+// explain gives an error its place in the binding, if it has one, and takes the secrets out of it.
+func (g *Game) explain(err error, secrets []string) error {
+	if mistake, ok := errors.AsType[*transport.Mistake](err); ok {
+		err = &protocol.Error{Code: mistake.Code, Message: g.binding.PosOf(mistake.Key...).Errorf("%w", mistake.Err).Error()}
 	}
-	placed := g.binding.PosOf(mistake.Key...).Errorf("%w", mistake.Err)
-	return &protocol.Error{Code: mistake.Code, Message: transport.Redact(placed.Error(), token)}
+	if refusal, ok := errors.AsType[*protocol.Error](err); ok {
+		refusal.Message = transport.Redact(refusal.Message, secrets...)
+	}
+	if text := transport.Redact(err.Error(), secrets...); text != err.Error() {
+		return &redactedError{text: text, cause: err}
+	}
+	return err
 }
+
+// redactedError keeps the kind of its cause, but not the text.
+type redactedError struct {
+	text  string
+	cause error
+}
+
+func (e *redactedError) Error() string { return e.text }
+
+func (e *redactedError) Unwrap() error { return e.cause }

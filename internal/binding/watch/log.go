@@ -68,7 +68,14 @@ func (l *Log) Message(outgoing bool, message transport.Message) {
 	if outgoing {
 		kind = "-> " + describeValue(message.Type)
 	}
-	l.add(kind, kind+" "+describeValue(message.Payload()))
+	if outgoing && message.Ack != 0 {
+		kind = "-> acknowledgement"
+	}
+	args := make([]string, len(message.Args))
+	for i, arg := range message.Args {
+		args[i] = describeValue(arg)
+	}
+	l.add(kind, strings.TrimSpace(kind+" "+strings.Join(args, ", ")))
 }
 
 // Perceived adds what the binding tells the bot.

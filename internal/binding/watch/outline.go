@@ -172,6 +172,8 @@ func writeValue(line *strings.Builder, value any) {
 		line.WriteString("nil")
 	case bool:
 		line.WriteString(strconv.FormatBool(value))
+	case []byte:
+		fmt.Fprintf(line, "bytes(%.*x)", maxTextRunes/2, value)
 	case string:
 		fmt.Fprintf(line, "%.*q", maxTextRunes, value)
 	default:

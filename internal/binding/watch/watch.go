@@ -31,7 +31,7 @@ func Run(ctx context.Context, game *live.Game, out io.Writer, options Options) e
 	conn, err := game.Join(ctx, options.Hello, live.Listener{
 		Lenient: true, Warning: log.Mistake, Message: log.Message,
 		Joined: func(info transport.Info) {
-			log.add("join", fmt.Sprintf("joined room %q at %s as session %q", info.Room, game, info.Session))
+			log.add("join", describeJoin(info, game))
 		},
 	})
 	if err != nil {
@@ -50,6 +50,17 @@ func Run(ctx context.Context, game *live.Game, out io.Writer, options Options) e
 		<-ended
 	}()
 	return printUntilEnd(ctx, conn, log, ended, out, options)
+}
+
+func describeJoin(info transport.Info, server fmt.Stringer) string {
+	line := "joined " + server.String()
+	if info.Room != "" {
+		line = fmt.Sprintf("joined room %q at %s", info.Room, server)
+	}
+	if info.Session != "" {
+		line += fmt.Sprintf(" as session %q", info.Session)
+	}
+	return line
 }
 
 // standStill answers every perception with an empty command, until the connection ends.
@@ -88,7 +99,7 @@ func printUntilEnd(ctx context.Context, conn *live.Conn, log *Log, ended <-chan 
 			conn.WithSession(log.State) // a room that hangs up on a binding's first message has still sent its state
 			done = true
 		}
-		if err := log.Flush(out, options.Hello.Token); err != nil || done {
+		if err := log.Flush(out, conn.Secrets()...); err != nil || done {
 			return cmp.Or(lost, err)
 		}
 	}

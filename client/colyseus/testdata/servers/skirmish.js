@@ -23,7 +23,10 @@ export default ({ core, schema, declare }) => {
     ) < radius;
 
   return class extends core.Room {
-    onCreate() {
+    onCreate({ messagesPerSecond = Infinity }) {
+      this.maxMessagesPerSecond = messagesPerSecond;
+      // Since 0.17, onDrop takes a client that did not ask to leave.
+      if (messagesPerSecond < Infinity) this.onDrop = (client) => this.allowReconnection(client, 60).catch(() => {});
       this.maxClients = 8;
       this.ticks = 0;
       this.controls = new Map();
