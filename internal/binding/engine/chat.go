@@ -82,7 +82,7 @@ func (s *Session) orderIn(words []string, from protocol.ID) (protocol.Event, boo
 // withDefaults points an order at the speaker's place, or at the nearest thing that suits it.
 func (s *Session) withDefaults(event protocol.Event) protocol.Event {
 	speaker := s.scene.find(event.From)
-	if speaker == nil {
+	if speaker == nil || event.Order == protocol.OrderAttack && s.scene.hasObjective() {
 		return event
 	}
 	if event.Order == protocol.OrderGoto {

@@ -11,11 +11,9 @@ import (
 )
 
 const (
-	commandLife = time.Second            // as in the native protocol, a move holds no longer
-	actWait     = 100 * time.Millisecond // an act that comes this early waits for the cooldown
-	pressTicks  = 1.5                    // a held act spans a whole tick of the server's
-	goalAhead   = 0.5                    // seconds of travel to the point that click-to-move aims at
-	maxLines    = 8                      // waiting to be said; the oldest give way
+	commandLife = time.Second // as in the native protocol, a move holds no longer
+	goalAhead   = 0.5         // seconds of travel to the point that click-to-move aims at
+	maxQueued   = 8           // lines or signals that wait to be sent; the oldest give way
 )
 
 // controls is what the bot wants of its body just now.
@@ -25,10 +23,7 @@ type controls struct {
 	face      float64
 	heading   float64 // of the last move that was not zero
 
-	waiting   protocol.Act // for the cooldown to end
-	act       protocol.Act // held down
-	releaseAt time.Time
-	readyAt   time.Time
+	acts
 
 	senders []senderState // one for each entry of "send"
 }
@@ -64,23 +59,27 @@ func (s *Session) Command(command *protocol.Command, now time.Time) {
 		c.move = command.Move.Limit(1)
 		c.heading = command.Move.Angle()
 	}
-	if command.Act.Do != "" && s.binding.MetricRules.Allows(command.Act.Do) && c.readyAt.Sub(now) <= actWait {
-		c.waiting = command.Act
+	if command.Act.Do != "" {
+		s.requestAct(command.Act, now)
 	}
 	if command.Pair.Present {
 		s.pair(command.Pair.Value)
 	}
 	if command.Say.Text != "" {
-		s.queueLine(command.Say.Text)
+		s.queue(file.ModeSay, clip(command.Say.Text, maxTextBytes))
+	}
+	if len(command.Signal) > 0 {
+		s.queue(file.ModeSignal, map[string]any(command.Signal))
 	}
 	c.changed()
 	s.acks.sent(command.Tick, now)
 }
 
-func (s *Session) queueLine(text string) {
+// queue gives a line or a signal to each sender of a mode.
+func (s *Session) queue(mode string, content any) {
 	for i := range s.controls.senders {
-		if sender := &s.controls.senders[i]; s.binding.Send[i].Mode == file.ModeSay {
-			sender.lines = append(sender.lines[max(len(sender.lines)+1-maxLines, 0):], clip(text, maxTextBytes))
+		if sender := &s.controls.senders[i]; s.binding.Send[i].Mode == mode {
+			sender.queued = append(sender.queued[max(len(sender.queued)+1-maxQueued, 0):], content)
 		}
 	}
 }
@@ -93,7 +92,7 @@ func (s *Session) advanceControls(now time.Time) (next time.Time) {
 		c.act = protocol.Act{}
 		c.changed()
 	}
-	if c.waiting.Do != "" && !now.Before(c.readyAt) {
+	if c.waiting.Do != "" && !now.Before(c.beginAt) {
 		s.beginAct(now)
 	}
 	if !c.commandAt.IsZero() && now.Sub(c.commandAt) >= commandLife {
@@ -108,23 +107,9 @@ func (s *Session) advanceControls(now time.Time) (next time.Time) {
 		next = earlier(next, c.releaseAt)
 	}
 	if c.waiting.Do != "" {
-		next = earlier(next, c.readyAt)
+		next = earlier(next, c.beginAt)
 	}
 	return next
-}
-
-func (s *Session) beginAct(now time.Time) {
-	c := &s.controls
-	c.act = c.waiting
-	c.waiting = protocol.Act{}
-	c.releaseAt = now.Add(seconds(pressTicks / s.binding.TickRate))
-	if c.act.Do.HasCooldown() {
-		c.readyAt = now.Add(seconds(s.binding.MetricRules.Weapon.Cooldown))
-	}
-	for i := range c.senders {
-		c.senders[i].actDue = true
-	}
-	c.changed()
 }
 
 // earlier returns the earlier of two times, where zero is never.
@@ -149,10 +134,11 @@ func (s *Session) setControlVariables() {
 	e.SetNumber("face", game.angleOut(c.face))
 	e.SetNumber("turn", game.turnOut(self.Facing.Value, c.face))
 	e.SetText("act", string(c.act.Do))
+	e.SetText("with", cmp.Or(c.act.With, c.inHand.Name))
 	e.Set("attack", c.act.Do == protocol.DoAttack)
 	e.Set("data", map[string]any(c.act.Data))
 
-	reach := rules.Weapon.Range
+	reach := c.inHand.Range
 	if target := s.targetOfAct(); target != nil {
 		target.key.assignTo(e.Machine, "target")
 		reach = cmp.Or(target.Pos.Dist(self.Pos), reach)
@@ -160,31 +146,6 @@ func (s *Session) setControlVariables() {
 		e.Set("target", nil)
 	}
 	e.setPoint("aim", game.pointOut(c.act.Pos.Or(self.Pos.Add(grid.Heading(c.face).Scale(reach)))))
-}
-
-// targetOfAct returns whom the act is for. An attack that names nobody is for
-// the enemy in range that is most nearly straight ahead.
-func (s *Session) targetOfAct() *body {
-	c, self := &s.controls, &s.scene.self
-	switch {
-	case c.act.Target != 0:
-		return s.scene.find(c.act.Target)
-	case c.act.Do == protocol.DoHeal:
-		return s.scene.find(s.id)
-	case c.act.Do != protocol.DoAttack:
-		return nil
-	}
-	var target *body
-	narrowest := math.Pi / 4
-	for i := range s.scene.bodies {
-		b := &s.scene.bodies[i]
-		to := b.Pos.Sub(self.Pos)
-		off := math.Abs(grid.Turn(c.face, to.Angle()))
-		if off < narrowest && b.ID != s.id && b.Alive() && b.HostileTo(self.Team) && to.Len()-b.Radius <= s.binding.MetricRules.Weapon.Range {
-			target, narrowest = b, off
-		}
-	}
-	return target
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -46,7 +46,7 @@ func (s *Session) diedVanishing(was *body) bool {
 }
 
 func (s *Session) shotFatally(was *body) bool {
-	return was.HP.Value <= s.binding.MetricRules.Weapon.Damage && s.shooterOf(was) != 0
+	return was.HP.Value <= s.controls.mostDamage && s.shooterOf(was) != 0
 }
 
 func (s *Session) died(was, now *body) bool {

@@ -167,6 +167,22 @@ func (e *evaluator) quantities(list protocol.Quantities, named file.NamedExprs) 
 	return list
 }
 
+// effects appends those that have time left. One that is only true has a second.
+func (e *evaluator) effects(list protocol.Quantities, named file.NamedExprs) protocol.Quantities {
+	for _, entry := range named {
+		left := 0.0
+		if value := e.value(entry.Value); value == true {
+			left = 1
+		} else if value != false {
+			left = e.asNumber(entry.Value, value).Value
+		}
+		if left > 0 {
+			list = append(list, protocol.Quantity{Name: entry.Name, Value: left})
+		}
+	}
+	return list
+}
+
 func (e *evaluator) data(named file.NamedExprs) protocol.Data {
 	if len(named) == 0 {
 		return nil

@@ -50,7 +50,7 @@ func (s *Session) hit(damage float64) protocol.Event {
 func (s *Session) likelyAttacker(victim *body) *body {
 	rules := &s.binding.MetricRules
 	var shot, toucher *body
-	shotWithin := 2*rules.Radius + 1 + hitSearchTicks*rules.Weapon.Speed/s.binding.TickRate // metres
+	shotWithin := 2*rules.Radius + 1 + hitSearchTicks*s.controls.fastestShot/s.binding.TickRate // metres
 	touchWithin := 2*rules.Radius + 0.5
 	for i := range s.previous.bodies {
 		other := &s.previous.bodies[i]

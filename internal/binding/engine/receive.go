@@ -122,7 +122,7 @@ func (s *Session) apply(h *file.Handler, subject any) {
 	if h.Seat != nil {
 		s.inbox.seat, _ = s.eval.asPlain(h.Seat, s.eval.required(h.Seat))
 	}
-	if h.Chat == nil && h.Event == nil {
+	if h.Chat == nil && h.Signal == nil && h.Event == nil {
 		return
 	}
 	if len(s.inbox.events)+len(s.inbox.lines) >= maxWaiting {
@@ -132,6 +132,9 @@ func (s *Session) apply(h *file.Handler, subject any) {
 	if c := h.Chat; c != nil {
 		from, text := s.eval.asText(c.From, s.eval.required(c.From)), s.eval.asText(c.Text, s.eval.required(c.Text))
 		s.inbox.lines = append(s.inbox.lines, chatLine{from, clip(text, maxTextBytes)})
+	}
+	if h.Signal != nil {
+		s.takeSignal(h.Signal)
 	}
 	if h.Event != nil {
 		switch event := s.event(h.Event); {
@@ -143,6 +146,21 @@ func (s *Session) apply(h *file.Handler, subject any) {
 			s.inbox.events = append(s.inbox.events, event)
 		}
 	}
+}
+
+// takeSignal does what a server of the native protocol would: it passes on only a team-mate's.
+func (s *Session) takeSignal(spec *file.Signal) {
+	from := s.roster.entry(s.player(spec.From))
+	if from == nil || from.ID == s.id || !s.scene.self.FriendlyTo(from.Team) {
+		return
+	}
+	value, err := formula.PlainUpTo(s.eval.required(spec.Data), 1+protocol.MaxSignalValues)
+	data, isMap := value.(map[string]any)
+	if err != nil || !isMap {
+		s.eval.warnOnce(spec, spec.Data.Errorf("a signal was left out, since this is not a map of at most %d values", protocol.MaxSignalValues))
+		return
+	}
+	s.inbox.events = append(s.inbox.events, protocol.Event{Type: protocol.EventSignal, From: from.ID, Data: data})
 }
 
 // queueReplies queues a handler's acknowledgement and replies.

@@ -41,6 +41,11 @@ func (sc *scene) find(id protocol.ID) *body {
 	return nil
 }
 
+// hasObjective reports whether there is something to attack or defend.
+func (sc *scene) hasObjective() bool {
+	return slices.ContainsFunc(sc.bodies, func(b body) bool { return b.Kind.IsObjective() && b.Kind != protocol.KindSafeZone })
+}
+
 // readScene makes the scene the previous one, and reads the next.
 func (s *Session) readScene() {
 	s.scene, s.previous = s.previous, s.scene
@@ -118,6 +123,24 @@ func (s *Session) readEntities(number int, group *file.Entities) {
 		if owner := s.scene.find(b.owner); owner != nil && b.Team == "" {
 			b.Team = owner.Team
 		}
+		if b.Kind.IsObjective() {
+			s.readObjective(b, group)
+		}
+	}
+}
+
+// readObjective puts a flag where its carrier is, since many games leave its own place as it was.
+func (s *Session) readObjective(b *body, group *file.Entities) {
+	b.Progress = min(max(s.eval.number(group.Progress).Value, 0), 1)
+	b.Carrier = s.player(group.Carrier)
+	if carrier := s.scene.find(b.Carrier); carrier != nil {
+		b.Pos = carrier.Pos
+	}
+	if group.Home == nil {
+		return
+	}
+	if home, placed := s.eval.point(group.Home.X, group.Home.Y); placed && inBounds(s.coordinates.pointIn(home)) {
+		b.Home = protocol.Some(s.coordinates.pointIn(home))
 	}
 }
 
@@ -168,7 +191,7 @@ func (s *Session) addBody(group int, kind protocol.Kind, t *file.Traits, gameID 
 	sc.index[id] = len(sc.bodies)
 	sc.bodies = extend(sc.bodies)
 	b = &sc.bodies[len(sc.bodies)-1]
-	effects := slices.DeleteFunc(e.quantities(b.Effects[:0], t.Effects), func(q protocol.Quantity) bool { return q.Value <= 0 })
+	effects := e.effects(b.Effects[:0], t.Effects)
 	*b = body{key: gameID, source: item, killer: s.player(t.Killer), Entity: protocol.Entity{
 		ID: id, Kind: kind, Pos: pos, Z: min(max(e.number(t.Z).Value/s.coordinates.metre, -maxDistance), maxDistance),
 		Team: e.text(t.Team), Class: e.text(t.Class), Neutral: e.truth(t.Neutral, false),

@@ -14,7 +14,7 @@ import (
 const maxCatchUp = 3
 
 // defaultRates are messages a second. Held inputs and acts follow the ticks.
-var defaultRates = map[string]float64{file.ModeHeld: 120, file.ModeAct: 120, file.ModeOnce: 2, file.ModeSay: 2}
+var defaultRates = map[string]float64{file.ModeHeld: 120, file.ModeAct: 120, file.ModeOnce: 2, file.ModeSay: 2, file.ModeSignal: 4}
 
 // senderState is the running state of a sender.
 type senderState struct {
@@ -23,8 +23,8 @@ type senderState struct {
 	actDue   bool
 	holding  bool // the game still has the input in held
 	held     any
-	wasTrue  bool // "when", for a message that is sent once
-	lines    []string
+	wasTrue  bool  // "when", for a message that is sent once
+	queued   []any // lines or signals
 	dither   dither
 	seq      float64
 	lastAt   time.Time
@@ -83,8 +83,8 @@ func (state *senderState) pending(mode string) bool {
 		return state.actDue
 	case file.ModeHeartbeat:
 		return true
-	case file.ModeSay:
-		return len(state.lines) > 0
+	case file.ModeSay, file.ModeSignal:
+		return len(state.queued) > 0
 	}
 	return state.stale || state.stepping
 }
@@ -167,8 +167,9 @@ func (s *Session) setSenderVariables(spec *file.Sender, state *senderState, peri
 		period = min(now.Sub(state.lastAt), commandLife)
 	}
 	e.SetNumber("dt", period.Seconds())
-	if spec.Mode == file.ModeSay {
-		e.SetText("text", state.lines[0])
-		state.lines = state.lines[1:]
+	if len(state.queued) > 0 { // a sender can read only the one for its mode
+		e.Set("text", state.queued[0])
+		e.Set("signal", state.queued[0])
+		state.queued = state.queued[1:]
 	}
 }

@@ -78,6 +78,7 @@ func NewSession(b *file.Binding, options Options) *Session {
 	s.inbox.expiries = map[keptEntry]time.Time{}
 	s.inbox.watched = map[*file.Handler]*watchedItems{}
 	s.controls.senders = make([]senderState, len(b.Send))
+	s.controls.acts = newActs(&b.MetricRules)
 	s.acks.delay = b.Period() / 2
 	if b.Self.Delay != nil {
 		s.acks.delay = seconds(*b.Self.Delay)
@@ -243,11 +244,12 @@ func (s *Session) fillPerception(tick int64, now time.Time, midRound bool) {
 	}
 	p.Self.CopyFrom(&s.scene.self.Entity)
 	p.Self.Items = p.Self.Items[:0]
-	p.Self.Cooldown = max(s.controls.readyAt.Sub(now).Seconds(), 0)
+	p.Self.Loaded = p.Self.Loaded[:0]
+	s.fillCooldowns(&p.Self, now)
 	var applied protocol.Optional[float64]
 	if s.scene.hasBody {
 		p.Self.Items = s.eval.quantities(p.Self.Items, s.binding.Self.Items)
-		p.Self.Cooldown = max(p.Self.Cooldown, min(s.eval.number(s.binding.Self.Cooldown).Value, maxCooldown))
+		p.Self.Loaded = s.eval.quantities(p.Self.Loaded, s.binding.Self.Loaded)
 		applied = s.eval.number(s.binding.Self.Ack)
 	}
 	p.Ack = s.acks.advance(applied, now)

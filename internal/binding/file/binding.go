@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,22 +79,6 @@ func Parse(name, text string) (*Binding, error) {
 	return b, nil
 }
 
-func (r *Rules) inMetres(metre float64) protocol.Rules {
-	const degree = math.Pi / 180
-	d := protocol.DefaultRules()
-	return protocol.Rules{
-		Radius: cmp.Or(r.Radius/metre, d.Radius), Speed: cmp.Or(r.Speed/metre, d.Speed),
-		TurnRate: cmp.Or(r.TurnRate*degree, d.TurnRate),
-		FOV:      cmp.Or(r.FOV*degree, d.FOV), VerticalFOV: cmp.Or(r.VerticalFOV*degree, d.VerticalFOV),
-		Sight: cmp.Or(r.Sight/metre, d.Sight), Reach: cmp.Or(r.Reach/metre, d.Reach), Carry: cmp.Or(r.Carry, d.Carry),
-		FriendlyFire: r.FriendlyFire, Actions: d.Actions,
-		Weapon: protocol.Weapon{
-			Range: cmp.Or(r.Weapon.Range/metre, d.Weapon.Range), Cooldown: cmp.Or(r.Weapon.Cooldown, d.Weapon.Cooldown),
-			Damage: cmp.Or(r.Weapon.Damage, d.Weapon.Damage), Speed: r.Weapon.Speed / metre, Spread: r.Weapon.Spread * degree,
-		},
-	}
-}
-
 // PosOf returns where the file gives a key, or else the nearest key above it.
 func (b *Binding) PosOf(path ...string) textfile.Pos {
 	node := b.root
@@ -150,9 +133,9 @@ func (b *Binding) Summary() string {
 	return textfile.Printable(fmt.Sprintf("%s; sees %s; sends %s; latency by %s", b.describeTransport(), list(kinds), list(sent), latency))
 }
 
-// givesData reports whether any entity or event has the key "data".
+// givesData reports whether any entity, event or signal has the key "data".
 func (f *Format) givesData() bool {
 	return slices.ContainsFunc(f.Players, func(p Players) bool { return p.Traits.Data != nil }) ||
 		slices.ContainsFunc(f.Entities, func(t Entities) bool { return t.Traits.Data != nil }) ||
-		slices.ContainsFunc(f.Receive, func(h Handler) bool { return h.Event != nil && h.Event.Data != nil })
+		slices.ContainsFunc(f.Receive, func(h Handler) bool { return h.Signal != nil || h.Event != nil && h.Event.Data != nil })
 }

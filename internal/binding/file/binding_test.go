@@ -68,6 +68,16 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		"websocket: {batch: 2}":                                                              `b.yaml:1:20: batch must be true, false, or the key`,
 		"websocket: json\nreceive: {message: a, reply: {message: b, args: [1]}}":             `b.yaml:2:43: "args" is a key of socketio`,
 		"websocket: json\nsend: {message: m, mode: once, bare: true, payload: 1}":            `b.yaml:2:7: a bare message is only its type`,
+		header + "rules: {abilities: [{name: a}, {name: a}]}":                                `b.yaml:4:32: an earlier ability is also called "a"`,
+		header + "rules: {abilities: {name: a, magazine: 0}}":                                `b.yaml:4:40: magazine must be`,
+		header + "rules: {motion: {acceleration: -1}}":                                       `b.yaml:4:32: acceleration must be`,
+		header + "rules: {weapon: {range: 1}, abilities: {name: a}}":                         `b.yaml:4:17: with "abilities", the weapon is the first`,
+		header + "rules: {abilities: {name: gun}}\nself: {loaded: {gnu: 1}}":                 `b.yaml:5:22: "gnu" is not an ability of the rules`,
+		header + "self: {cooldowns: {heal: 1}}":                                              `b.yaml:4:26: "heal" is not an ability or an action`,
+		header + "entities: {kind: zone, from: state.a, x: 0, y: 0}":                         `b.yaml:4:18: a zone needs "radius"`,
+		header + "entities: {kind: base, from: state.a, x: 0, y: 0, radius: 1}":              `b.yaml:4:18: a base needs "team"`,
+		header + "entities: {kind: pickup, from: state.a, x: 0, y: 0, carrier: 1}":           `b.yaml:4:18: only a flag has`,
+		header + "send: {message: m, mode: say, payload: signal}":                            `there is no variable "signal"`,
 		header + "send: {message: m, mode: heartbeat}":                                       `b.yaml:4:7: a heartbeat needs "rate"`,
 		header + "send: {message: m, mode: once, lobby: true}":                               `b.yaml:4:7: "lobby" needs an entry of receive with "seat"`,
 		header + "receive: {message: m, keep: {in: a, replace: true}}":                       `b.yaml:4:29: "replace" and "existing" need "key"`,
@@ -163,7 +173,7 @@ func TestTheManualCoversEveryKeyAndFunction(t *testing.T) {
 		page = append(page, text...)
 	}
 	names := formula.FunctionNames()
-	for _, section := range []any{Format{}, World{}, Walls{}, Players{}, Entities{}, Handler{}, Keep{}, Chat{}, Event{}, Sender{}, Tiles{}, LoginStep{}, Rejoin{}} {
+	for _, section := range []any{Format{}, World{}, Walls{}, Players{}, Entities{}, Handler{}, Keep{}, Chat{}, Event{}, Sender{}, Tiles{}, LoginStep{}, Rejoin{}, Signal{}} {
 		for _, field := range yamlfile.Fields(section) {
 			names = append(names, field.Name[strings.LastIndex(field.Name, ".")+1:])
 		}

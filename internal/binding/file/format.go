@@ -110,37 +110,15 @@ type Walls struct {
 	Terrain       string `oneof:"solid low foliage"`
 }
 
-// Rules has zero for what the binding leaves to the protocol's defaults.
-type Rules struct {
-	Radius       float64 `above:"0"`
-	Speed        float64 `above:"0"`
-	TurnRate     float64 `above:"0"`
-	FOV          float64 `yaml:"fov" above:"0" max:"360"`
-	VerticalFOV  float64 `yaml:"vertical_fov" above:"0" max:"180"`
-	Sight        float64 `above:"0"`
-	Reach        float64 `above:"0"`
-	Carry        float64 `above:"0"`
-	FriendlyFire bool
-	Actions      *yamlfile.Node // an empty list is not the same as none
-	Weapon       Weapon
-}
-
-// Weapon is [protocol.Weapon] in the game's units.
-type Weapon struct {
-	Range    float64 `above:"0"`
-	Cooldown float64 `above:"0" max:"3600"`
-	Damage   float64 `above:"0"`
-	Speed    float64 `min:"0"`
-	Spread   float64 `min:"0" max:"360"`
-}
-
 // Self is what only the bot's own player has.
 type Self struct {
-	ID       Expr `yaml:"id"`
-	Items    NamedExprs
-	Cooldown Expr
-	Ack      Expr
-	Delay    *float64 `min:"0" max:"1"`
+	ID        Expr `yaml:"id"`
+	Items     NamedExprs
+	Cooldown  Expr
+	Cooldowns NamedExprs
+	Loaded    NamedExprs
+	Ack       Expr
+	Delay     *float64 `min:"0" max:"1"`
 }
 
 // Traits are the keys that players and other entities share.
@@ -180,6 +158,16 @@ type Entities struct {
 	Range  Expr
 	Item   Expr
 	Amount Expr
+
+	Home     *Point // of a flag
+	Carrier  Expr
+	Progress Expr // of a zone
+}
+
+// Point is a place in the game's units.
+type Point struct {
+	X Expr `yaml:"x,required"`
+	Y Expr `yaml:"y,required"`
 }
 
 // NamedExprs is a map of names to formulas, in the order of the names.

@@ -20,6 +20,7 @@ type Handler struct {
 	Keep    *Keep
 	Drop    *Drop
 	Chat    *Chat
+	Signal  *Signal
 	Event   *Event
 	Reply   []Outgoing
 	Ack     Expr
@@ -51,6 +52,12 @@ type Chat struct {
 	Text Expr `yaml:"text,required"`
 }
 
+// Signal reads from a message what a team-mate's bot has signalled.
+type Signal struct {
+	From Expr `yaml:"from,required"`
+	Data Expr `yaml:"data,required"`
+}
+
 // Event reads an event from a message.
 type Event struct {
 	Type   *yamlfile.Node `yaml:"type,required"`
@@ -80,13 +87,14 @@ const (
 	ModeOnce      = "once"
 	ModeAct       = "act"
 	ModeSay       = "say"
+	ModeSignal    = "signal"
 	ModeHeartbeat = "heartbeat"
 )
 
 // Sender says when a message goes to the game, and what is in it.
 type Sender struct {
 	Outgoing
-	Mode  string `yaml:"mode,required" oneof:"held stepped once act say heartbeat"`
+	Mode  string `yaml:"mode,required" oneof:"held stepped once act say signal heartbeat"`
 	When  Expr
 	Rate  float64 `min:"0.001" max:"120"`
 	Stamp Expr
@@ -169,8 +177,8 @@ func (b *Binding) validateHandler(h *Handler, errs *yamlfile.Errors) {
 	if (len(h.Message) == 0) == (h.Added == nil) {
 		errs.Addf(h.Pos, `an entry of receive needs either "message" or "added"`)
 	}
-	if h.Keep == nil && h.Drop == nil && h.Chat == nil && h.Event == nil && h.Reply == nil && h.Ack == nil && h.Seat == nil {
-		errs.Addf(h.Pos, `an entry of receive needs "keep", "drop", "chat" or "event", or else "reply", "ack" or "seat"`)
+	if h.Keep == nil && h.Drop == nil && h.Chat == nil && h.Signal == nil && h.Event == nil && h.Reply == nil && h.Ack == nil && h.Seat == nil {
+		errs.Addf(h.Pos, `an entry of receive needs "keep", "drop", "chat" or "event", or else "signal", "reply", "ack" or "seat"`)
 	}
 	for i := range h.Message {
 		b.fitToTransport(&h.Message[i])

@@ -155,10 +155,13 @@ func (c *scopeChecker) sender(scope formula.Scope, s *Sender) {
 	point := record("x", "y")
 	scope = scope.With(formula.Scope{
 		"move": point, "moving": nil, "heading": nil, "goal": point, "forward": nil, "strafe": nil, "steer": nil,
-		"face": nil, "turn": nil, "aim": point, "attack": nil, "act": nil, "target": nil, "data": nil, "seq": nil, "dt": nil,
+		"face": nil, "turn": nil, "aim": point, "attack": nil, "act": nil, "with": nil, "target": nil, "data": nil, "seq": nil, "dt": nil,
 	})
 	if s.Mode == ModeSay {
 		scope["text"] = nil
+	}
+	if s.Mode == ModeSignal {
+		scope["signal"] = nil
 	}
 	c.check(scope.With(formula.Scope{"message": nil}), s.Keep)
 	c.check(scope, s)

@@ -26,12 +26,6 @@ func (b *Binding) validate(errs *yamlfile.Errors) {
 	if u := b.Units; u.Towards != "" && u.Towards[1] == u.Zero[1] {
 		errs.Addf(u.Pos, "towards must be a quarter turn from zero, but they are %s and %s", u.Towards, u.Zero)
 	}
-	if actions := b.root.Get("rules").Get("actions"); actions != nil {
-		b.MetricRules.Actions = []protocol.Verb{}
-		for _, action := range actions.AsList() {
-			b.MetricRules.Actions = append(b.MetricRules.Actions, word(action, "an action", protocol.Verbs(), errs))
-		}
-	}
 	b.validateTransport(errs)
 	b.validateLogin(errs)
 	if b.Name != nil && b.Name.Min > b.Name.Max {
@@ -39,13 +33,12 @@ func (b *Binding) validate(errs *yamlfile.Errors) {
 	}
 	b.World.validate(errs)
 	b.validateFigures(errs)
-	b.validateScale(errs)
+	b.validateRules(errs)
 	for i := range b.Players {
 		b.Players[i].Traits.validate(errs)
 	}
 	for i := range b.Entities {
-		word(b.Entities[i].Kind, "a kind", entityKinds, errs)
-		b.Entities[i].Traits.validate(errs)
+		b.Entities[i].validate(errs)
 	}
 	b.readOrders(errs)
 	b.GivenEvents = map[protocol.EventType]bool{}
@@ -95,6 +88,23 @@ func (b *Binding) validateFigures(errs *yamlfile.Errors) {
 		if !figureName.MatchString(figure.Name) {
 			errs.Addf(b.PosOf("figures", figure.Name), "%q cannot name a figure; start with a small letter, and go on with those, digits and _", figure.Name)
 		}
+	}
+}
+
+func (e *Entities) validate(errs *yamlfile.Errors) {
+	kind := word(e.Kind, "a kind", entityKinds, errs)
+	e.Traits.validate(errs)
+	if kind != protocol.KindFlag && (e.Home != nil || e.Carrier != nil) {
+		errs.Add(e.Kind.Errorf(`only a flag has "home" and "carrier"`))
+	}
+	if kind != protocol.KindZone && e.Progress != nil {
+		errs.Add(e.Kind.Errorf(`only a zone has "progress"`))
+	}
+	if kind.IsObjective() && kind != protocol.KindFlag && e.Traits.Radius == nil {
+		errs.Add(e.Kind.Errorf(`a %s needs "radius"`, kind))
+	}
+	if kind == protocol.KindBase && e.Traits.Team == nil {
+		errs.Add(e.Kind.Errorf(`a base needs "team"`))
 	}
 }
 

@@ -48,6 +48,9 @@ func describeEntity(e *protocol.Entity, name string) string {
 	p.addIf(e.Range > 0, "range %s m", number(e.Range))
 	p.addIf(e.Item != "", "item %q", e.Item)
 	p.addIf(e.Amount.Present, "amount %s", number(e.Amount.Value))
+	p.addIf(e.Home.Present, "home %s m", point(e.Home.Value))
+	p.addIf(e.Carrier != 0, "carried")
+	p.addIf(e.Progress > 0, "progress %s", number(e.Progress))
 	for _, effect := range e.Effects {
 		p.addIf(true, "%s for %s s", effect.Name, number(effect.Value))
 	}
@@ -61,6 +64,10 @@ func describeWelcome(w *protocol.Welcome) string {
 	p.addIf(w.Map.Width > 0, "%d by %d cells of %s m", w.Map.Width, w.Map.Height, number(w.Map.Cell))
 	p.addIf(w.Map.Terrain != nil, "with walls")
 	p.addIf(true, "bodies of radius %s m at %s m/s", number(w.Rules.Radius), number(w.Rules.Speed))
+	p.addIf(w.Rules.Motion.Acceleration > 0, "accelerating at %s m/s²", number(w.Rules.Motion.Acceleration))
+	for _, ability := range w.Rules.Abilities {
+		p.addIf(true, "%s %q of range %s m", ability.Type, ability.Name, number(ability.Range))
+	}
 	return p.String()
 }
 
@@ -79,6 +86,12 @@ func describePerception(p *protocol.Perception) string {
 	line := phrases{fmt.Sprintf("tick %d, ack %d, phase %s, %d seen; self: %s", p.Tick, p.Ack, p.Phase, len(p.Seen), describeEntity(&p.Self.Entity, ""))}
 	for _, item := range p.Self.Items {
 		line.addIf(true, "%s %s", number(item.Value), item.Name)
+	}
+	for _, rounds := range p.Self.Loaded {
+		line.addIf(true, "%s loaded in %q", number(rounds.Value), rounds.Name)
+	}
+	for _, wait := range p.Self.Cooldowns {
+		line.addIf(wait.Value > 0, "%q ready in %s s", wait.Name, number(wait.Value))
 	}
 	return line.String()
 }
