@@ -116,7 +116,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	if warning := b.world.Warning(); warning != "" {
 		b.note(NoteWarning, "senses", warning)
 	}
-	b.body.observe(b.world, &p, !b.playing)
+	b.body.observe(b.world, &p, !b.playing || b.hasEffect(protocol.EffectStun))
 	b.observeActs(&p)
 	b.learnDamage()
 	b.updateInfluence()

@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/squadmate/squadmate/grid"
@@ -32,6 +33,8 @@ type body struct {
 type wish struct {
 	move      grid.Vec
 	face      protocol.Optional[float64]
+	course    protocol.Optional[float64] // the facing that a body which cannot strafe needs for move
+	leeway    float64                    // radians by which face may take such a body off its course
 	navigated bool // the navigator was asked
 	onRoute   bool // and move is its answer
 }
@@ -39,16 +42,20 @@ type wish struct {
 func newBody(world *perception.World, tickRate float64, options nav.Options) body {
 	rules := world.Rules()
 	graph := nav.NewGraph(world.Map(), rules.Radius)
-	tracker := nav.NewTracker(graph, nav.Motion{Speed: rules.Speed, TurnRate: rules.TurnRate, TickRate: tickRate})
+	tracker := nav.NewTracker(graph, nav.Motion{
+		Speed: rules.Speed, TurnRate: rules.TurnRate, TickRate: tickRate,
+		Acceleration: rules.Motion.Acceleration, Braking: rules.Motion.Braking,
+		StrafeLoss: 1 - rules.Motion.Strafe.Or(1), ReverseLoss: 1 - rules.Motion.Reverse.Or(1),
+	})
 	return body{
 		graph: graph, tracker: tracker, navigator: nav.NewNavigator(tracker, options),
 		tickSpan: 1 / tickRate, turnRate: rules.TurnRate,
 	}
 }
 
-// observe starts a tick. While the game is waiting, a move that fails is no
-// sign of a wall.
-func (y *body) observe(world *perception.World, p *protocol.Perception, waiting bool) {
+// observe starts a tick. While the game holds the body still, a move that fails
+// is no sign of a wall.
+func (y *body) observe(world *perception.World, p *protocol.Perception, held bool) {
 	self := world.Self()
 	y.travelling = y.wish.navigated && (y.tripStatus == nav.Moving || y.tripStatus == nav.Searching)
 	y.wish = wish{}
@@ -65,7 +72,7 @@ func (y *body) observe(world *perception.World, p *protocol.Perception, waiting 
 	y.graph.Update(world.Changed())
 	y.tracker.Observe(nav.Observation{
 		Tick: p.Tick, Ack: p.Ack, Pos: self.Pos, Facing: self.Facing.Value,
-		Bodies: y.others, Immobile: waiting || !self.Alive(),
+		Bodies: y.others, Immobile: held || !self.Alive(), Shut: world.Shut(),
 	})
 	if cell, bumped := y.tracker.Bump(); bumped && world.Bump(cell) {
 		y.graph.Update([]grid.Cell{cell})
@@ -74,19 +81,41 @@ func (y *body) observe(world *perception.World, p *protocol.Perception, waiting 
 
 // command ends a tick. If no action has set the facing, the body looks where it is going.
 func (y *body) command(skill Skill) protocol.Command {
-	w := y.wish
-	if !w.navigated {
+	if !y.wish.navigated {
 		y.navigator.Idle()
 	}
-	if !w.face.Present && w.move != (grid.Vec{}) {
-		w.face = protocol.Some(y.travelAngle())
+	move, face := y.settle(skill)
+	if !face.Present && move != (grid.Vec{}) {
+		face = protocol.Some(y.travelAngle())
 	}
-	if w.face.Present {
-		y.turnedTo = y.turned(w.face.Value, skill)
-		w.face.Value = y.turnedTo
+	facing := y.tracker.Facing()
+	if face.Present {
+		facing = y.turned(face.Value, skill)
+		y.turnedTo = facing
+		if y.tracker.CanStrafe() { // a ship is sent the whole turn, which goes on through skipped ticks
+			face.Value = facing
+		}
 	}
-	y.tracker.Sent(nav.Command{Move: w.move, Face: w.face.Value, Turns: w.face.Present})
-	return protocol.Command{Move: w.move, Face: w.face}
+	move = y.tracker.Compensate(move, facing)
+	y.tracker.Sent(nav.Command{Move: move, Face: face.Value, Turns: face.Present})
+	return protocol.Command{Move: move, Face: face}
+}
+
+// settle returns the move and the turn of this tick's wishes. A body that
+// cannot strafe leaves its course only within the leeway, and if it can then
+// still stop short of walls and bodies.
+func (y *body) settle(skill Skill) (move grid.Vec, face protocol.Optional[float64]) {
+	w := &y.wish
+	if !w.course.Present {
+		return w.move, w.face
+	}
+	if w.face.Present && math.Abs(grid.Turn(w.course.Value, w.face.Value)) <= w.leeway {
+		ahead := grid.Heading(y.turned(w.face.Value, skill))
+		if move := ahead.Scale(max(w.move.Dot(ahead), 0)); y.tracker.Steer(move).Dist(move) < 1e-6 {
+			return move, w.face
+		}
+	}
+	return w.move, w.course
 }
 
 func (y *body) travelAngle() float64 {
@@ -96,13 +125,14 @@ func (y *body) travelAngle() float64 {
 	return y.wish.move.Angle()
 }
 
-// turned returns the facing after one tick of turning towards angle.
+// turned returns the facing after one tick of turning towards angle. Skill does
+// not slow the turns of a body that steers by them.
 func (y *body) turned(angle float64, skill Skill) float64 {
 	rate := math.Inf(1)
 	if y.turnRate > 0 {
 		rate = y.turnRate
 	}
-	if skill.TurnSpeed > 0 {
+	if skill.TurnSpeed > 0 && y.tracker.CanStrafe() {
 		rate = min(rate, skill.TurnSpeed*math.Pi/180)
 	}
 	return grid.TurnTowards(y.tracker.Facing(), angle, rate*y.tickSpan)
@@ -124,12 +154,33 @@ func (b *Bot) TickSpan() float64 { return b.body.tickSpan }
 // Graph returns the known map as this body can walk it.
 func (b *Bot) Graph() *nav.Graph { return b.body.graph }
 
+// CanStrafe reports whether the body can move other than the way it faces. One
+// that cannot, such as a ship, goes and shoots where it points.
+func (b *Bot) CanStrafe() bool { return b.body.tracker.CanStrafe() }
+
+// ReversalTime returns about how many seconds the body needs to go from full
+// speed one way to full speed the other. It is 0 if it does so at once.
+func (b *Bot) ReversalTime() float64 { return b.body.tracker.ReversalTime() }
+
+// Forecast returns where some seconds of one move would take the body from
+// [Bot.Pos], and where it would then come to rest, if nothing is in the way.
+func (b *Bot) Forecast(move grid.Vec, seconds float64) (end, rest grid.Vec) {
+	return b.body.tracker.Forecast(move, seconds)
+}
+
 // Move walks one tick in a direction, given as a share of full speed, and
-// veers as little as it must to miss walls and bodies.
+// veers as little as it must to miss walls and bodies. A body that cannot
+// strafe turns that way.
 func (b *Bot) Move(direction grid.Vec) {
-	if finite(direction.X, direction.Y) {
-		b.body.wish.move = b.body.tracker.Steer(direction.Limit(1))
-		b.body.wish.onRoute = false
+	if !finite(direction.X, direction.Y) {
+		return
+	}
+	w := &b.body.wish
+	w.move = b.body.tracker.Steer(direction.Limit(1))
+	w.onRoute = false
+	w.course.Present = !b.CanStrafe() && direction != grid.Vec{}
+	if w.course.Present {
+		w.course.Value = cmp.Or(w.move, direction).Angle()
 	}
 }
 
@@ -137,13 +188,21 @@ func (b *Bot) Move(direction grid.Vec) {
 func (b *Bot) MoveSoFar() grid.Vec { return b.body.wish.move }
 
 // Face turns towards an angle as fast as skill and game allow, and returns the
-// facing that this tick reaches.
-func (b *Bot) Face(angle float64) float64 {
-	if !finite(angle) {
+// facing that this tick reaches. A body that cannot strafe keeps to the course
+// of its move, if it has one.
+func (b *Bot) Face(angle float64) float64 { return b.Aim(angle, 0) }
+
+// Aim is [Bot.Face] for an angle that is worth a swerve: a body that cannot
+// strafe leaves its course by up to leeway radians, where there is room.
+func (b *Bot) Aim(angle, leeway float64) float64 {
+	if !finite(angle, leeway) {
 		return b.Facing()
 	}
-	b.body.wish.face = protocol.Some(angle)
-	return b.body.turned(angle, b.skill)
+	y := &b.body
+	y.wish.face = protocol.Some(angle)
+	y.wish.leeway = max(y.wish.leeway, leeway)
+	_, face := y.settle(b.skill)
+	return y.turned(face.Value, b.skill)
 }
 
 func finite(numbers ...float64) bool {

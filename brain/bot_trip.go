@@ -54,6 +54,7 @@ func (b *Bot) GoTo(trip Trip) nav.Status {
 
 	y := &b.body
 	y.wish.move = step.Move
+	y.wish.course = protocol.Optional[float64]{Value: step.Face, Present: step.Turns}
 	y.wish.navigated, y.wish.onRoute = true, true
 	if step.Status == nav.Moving {
 		b.evade(trip, w)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 )
@@ -36,7 +37,7 @@ type Status uint8
 // The statuses. After the last two, the same goal is tried again at growing
 // intervals, and as soon as a cell opens.
 const (
-	Moving      Status = iota // also while waiting for another body
+	Moving      Status = iota // also while waiting for another body, or for a door
 	Searching                 // there is no route yet
 	Arrived                   // the server has the body at the goal
 	Unreachable               // the map shows no way
@@ -62,12 +63,17 @@ const (
 	ReasonBlocked   Reason = "another body is in the way"
 	ReasonOccupied  Reason = "another body stands on the goal"
 	ReasonGivingWay Reason = "giving way"
+	ReasonShut      Reason = "waiting for the way to open"
+	ReasonSetBack   Reason = "something keeps moving the body back"
 	ReasonStuck     Reason = "moves have no effect"
 )
 
 // Step is a navigator's answer for one tick.
 type Step struct {
-	Move   grid.Vec // a share of full speed, at most 1 long
+	Move grid.Vec // a share of full speed, at most 1 long; see [Tracker.Compensate]
+	// Face is the angle that a body which cannot strafe must turn to, if Turns is set.
+	Face   float64
+	Turns  bool
 	Status Status
 	Reason Reason // empty while all is well
 	// Stuck is set on the one tick when the body is first found to be stuck,
@@ -95,6 +101,7 @@ type Navigator struct {
 	failure  failure
 	progress progress
 	detour   detour
+	wait     wait
 	costs    costs
 }
 
@@ -120,14 +127,14 @@ func (n *Navigator) Go(goal Goal) Step {
 
 func (n *Navigator) decide() Step {
 	t := n.tracker
-	if n.reached(t.Pos()) {
+	if pos, rest := t.Pos(), t.model.restPoint(t.next); n.reached(rest) && (rest == pos || n.graph.mayStep(pos, rest)) {
 		n.Idle()
 		n.resting = n.reached(t.last.Pos)
 		if n.resting {
 			n.progress.stalls = 0
 			return Step{Status: Arrived}
 		}
-		return Step{Status: Moving} // the last moves are under way
+		return Step{Status: Moving} // the last moves are under way, or the body is braking
 	}
 	n.resting = false
 	if step, failed := n.standingFailure(); failed {
@@ -143,12 +150,18 @@ func (n *Navigator) decide() Step {
 
 // followRoute plans as far as is needed, and walks.
 func (n *Navigator) followRoute() Step {
+	if n.checkSetback() {
+		return n.giveUp(ReasonSetBack)
+	}
 	n.updateRoute()
-	aim, onRoute := n.aim()
+	if step, waiting := n.waitStep(); waiting {
+		return step
+	}
+	next, onRoute := n.courseAlong(&n.route)
 	if !onRoute && n.route.exists() {
 		n.route.drop()
 		n.updateRoute()
-		aim, onRoute = n.aim()
+		next, onRoute = n.courseAlong(&n.route)
 	}
 	switch now := n.tracker.now(); {
 	case !onRoute && n.plan.searching:
@@ -157,7 +170,7 @@ func (n *Navigator) followRoute() Step {
 	case !onRoute && n.failure.status != Moving && now < n.failure.retryAt:
 		return Step{Status: n.failure.status, Reason: n.failure.reason}
 	}
-	return n.walk(aim)
+	return n.walk(next)
 }
 
 // Idle stands in for Go on a tick with no goal. It gives back the memory of an
@@ -165,16 +178,17 @@ func (n *Navigator) followRoute() Step {
 func (n *Navigator) Idle() {
 	n.plan.stopSearch()
 	n.detour.active = false
-	n.progress.restart(n.tracker.now())
+	n.progress.interrupt(n.tracker.now())
 }
 
 // Reset forgets the route and every failure, as after a respawn or a new order.
+// It still avoids the spots that have set the body back.
 func (n *Navigator) Reset() {
 	n.Idle()
 	n.route.drop()
 	n.failure = failure{}
 	n.progress = progress{}
-	n.costs.penalties = n.costs.penalties[:0]
+	n.costs.penalties = slices.DeleteFunc(n.costs.penalties, func(spot penalty) bool { return spot.setbacks == 0 })
 }
 
 // Path returns the turns ahead and the end of the route. The slice is the
@@ -182,18 +196,18 @@ func (n *Navigator) Reset() {
 func (n *Navigator) Path() []grid.Vec { return n.route.ahead() }
 
 // Remaining returns the length of the route from [Tracker.Pos]; 0 if there is none.
-func (n *Navigator) Remaining() float64 { return n.route.remaining(n.tracker.pos) }
+func (n *Navigator) Remaining() float64 { return n.route.remaining(n.tracker.next.pos) }
 
 // LookAhead returns the point some metres along the route, or [Tracker.Pos] if
 // there is none.
 func (n *Navigator) LookAhead(metres float64) grid.Vec {
-	return n.route.pointAfter(n.tracker.pos, metres)
+	return n.route.pointAfter(n.tracker.next.pos, metres)
 }
 
 // setGoal takes in the goal of a tick.
 func (n *Navigator) setGoal(goal Goal) {
 	t := n.tracker
-	if !(goal.Pace > 0) || goal.Pace > 1 || t.quirks.fullSpeed.holds() {
+	if !(goal.Pace > 0) || goal.Pace > 1 || t.model.quirks.fullSpeed.holds() {
 		goal.Pace = 1
 	}
 	if !(goal.Within > 0) {
@@ -202,6 +216,7 @@ func (n *Navigator) setGoal(goal Goal) {
 	if t.last.Tick < n.lastTick { // the game has restarted, so all stored times are wrong
 		n.Reset()
 		n.goalMovedAt = 0
+		n.costs.penalties = nil
 	}
 	interrupted := float64(t.last.Tick-n.lastTick) > 3*t.gap+t.motion.TickRate/4
 	if interrupted || t.last.Immobile {
@@ -210,12 +225,12 @@ func (n *Navigator) setGoal(goal Goal) {
 	if t.last.Tick != n.lastTick {
 		n.lastTick, n.spent = t.last.Tick, 0
 		if t.lastMove().Dot(n.lastMove) < 0.7*n.lastMove.Dot(n.lastMove) { // the caller sent another move, such as a dodge
-			n.progress.restart(t.now())
+			n.progress.interrupt(t.now())
 		}
 	}
 	if goal.Pos.Dist(n.goal.Pos) > n.sameSpotDistance() { // another trip, not a goal that moves
 		n.progress.stalls, n.detour.active = 0, false
-		n.progress.restart(t.now())
+		n.progress.interrupt(t.now())
 	} else if goal.Pos != n.goal.Pos {
 		n.goalMovedAt = t.now()
 	}
@@ -240,7 +255,7 @@ func (n *Navigator) reached(p grid.Vec) bool {
 	if near && n.graph.terrain.ClearShot(p, goal.Pos) {
 		return true
 	}
-	if !n.route.exists() || n.plan.goal.Dist(goal.Pos) > precision || goal.Within < n.plan.within {
+	if !n.route.exists() || n.wait.active || n.plan.goal.Dist(goal.Pos) > precision || goal.Within < n.plan.within {
 		return false
 	}
 	end := n.route.end()
@@ -253,41 +268,24 @@ func (n *Navigator) reached(p grid.Vec) bool {
 // stepLength returns how far the body should go with the next command.
 func (n *Navigator) stepLength() float64 { return n.tracker.reach() * n.goal.Pace }
 
-func (n *Navigator) aim() (grid.Vec, bool) {
+// walk steps along a course, and checks that the body makes progress.
+func (n *Navigator) walk(c course) Step {
 	t := n.tracker
-	if !n.route.exists() {
-		return t.pos, false
-	}
-	return n.route.aim(t, n.stepLength())
-}
-
-// walk steps towards aim, and checks that the body makes progress.
-func (n *Navigator) walk(aim grid.Vec) Step {
-	t := n.tracker
-	metres := min(n.Remaining()-n.goal.Within, aim.Dist(t.pos)+2*n.graph.radius)
-	straight := t.stepTowards(aim, n.stepLength())
-	step, blocker, blocked := t.avoid(straight, metres, &n.side)
+	metres := min(n.Remaining()-n.goal.Within, c.target.Dist(t.next.pos)+2*n.graph.radius)
+	// Going round a body that stands on the goal would be going round in circles.
+	step, blocker, blocked := n.stepAlong(c, metres, func(b Body) bool { return !n.onGoal(b) })
 	if blocked {
 		n.progress.noteBlocker(blocker, t.now())
-		if n.onGoal(blocker) { // going round it would be going round in circles
-			step = t.unlessItHits(straight)
+		if step.Move == (grid.Vec{}) {
+			step.Reason = ReasonBlocked
 		}
 	}
-	answer := Step{Move: n.toMove(step)}
-	if blocked && step == (grid.Vec{}) {
-		answer.Reason = ReasonBlocked
-	}
-	return n.checkProgress(answer)
+	return n.checkProgress(step)
 }
 
 // onGoal reports whether b covers every place that counts as arrival.
 func (n *Navigator) onGoal(b Body) bool {
 	return b.Pos.Dist(n.goal.Pos)+n.goal.Within < n.graph.radius+b.Radius
-}
-
-// toMove turns a step in metres into a move.
-func (n *Navigator) toMove(step grid.Vec) grid.Vec {
-	return legalMove(step.Scale(1 / n.tracker.reach()))
 }
 
 // randomShare returns a number from 0 up to 1. The position goes into it, so that

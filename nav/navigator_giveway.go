@@ -33,7 +33,7 @@ func (n *Navigator) shouldGiveWay(other Body) bool {
 // giveWay walks to where other can pass. If there is no such place it backs
 // off and keeps right, which may let other reach one or squeeze by.
 func (n *Navigator) giveWay(other Body) {
-	r := n.graph.retreatFrom(other, Body{Pos: n.tracker.pos, Radius: n.graph.radius})
+	r := n.graph.retreatFrom(other, Body{Pos: n.tracker.next.pos, Radius: n.graph.radius})
 	defer r.release()
 	wait := (0.25+n.randomShare()/2)*patience + 2*n.tracker.Delay()
 	end, ok := r.passingPlace()
@@ -53,7 +53,7 @@ func (n *Navigator) giveWay(other Body) {
 
 // backOff walks a little way from an obstacle.
 func (n *Navigator) backOff(obstacle Body) {
-	r := n.graph.retreatFrom(obstacle, Body{Pos: n.tracker.pos, Radius: n.graph.radius})
+	r := n.graph.retreatFrom(obstacle, Body{Pos: n.tracker.next.pos, Radius: n.graph.radius})
 	defer r.release()
 	n.startDetour(r.appendPath(n.detour.route.points[:0], r.furthestWithin(n.backOffLength())), ReasonStuck, 0)
 }
@@ -69,7 +69,7 @@ func (n *Navigator) startDetour(points []grid.Vec, reason Reason, wait float64) 
 	d.reason = reason
 	d.wait = wait
 	d.waitAt = 0
-	d.until = t.now() + 1.5*d.route.remaining(t.pos)/max(t.motion.Speed*n.goal.Pace, minRadius) + stallAtBody
+	d.until = t.now() + 1.5*d.route.remaining(t.next.pos)/max(t.motion.Speed*n.goal.Pace, minRadius) + stallAtBody + t.ReversalTime()
 	if reason == ReasonGivingWay {
 		d.until += 3*patience + 4*wait
 	}
@@ -81,12 +81,13 @@ func (n *Navigator) followDetour() (Step, bool) {
 	t := n.tracker
 	now := n.tracker.now()
 	inWay, moving := n.traffic()
-	aim, onRoute := d.route.aim(t, n.stepLength())
-	step, _, _ := t.avoid(t.stepTowards(aim, n.stepLength()), aim.Dist(t.pos), &n.side)
-	if rest := d.route.remaining(t.pos); rest < contactTolerance || t.quirks.fullSpeed.holds() && rest <= t.precision() {
-		step = grid.Vec{}
+	next, onRoute := n.courseAlong(&d.route)
+	step, _, _ := n.stepAlong(next, next.target.Dist(t.next.pos), func(Body) bool { return true })
+	exact := t.model.agile() && !t.model.quirks.fullSpeed.holds()
+	if rest := d.route.remaining(t.next.pos); rest < contactTolerance || !exact && rest <= t.precision() {
+		step = Step{}
 	}
-	if step != (grid.Vec{}) {
+	if step != (Step{}) {
 		d.waitAt = 0
 	} else if d.waitAt == 0 || moving {
 		d.waitAt = now
@@ -94,7 +95,8 @@ func (n *Navigator) followDetour() (Step, bool) {
 	// A body that is out of sight, as it may be behind one's back, has not passed.
 	passed := d.reason == ReasonGivingWay && !inWay && n.progress.seenAt == now
 	if onRoute && !passed && now < d.until && (d.waitAt == 0 || now < d.waitAt+d.wait) {
-		return Step{Move: n.toMove(step), Reason: d.reason}, true
+		step.Reason = d.reason
+		return step, true
 	}
 	d.active = false
 	n.route.drop()
@@ -111,13 +113,13 @@ func (n *Navigator) traffic() (inWay, moving bool) {
 		gap := 0.95 * (n.graph.radius + b.Radius)
 		on := n.route.passesWithin(walked[0], 2*n.sameSpotDistance(), b.Pos, gap)
 		for i, from := range walked {
-			to := t.pos
+			to := t.next.pos
 			if i+1 < len(walked) {
 				to = walked[i+1]
 			}
 			on = on || b.Pos.Dist(b.Pos.NearestOn(from, to)) < gap
 		}
-		if d.waitAt > 0 && t.moving(b) && b.Vel.Dot(n.route.pointAfter(walked[0], n.sameSpotDistance()).Sub(walked[0])) > 0 && b.Vel.Dot(b.Pos.Sub(t.pos)) > 0 {
+		if d.waitAt > 0 && t.moving(b) && b.Vel.Dot(n.route.pointAfter(walked[0], n.sameSpotDistance()).Sub(walked[0])) > 0 && b.Vel.Dot(b.Pos.Sub(t.next.pos)) > 0 {
 			continue // it leads the way
 		}
 		inWay = inWay || on

@@ -12,13 +12,14 @@ const (
 	penaltyTime = 8.0
 )
 
-// penalty makes a spot costly to pass, because the body was held up
+// penalty makes a spot costly to pass, because the body was held up or set back
 // there. Unlike a wall it leaves the way open when there is no other.
 type penalty struct {
-	centre grid.Vec
-	radius float64
-	toll   float64
-	until  float64
+	centre   grid.Vec
+	radius   float64
+	toll     float64
+	until    float64
+	setbacks int // in a row here; 0 if the body was only held up
 }
 
 // costs is a goal's danger with the penalties added.
@@ -30,19 +31,35 @@ type costs struct {
 
 func (c *costs) update(goal Goal, now float64) {
 	c.goal = tolls{goal.Danger, goal.Caution}
-	for len(c.penalties) > 0 && c.penalties[0].until <= now {
-		c.penalties = slices.Delete(c.penalties, 0, 1)
-	}
+	c.penalties = slices.DeleteFunc(c.penalties, func(spot penalty) bool { return spot.until <= now })
 }
 
 // penalise makes passing within radius of centre as costly as a detour of some metres.
 func (c *costs) penalise(centre grid.Vec, radius, metres, now float64) {
-	radius = max(radius, 0.71*c.graph.terrain.CellSize()) // so that it holds a node
-	c.penalties = slices.DeleteFunc(c.penalties, func(spot penalty) bool { return spot.centre.Dist(centre) < radius/4 })
+	c.add(penalty{centre: centre, radius: radius, until: now + penaltyTime}, metres)
+}
+
+// add gives p the toll of a detour of some metres, in place of any weaker penalty on the same spot.
+func (c *costs) add(p penalty, metres float64) {
+	p.radius = max(p.radius, 0.71*c.graph.terrain.CellSize()) // so that it holds a node
+	p.toll = metres / p.radius
+	c.penalties = slices.DeleteFunc(c.penalties, func(spot penalty) bool {
+		return spot.centre.Dist(p.centre) < p.radius/4 && spot.setbacks <= p.setbacks
+	})
 	if len(c.penalties) == maxPenalties {
 		c.penalties = slices.Delete(c.penalties, 0, 1)
 	}
-	c.penalties = append(c.penalties, penalty{centre, radius, metres / radius, now + penaltyTime})
+	c.penalties = append(c.penalties, p)
+}
+
+// setbacksNear returns the most setbacks of a spot that comes within gap of p.
+func (c *costs) setbacksNear(p grid.Vec, gap float64) (most int) {
+	for _, spot := range c.penalties {
+		if spot.centre.Dist(p) < spot.radius+gap {
+			most = max(most, spot.setbacks)
+		}
+	}
+	return most
 }
 
 func (c *costs) tolls() tolls {

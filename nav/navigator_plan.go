@@ -1,6 +1,10 @@
 package nav
 
-import "github.com/squadmate/squadmate/grid"
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
 
 const (
 	// checkInterval is how often, in seconds, a route is checked for new danger
@@ -43,15 +47,19 @@ func (n *Navigator) updateRoute() {
 	p, g := &n.plan, n.graph
 	if p.wallsAdded != g.wallsAdded {
 		p.wallsAdded = g.wallsAdded
-		if n.route.exists() && !n.route.open(g, n.tracker.pos) {
+		if n.route.exists() && !n.route.open(g, n.tracker.next.pos) {
 			n.route.drop()
 		}
 	}
-	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.sameSpotDistance(), goalDrift*n.tracker.pos.Dist(n.goal.Pos)) {
+	if p.searching && p.search.query.To.Dist(n.goal.Pos) > max(n.sameSpotDistance(), goalDrift*n.tracker.next.pos.Dist(n.goal.Pos)) {
 		p.stopSearch()
 	}
+	if n.wait.active && !n.stillWaiting() {
+		n.wait.active = false
+		n.route.drop()
+	}
 	switch {
-	case p.searching:
+	case p.searching, n.wait.active:
 	case !n.route.exists() || n.outdated():
 		n.startSearch(false)
 	case n.dueForReview():
@@ -71,7 +79,7 @@ func (n *Navigator) outdated() bool {
 		return true
 	}
 	fallsShort := n.goal.Within < p.within && n.route.end().Dist(p.goal) > n.goal.Within
-	return drift > goalDrift*remaining || fallsShort || p.eightWay != n.tracker.quirks.eightWay.holds()
+	return drift > goalDrift*remaining || fallsShort || p.eightWay != n.tracker.model.quirks.eightWay.holds()
 }
 
 // dueForReview reports whether a better route may have appeared.
@@ -81,7 +89,7 @@ func (n *Navigator) dueForReview() bool {
 		return false
 	}
 	p.checkAt = now + checkInterval
-	toll := n.graph.tollAlong(n.costs.tolls(), n.tracker.pos, n.route.ahead())
+	toll := n.graph.tollAlong(n.costs.tolls(), n.tracker.next.pos, n.route.ahead())
 	worse := toll > 1.2*p.toll+n.graph.radius/2
 	p.toll = min(p.toll, toll)
 	return worse || p.nodesOpened != n.graph.nodesOpened || now >= p.reviewAt && (p.avoidsDanger || toll > 0)
@@ -89,11 +97,11 @@ func (n *Navigator) dueForReview() bool {
 
 func (n *Navigator) startSearch(review bool) {
 	p := &n.plan
-	from := n.tracker.pos
+	from := n.tracker.next.pos
 	to := n.goal.Pos
 	t := n.costs.tolls()
 	p.reviewing, p.nodesOpened = review, n.graph.nodesOpened
-	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.quirks.eightWay.holds() &&
+	direct := from.Dist(to) < maxShortcut*n.graph.terrain.CellSize() && !n.tracker.model.quirks.eightWay.holds() &&
 		n.graph.clearWithMargin(from, to) && n.graph.toll(t, from, to) == 0
 	if direct {
 		n.adoptRoute(append(p.spare[:0], from, to), to, n.goal.Within)
@@ -113,12 +121,19 @@ func (n *Navigator) runSearch() {
 		return
 	}
 	p.searching = false
+	cost := s.path.Cost
+	if outcome == NoPath {
+		cost = math.Inf(1)
+	}
+	if n.planWait(s.query, cost) {
+		return
+	}
 	if outcome == NoPath {
 		n.fail(Unreachable, ReasonNoWay)
 		return
 	}
 	points := p.spare[:0]
-	if n.tracker.quirks.eightWay.holds() { // the path's own directions are the ones to walk
+	if n.tracker.model.quirks.eightWay.holds() { // the path's own directions are the ones to walk
 		points = append(points, s.path.Points...)
 	} else {
 		points = n.graph.smooth(points, s.path.Points, n.costs.tolls())
@@ -126,7 +141,7 @@ func (n *Navigator) runSearch() {
 	adopted := n.adoptRoute(points, s.query.To, s.query.Within)
 	p.avoidsDanger = s.metDanger || p.avoidsDanger && !adopted
 	p.reviewAt += float64(s.Nodes()) / reviewNodes
-	if before > 0 && !n.route.open(n.graph, n.tracker.pos) { // the map changed under the search
+	if before > 0 && !n.route.open(n.graph, n.tracker.next.pos) { // the map changed under the search
 		n.route.drop()
 	}
 }
@@ -139,17 +154,18 @@ func (n *Navigator) adoptRoute(points []grid.Vec, goal grid.Vec, within float64)
 	p.reviewAt = t.now() + reviewInterval
 	toll := n.graph.tollAlong(n.costs.tolls(), points[0], points[1:])
 	if p.reviewing && n.route.exists() {
-		p.toll = n.graph.tollAlong(n.costs.tolls(), t.pos, n.route.ahead())
-		if !n.clearlyBetter(lengthAlong(t.pos, points), toll) {
+		p.toll = n.graph.tollAlong(n.costs.tolls(), t.next.pos, n.route.ahead())
+		if !n.clearlyBetter(lengthAlong(t.next.pos, points), toll) {
 			return false
 		}
 	}
 	p.spare, p.toll = n.route.points, toll
 	p.goal = goal
 	p.within = within
-	p.eightWay = t.quirks.eightWay.holds()
+	p.eightWay = t.model.quirks.eightWay.holds()
 	n.route.restart(points)
 	n.progress.remaining = n.Remaining()
+	n.progress.furthest.known = false
 	if n.failure.status == Unreachable {
 		n.failure = failure{}
 	}

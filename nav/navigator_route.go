@@ -1,12 +1,19 @@
 package nav
 
-import "github.com/squadmate/squadmate/grid"
+import (
+	"math"
+
+	"github.com/squadmate/squadmate/grid"
+)
 
 // route is a path that is being walked.
 type route struct {
 	points []grid.Vec
 	next   int     // the point that the body is heading for
 	beyond float64 // the length of the path after that point
+
+	target     grid.Vec // the point that a body which is not agile drives to
+	pastTarget float64  // the length of the path after it; infinity if there is no target
 }
 
 // restart begins the walk along points, of which there is at least one.
@@ -17,6 +24,7 @@ func (r *route) restart(points []grid.Vec) {
 	r.points = points
 	r.next = 1
 	r.beyond = lengthAlong(points[1], points[2:])
+	r.pastTarget = math.Inf(1)
 }
 
 func (r *route) drop() {
@@ -89,7 +97,7 @@ func (r *route) leadsOutOfWall(g *Graph, p grid.Vec) bool {
 
 // catchUp passes the turns that the body has reached or left behind.
 func (r *route) catchUp(t *Tracker) {
-	p := t.pos
+	p := t.next.pos
 	for !r.onLastLeg() {
 		previous := r.points[r.next-1]
 		turn := r.points[r.next]
@@ -97,7 +105,7 @@ func (r *route) catchUp(t *Tracker) {
 		onNext := p.NearestOn(turn, following)
 		if p.Dist(turn) > contactTolerance {
 			passed := p.Dist(turn) <= t.precision() || onNext != turn && p.Dist(onNext) <= p.Dist(p.NearestOn(previous, turn))
-			if !passed || !t.mayHeadFor(onNext.Add(following.Sub(onNext).Limit(t.graph.radius))) {
+			if !passed || r.pastTarget >= r.beyond && !t.mayHeadFor(onNext.Add(following.Sub(onNext).Limit(t.graph.radius))) {
 				return
 			}
 		}
@@ -111,9 +119,9 @@ func (r *route) catchUp(t *Tracker) {
 func (r *route) aim(t *Tracker, step float64) (grid.Vec, bool) {
 	r.catchUp(t)
 	g := t.graph
-	p := t.pos
+	p := t.next.pos
 	turn := r.points[r.next]
-	if !t.quirks.eightWay.holds() && p.Dist(turn) < step && !r.onLastLeg() {
+	if !t.model.quirks.eightWay.holds() && p.Dist(turn) < step && !r.onLastLeg() {
 		if round := r.pointAfter(p, step); g.Clear(p, round) {
 			return round, true
 		}
@@ -123,7 +131,7 @@ func (r *route) aim(t *Tracker, step float64) (grid.Vec, bool) {
 		return p, false
 	}
 	furthest := 8*g.radius + 2*step
-	if t.quirks.fullSpeed.holds() {
+	if t.model.quirks.fullSpeed.holds() {
 		furthest = 3 * step
 	}
 	// Aiming only a little way ahead leads back to the line that was planned,

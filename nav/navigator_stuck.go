@@ -27,23 +27,37 @@ type progress struct {
 	gained    float64 // metres along the route since the watch began
 	since     float64
 	checkedAt float64
+	allowance float64 // the most seconds that the body has needed to turn round since then
+	furthest  furthest
 	waitUntil float64 // for another body to give way; 0 if not waiting
+
+	pushedUntil float64
 
 	blocker   Body
 	blockedAt float64 // when blocker was last in the way; 0 for never
 	seenAt    float64
 	movedAt   float64 // when blocker was last seen to move; 0 for never
 
-	stalls    int
-	stalledAt float64
-	nearest   float64 // the least that remained of the route at a stall
-	reported  bool    // the stuck event for these stalls has been sent
+	stalls       int
+	firstStallAt float64
+	stalledAt    float64 // the last time
+	nearest      float64 // the least that remained of the route at a stall
+	reported     bool    // the stuck event for these stalls has been sent
 
 	bumped [8]grid.Cell // the last cells bumped into
 	bumps  int
 }
 
-func (p *progress) restart(now float64) { p.gained, p.since, p.waitUntil = 0, now, 0 }
+func (p *progress) restart(now float64) {
+	p.since = now
+	p.gained, p.allowance, p.waitUntil = 0, 0, 0
+}
+
+// interrupt restarts the watch when something other than the route moves the body.
+func (p *progress) interrupt(now float64) {
+	p.restart(now)
+	p.furthest.known = false
+}
 
 // noteBlocker notes a body that is in the way.
 func (p *progress) noteBlocker(b Body, now float64) {
@@ -87,11 +101,12 @@ func (n *Navigator) checkProgress(step Step) Step {
 	if cell, ok := t.Bump(); ok {
 		return n.bumpedInto(cell, step)
 	}
-	stalled := now - p.since - t.Delay() - t.period()
+	p.allowance = max(p.allowance, t.ReversalTime())
+	stalled := now - p.since - t.Delay() - t.period() - p.allowance
 	switch atBody := p.blockedAt > 0 && now-p.blockedAt < stallAtBody+t.period(); {
 	case atBody && stalled > stallAtBody && now >= p.waitUntil:
 		return n.stalledAtBody()
-	case !atBody && stalled > stallAtNothing:
+	case !atBody && stalled > stallAtNothing+t.unknownTurnTime():
 		return n.stalledAtNothing(step.Move)
 	}
 	return step
@@ -102,6 +117,9 @@ func (n *Navigator) countStall() bool {
 	p := &n.progress
 	if p.stalls == 0 || n.Remaining() < p.nearest {
 		p.nearest = n.Remaining()
+	}
+	if p.stalls == 0 {
+		p.firstStallAt = n.tracker.now()
 	}
 	p.stalls++
 	p.stalledAt = n.tracker.now()
@@ -148,8 +166,8 @@ func (n *Navigator) stalledAtNothing(heading grid.Vec) Step {
 	t, radius := n.tracker, n.graph.radius
 	ahead := t.last.Pos.Add(heading.Unit().Scale(radius + max(radius, n.graph.terrain.CellSize()/2)))
 	n.costs.penalise(ahead, 1.5*radius, n.worthwhileDetour(), t.now())
-	t.quirks.eightWay.assume() // steps from node to node suit every server
-	n.backOff(Body{Pos: t.pos.Add(heading.Unit().Scale(radius))})
+	t.assumeEightWay()
+	n.backOff(Body{Pos: t.next.pos.Add(heading.Unit().Scale(radius))})
 	return Step{Reason: ReasonStuck, Stuck: n.progress.takeStuckEvent()}
 }
 
@@ -176,14 +194,14 @@ func (n *Navigator) stalledAtBody() Step {
 		return Step{Reason: ReasonBlocked}
 	}
 	crowd := n.goal.Within + 3*(n.graph.radius+p.blocker.Radius)
-	if !blockerMoves && p.stalls > 0 && n.Remaining() < crowd && p.blocker.Pos.Dist(n.goal.Pos) < t.pos.Dist(n.goal.Pos) {
+	if !blockerMoves && p.stalls > 0 && n.Remaining() < crowd && p.blocker.Pos.Dist(n.goal.Pos) < t.next.pos.Dist(n.goal.Pos) {
 		return n.giveUp(ReasonOccupied)
 	}
 	if p.stalls > maxStalls/2 {
-		t.quirks.eightWay.assume()
+		t.assumeEightWay()
 	}
 	goRound := !blockerMoves && !waited && p.stalls%2 == 0
-	if n.countStall() {
+	if n.countStall() && now >= p.firstStallAt+longestClosure {
 		return n.giveUp(ReasonBlocked)
 	}
 	if goRound {
@@ -198,7 +216,7 @@ func (n *Navigator) stalledAtBody() Step {
 func (n *Navigator) penaliseStandingBodies() {
 	t := n.tracker
 	for _, b := range t.last.Bodies {
-		if b.ID == n.progress.blocker.ID || !t.moving(b) && b.Pos.Dist(t.pos) < 2*n.sameSpotDistance() {
+		if b.ID == n.progress.blocker.ID || !t.moving(b) && b.Pos.Dist(t.next.pos) < 2*n.sameSpotDistance() {
 			n.costs.penalise(b.Pos, n.graph.radius+b.Radius, n.worthwhileDetour(), t.now())
 		}
 	}

@@ -7,13 +7,6 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// Motion is how a game moves a body. A value that is no finite number above 0 counts as 0.
-type Motion struct {
-	Speed    float64 // metres a second
-	TurnRate float64 // radians a second; 0 turns at once
-	TickRate float64 // ticks a second; 0 means 20
-}
-
 // Body is another solid disc.
 type Body struct {
 	ID     int64 // the same from tick to tick
@@ -29,9 +22,12 @@ type Observation struct {
 	Pos    grid.Vec
 	Facing float64 // radians
 	Bodies []Body  // the others that are known; the 16 nearest are copied
-	// Immobile is set while moves have no effect, as when the body is dead, so
-	// that standing still is not taken for a wall.
+	// Immobile is set while moves have no effect, as when the body is dead or
+	// stunned, so that standing still is not taken for a wall.
 	Immobile bool
+	// Shut lists the cells that were open and, since the last observation, stop
+	// bodies, as a door does. A [Navigator] may wait for them to open again.
+	Shut []grid.Cell
 }
 
 // Command is what a client tells a server in one tick.
@@ -58,6 +54,7 @@ type sentCommand struct {
 // interval is the ticks between two observations, and how the body moved.
 type interval struct {
 	from, to int64
+	start    state // the body at from
 	moved    grid.Vec
 	hindered bool  // by a known wall or a body
 	byAcks   int64 // the delay that the ack at its end showed
@@ -67,11 +64,12 @@ type interval struct {
 //
 // It takes the move of each tick to be that of the newest command which is at
 // least the delay old, and learns the delay from the acks and from movement.
-// It also learns whether the game has only eight directions, or only full speed.
+// It also learns how the body answers a move: its inertia, how well it strafes,
+// and whether the game has only eight directions, or only full speed.
 type Tracker struct {
 	graph  *Graph
 	motion Motion
-	stride float64 // metres a tick at full speed
+	model  model
 
 	last     Observation // its Bodies are the tracker's own
 	started  bool
@@ -80,21 +78,30 @@ type Tracker struct {
 	hasMoved bool    // a command has had an effect
 	gap      float64 // the usual ticks between observations
 
-	pos        grid.Vec
-	facing     float64
-	wallsAdded int // the count of the graph on which those two were predicted
+	velocity   grid.Vec // at the last observation, in metres a tick
+	sliding    bool     // that velocity was on its way to the wanted one
+	next       state    // when the next command takes effect
+	wallsAdded int      // the count of the graph on which that was predicted
 
-	delay  delayEstimate
-	quirks quirks
-	bumps  bumpDetector
+	delay           delayEstimate
+	response        responseLearner
+	strafe, reverse shareLearner
+	bumps           bumpDetector
+	closures        []closure // oldest first
 }
 
 // NewTracker returns a tracker for a body on g.
 func NewTracker(g *Graph, motion Motion) *Tracker {
-	motion = Motion{
-		Speed: positiveOr(motion.Speed, 0), TurnRate: positiveOr(motion.TurnRate, math.Inf(1)), TickRate: positiveOr(motion.TickRate, 20),
+	motion.Speed = positiveOr(motion.Speed, 0)
+	motion.TurnRate = positiveOr(motion.TurnRate, math.Inf(1))
+	motion.TickRate = positiveOr(motion.TickRate, 20)
+	m := newModel(motion)
+	statesShares := m.strafe < 1 || m.reverse < 1
+	shares := shareLearner{stated: statesShares, known: statesShares}
+	return &Tracker{
+		graph: g, motion: motion, model: m, gap: 1,
+		response: responseLearner{driving: m.driving, braking: m.braking}, strafe: shares, reverse: shares,
 	}
-	return &Tracker{graph: g, motion: motion, stride: motion.Speed / motion.TickRate, gap: 1}
 }
 
 func positiveOr(x, fallback float64) float64 {
@@ -119,6 +126,7 @@ func (t *Tracker) Observe(o Observation) {
 	if !t.started || o.Tick < t.last.Tick {
 		t.commands = t.commands[:0]
 		t.bumps = bumpDetector{}
+		t.velocity = grid.Vec{}
 		elapsed = 0
 	}
 	o.Bodies = t.nearestBodies(o)
@@ -126,9 +134,10 @@ func (t *Tracker) Observe(o Observation) {
 	t.readAck()
 	if elapsed > 0 {
 		t.gap += (min(float64(elapsed), t.gap+2) - t.gap) / 4
-		t.quirks.age(t.now())
+		t.model.quirks.age(t.now())
 		t.checkMovement(before)
 	}
+	t.updateClosures(float64(elapsed) / t.motion.TickRate)
 	t.dropOldCommands()
 	t.predict()
 }
@@ -152,11 +161,11 @@ func (t *Tracker) Pos() grid.Vec {
 	if t.wallsAdded != t.graph.wallsAdded { // as when a bump has just been marked
 		t.predict()
 	}
-	return t.pos
+	return t.next.pos
 }
 
 // Facing returns the way the body will face when the next command takes effect.
-func (t *Tracker) Facing() float64 { return t.facing }
+func (t *Tracker) Facing() float64 { return t.next.facing }
 
 // Delay returns how many seconds late commands take effect.
 func (t *Tracker) Delay() float64 { return float64(t.delay.ticks()) / t.motion.TickRate }
@@ -178,12 +187,24 @@ func (t *Tracker) now() float64 { return float64(t.last.Tick) / t.motion.TickRat
 func (t *Tracker) period() float64 { return math.Round(t.gap) / t.motion.TickRate }
 
 // reach returns how far the next command moves the body at full speed.
-func (t *Tracker) reach() float64 { return math.Round(t.gap) * t.stride }
+func (t *Tracker) reach() float64 { return math.Round(t.gap) * t.model.stride }
+
+// ReversalTime returns about how many seconds the body needs to go from full
+// speed one way to full speed the other. It is 0 if it does so at once.
+func (t *Tracker) ReversalTime() float64 { return t.model.reversalTicks() / t.motion.TickRate }
+
+// unknownTurnTime returns the seconds that a half turn takes, for as long as the body may prove to be a ship.
+func (t *Tracker) unknownTurnTime() float64 {
+	if t.strafe.known {
+		return 0
+	}
+	return math.Pi / t.motion.TurnRate
+}
 
 // nearestBodies copies the bodies that matter, nearest first, with their radii.
 func (t *Tracker) nearestBodies(o Observation) []Body {
 	bodies := t.last.Bodies[:0]
-	horizon := 2*t.motion.Speed*(1+t.Delay()) + 4*t.graph.radius
+	horizon := 2*t.motion.Speed*(1+t.Delay()) + 4*t.graph.radius + 2*t.model.slide()
 	for _, b := range o.Bodies {
 		if !(b.Radius > 0) {
 			b.Radius = t.graph.radius
@@ -217,15 +238,25 @@ func (t *Tracker) activeCommand(tick, delay int64) Command {
 	return Command{}
 }
 
-// expectedMove returns the sum of the moves that were in force during an interval,
-// and how far, in metres, they should have moved the body.
-func (t *Tracker) expectedMove(s interval, lag int64) (asked, expected grid.Vec) {
-	for tick := max(s.from, s.to-maxCommands); tick < s.to; tick++ {
-		move := t.activeCommand(tick, s.byAcks+lag).Move
-		asked = asked.Add(move)
-		expected = expected.Add(t.quirks.apply(move).Scale(t.stride))
+// replay is what the model makes of the commands of an interval.
+type replay struct {
+	asked  grid.Vec // the sum of the moves
+	wanted grid.Vec // the sum of the velocities that they asked for
+	moved  grid.Vec // metres
+	vel    grid.Vec // at the end
+}
+
+// replay runs the commands that were in force during an interval, given a lag.
+func (t *Tracker) replay(during interval, lag int64) (r replay) {
+	s := state{vel: during.start.vel, facing: during.start.facing}
+	for tick := max(during.from, during.to-maxCommands); tick < during.to; tick++ {
+		c := t.activeCommand(tick, during.byAcks+lag)
+		s = t.model.next(s, c)
+		r.asked = r.asked.Add(c.Move)
+		r.wanted = r.wanted.Add(t.model.wanted(c.Move, s.facing))
 	}
-	return asked, expected
+	r.moved, r.vel = s.pos, s.vel
+	return r
 }
 
 // dropOldCommands drops the commands that no longer matter.

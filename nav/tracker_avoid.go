@@ -17,14 +17,18 @@ const (
 
 // Steer returns the move nearest to wish whose next step, from [Tracker.Pos],
 // runs into no wall and no body. It turns by less than a right angle, keeps
-// the length, and returns the zero vector if no such move exists.
+// the length, and returns the zero vector if no such move exists. A body with
+// inertia must also be able to stop after that step.
 func (t *Tracker) Steer(wish grid.Vec) grid.Vec {
-	wish = t.quirks.apply(legalMove(wish))
+	wish = t.model.quirks.apply(legalMove(wish))
 	from, length := t.Pos(), wish.Len()*t.reach()
 	if !(length > 0) {
 		return grid.Vec{}
 	}
 	way, _, ok := t.swerve(wish.Unit(), 1, maxSwerves-1, func(way grid.Vec) bool {
+		if !t.model.agile() {
+			return t.mayStopAfter(way.Scale(wish.Len()))
+		}
 		_, hit := t.firstHit(way.Scale(wish.Len()*t.motion.Speed), t.period(), 0)
 		return !hit && t.graph.mayStep(from, from.Add(way.Scale(length)))
 	})
@@ -41,7 +45,7 @@ func (t *Tracker) swerve(wish grid.Vec, favoured float64, most int, free func(wa
 		return wish, favoured, true
 	}
 	stride := 1
-	if t.quirks.eightWay.holds() {
+	if t.model.quirks.eightWay.holds() {
 		stride = 3
 	}
 	for swerves := stride; swerves <= most; swerves += stride {
@@ -62,7 +66,7 @@ func (t *Tracker) firstHit(velocity grid.Vec, seconds, margin float64) (Body, bo
 		hits := func(offset, closing grid.Vec, seconds float64) bool {
 			return offset.Dot(closing) > 0 && offset.Dist(offset.NearestOn(grid.Vec{}, closing.Scale(seconds))) < contact
 		}
-		offset := t.predictBody(b).Sub(t.pos)
+		offset := t.predictBody(b).Sub(t.next.pos)
 		// The server may move this body before the other, so the first step must not count on its leaving.
 		if hits(offset, velocity, t.period()) || offset.Dot(velocity) > 0 && hits(offset, velocity.Sub(b.Vel), seconds) {
 			return b, true
@@ -80,7 +84,7 @@ func (t *Tracker) predictBody(b Body) grid.Vec {
 	if travel == (grid.Vec{}) {
 		return b.Pos
 	}
-	if offset := t.pos.Sub(b.Pos); offset.Dot(travel) > 0 {
+	if offset := t.next.pos.Sub(b.Pos); offset.Dot(travel) > 0 {
 		travel = travel.Limit(max(0, offset.Len()-t.graph.radius-b.Radius))
 	}
 	if !t.graph.noWallBetween(b.Pos, b.Pos.Add(travel)) {
@@ -98,12 +102,12 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 	}
 	length := step.Len()
 	speed, wish := length/t.period(), step.Unit()
-	seconds := max(t.period(), min(avoidTime, metres/speed))
+	seconds := max(t.period(), min(avoidTime+t.model.slide()/t.motion.Speed, metres/speed))
 	blocker, blocked := t.firstHit(wish.Scale(speed), seconds, 0)
 	if !blocked {
 		return step, Body{}, false
 	}
-	if beside := wish.Cross(blocker.Pos.Sub(t.pos)); math.Abs(beside) > blocker.Radius {
+	if beside := wish.Cross(blocker.Pos.Sub(t.next.pos)); math.Abs(beside) > blocker.Radius {
 		*favoured = -math.Copysign(1, beside)
 	} else if t.moving(blocker) {
 		*favoured = 1 // head on, both keep right
@@ -118,7 +122,7 @@ func (t *Tracker) avoid(step grid.Vec, metres float64, favoured *float64) (grid.
 				return false // no room to pass, or a twitch from side to side
 			}
 			_, hit := t.firstHit(way.Scale(speed), seconds, margin)
-			return !hit && t.graph.Clear(t.pos, t.pos.Add(way.Scale(max(length, t.graph.radius+4*margin))))
+			return !hit && t.graph.Clear(t.next.pos, t.next.pos.Add(way.Scale(max(length, t.graph.radius+4*margin))))
 		})
 		if ok {
 			*favoured = side

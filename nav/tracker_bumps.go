@@ -27,39 +27,25 @@ type bumpDetector struct {
 	rollbackTo grid.Vec
 }
 
-// checkMovement compares the moves that were due since the observation before
-// with what the body did.
-func (t *Tracker) checkMovement(before Observation) {
-	d := &t.bumps
-	moved := t.last.Pos.Sub(before.Pos)
-	ticks := float64(t.last.Tick - before.Tick)
-	if teleported := moved.Len() > t.motion.Speed+ticks*t.stride; teleported || before.Immobile || t.last.Immobile {
-		d.failures = 0
-		return
-	}
-	latest := interval{from: before.Tick, to: t.last.Tick, moved: moved, byAcks: t.delay.byAcks}
-	asked, expected := t.expectedMove(latest, t.delay.lag)
-	atBody := t.nearBody(before.Pos, expected)
-	atWall := !t.graph.mayStep(before.Pos, before.Pos.Add(expected))
-	latest.hindered = atBody || atWall
-	if t.updateLag(latest) {
-		d.failures = 0
-		return
-	}
-	t.quirks.learn(asked.Scale(1/ticks), moved.Scale(1/ticks/t.stride))
+// checkBump compares an interval with what the model expected of it, when
+// neither a body nor the body's own inertia explains a difference.
+func (t *Tracker) checkBump(latest interval, expected grid.Vec) {
+	from, moved := latest.start.pos, latest.moved
+	ticks := float64(latest.to - latest.from)
+	since := float64(latest.from) / t.motion.TickRate
 	switch {
-	case expected.Len() <= t.stride/50 || atBody:
-		d.failures = 0
-	case atWall:
-		d.failures = 0
-		t.learnFromWall(before.Pos, expected, moved)
-	case moved.Dist(expected) > expected.Len()/10 && !t.graph.mayStep(before.Pos, before.Pos.Add(nearestOfEight(expected).Scale(expected.Len()))):
-		t.quirks.eightWay.note(true) // rounding the direction would have led into a wall
-		t.noteShortfall(expected, moved, float64(before.Tick)/t.motion.TickRate)
-	case moved.Dot(expected.Unit()) < -1.5*ticks*t.stride:
-		t.noteRollback(before.Pos, expected)
+	case expected.Len() <= min(t.model.stride/50, t.model.driving.amount/4):
+		t.bumps.failures = 0
+	case latest.hindered:
+		t.bumps.failures = 0
+		t.learnFromWall(from, expected, moved)
+	case moved.Dist(expected) > expected.Len()/10 && t.model.agile() && !t.graph.mayStep(from, from.Add(nearestOfEight(expected).Scale(expected.Len()))):
+		t.model.quirks.eightWay.note(true) // rounding the direction would have led into a wall
+		t.noteShortfall(expected, moved, since)
+	case moved.Dot(expected.Unit()) < -1.5*ticks*t.model.stride:
+		t.noteRollback(from, expected)
 	default:
-		t.noteShortfall(expected, moved, float64(before.Tick)/t.motion.TickRate)
+		t.noteShortfall(expected, moved, since)
 	}
 }
 
@@ -80,7 +66,8 @@ func (t *Tracker) noteShortfall(expected, moved grid.Vec, since float64) {
 	d, lost := &t.bumps, expected.Sub(moved)
 	push := lost.Unit()
 	rounded := moved.Len() > 0.999*expected.Len() && moved.Unit().Dot(nearestOfEight(expected)) > 0.999 // to eight directions
-	if rounded || lost.Len() < 0.1*expected.Len() || math.Abs(moved.Dot(push)) > 0.1*lost.Len() {
+	least := min(0.1*expected.Len(), t.model.driving.amount/4)
+	if rounded || lost.Len() < least || math.Abs(moved.Dot(push)) > 0.1*lost.Len() {
 		d.failures = 0
 		return
 	}
@@ -95,14 +82,14 @@ func (t *Tracker) noteShortfall(expected, moved grid.Vec, since float64) {
 	}
 	if d.failures >= 2 && t.now()-d.failedAt >= long {
 		d.failures = 0
-		d.cell, d.found = t.graph.cellAhead(t.last.Pos, push, min(lost.Len(), t.stride))
+		d.cell, d.found = t.graph.cellAhead(t.last.Pos, push, min(max(lost.Len(), t.model.slide()), t.model.stride))
 	}
 }
 
 // noteRollback handles a server that lets the body go and then puts it back.
 func (t *Tracker) noteRollback(from, expected grid.Vec) {
 	d := &t.bumps
-	again := d.rollbackAt > 0 && t.now()-d.rollbackAt < rollbackTime && t.last.Pos.Dist(d.rollbackTo) < t.graph.radius+2*t.stride
+	again := d.rollbackAt > 0 && t.now()-d.rollbackAt < rollbackTime && t.last.Pos.Dist(d.rollbackTo) < t.graph.radius+2*t.model.stride
 	d.failures = 0
 	d.rollbackAt = t.now()
 	d.rollbackTo = t.last.Pos

@@ -50,19 +50,21 @@ func (t *Tracker) longestLag() int64 { return int64(min(maxLag*t.motion.TickRate
 
 // updateLag counts which lags explain the last two intervals, and switches to one
 // that keeps doing so when the present one does not. The very first step that
-// the body makes is evidence enough. It reports whether the lag changed.
+// the body makes is evidence enough. A body that is sliding as its command
+// says confirms the present lag, whatever its grip. It reports whether the lag changed.
 func (t *Tracker) updateLag(latest interval) (changed bool) {
 	d, earlier := &t.delay, t.delay.earlier
 	d.earlier = latest
-	if latest.moved.Len() < t.stride/5 {
+	if latest.moved.Len() < t.model.stride/5 {
 		return false // a long lag would explain a wall
 	}
+	tolerance := min(t.model.stride/10, t.model.driving.closes(t.model.stride)/2)
 	explains := func(lag int64) bool {
-		_, first := t.expectedMove(earlier, lag)
-		_, second := t.expectedMove(latest, lag)
-		return max(first.Dist(earlier.moved), second.Dist(latest.moved)) < t.stride/10
+		first, second := t.replay(earlier, lag), t.replay(latest, lag)
+		return max(first.moved.Dist(earlier.moved), second.moved.Dist(latest.moved)) < tolerance ||
+			t.model.hasInertia() && t.sampleOf(earlier, latest, second).sliding(t.model.stride)
 	}
-	explained, firstStep := explains(d.lag), !t.hasMoved
+	explained, firstStep := t.sliding || explains(d.lag), !t.hasMoved
 	t.hasMoved = t.hasMoved || slices.ContainsFunc(t.commands, func(c sentCommand) bool { return c.Move.Dot(latest.moved) > 0 })
 	if explained && d.votes == [len(d.votes)]int8{} || latest.hindered && !firstStep {
 		return false

@@ -8,26 +8,24 @@ import (
 
 // predict plays the commands that are under way.
 func (t *Tracker) predict() {
-	t.pos = t.last.Pos
-	t.facing = t.last.Facing
-	t.wallsAdded = t.graph.wallsAdded
+	s := state{pos: t.last.Pos, vel: t.velocity, facing: t.last.Facing}
 	for ahead := range t.delay.ticks() {
-		c := t.activeCommand(t.last.Tick+ahead, t.delay.ticks())
-		if c.Turns {
-			t.facing = grid.TurnTowards(t.facing, c.Face, t.motion.TurnRate/t.motion.TickRate)
+		from := s.pos
+		s = t.model.next(s, t.activeCommand(t.last.Tick+ahead, t.delay.ticks()))
+		if s.vel == (grid.Vec{}) {
+			continue
 		}
-		if !t.last.Immobile && c.Move != (grid.Vec{}) {
-			t.pos = t.applyStep(t.pos, t.quirks.apply(c.Move).Scale(t.stride), float64(ahead+1)/t.motion.TickRate)
+		free := s.pos
+		s.pos = t.againstWalls(from, s.vel)
+		if t.last.Immobile || t.entersBody(from, s.pos, float64(ahead+1)/t.motion.TickRate) {
+			s.pos = from
+		}
+		if s.pos != free { // what stops the body takes that part of its velocity
+			s.vel = s.pos.Sub(from)
 		}
 	}
-}
-
-// applyStep returns where a step from p ends, some seconds from now.
-func (t *Tracker) applyStep(p, step grid.Vec, seconds float64) grid.Vec {
-	if next := t.againstWalls(p, step); !t.entersBody(p, next, seconds) {
-		return next
-	}
-	return p
+	t.next = s
+	t.wallsAdded = t.graph.wallsAdded
 }
 
 // againstWalls returns where a step from p ends, by what this server has been
@@ -37,9 +35,9 @@ func (t *Tracker) againstWalls(p, step grid.Vec) grid.Vec {
 	switch end := p.Add(step); {
 	case g.mayStep(p, end):
 		return end
-	case t.quirks.pushesOut.holds():
+	case t.model.quirks.pushesOut.holds(), t.model.hasInertia():
 		return g.pushOut(end)
-	case t.quirks.slides.holds():
+	case t.model.quirks.slides.holds():
 		return g.slide(p, step)
 	}
 	return p

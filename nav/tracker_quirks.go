@@ -77,17 +77,49 @@ func (q *quirks) learn(asked, moved grid.Vec) {
 	}
 }
 
+// learnWithInertia asks which of the velocities that a move may stand for the
+// body has, or is changing towards.
+func (q *quirks) learnWithInertia(s sample, stride float64) {
+	change := s.after.Sub(s.before).Unit()
+	fits := func(way grid.Vec, speed float64) bool {
+		gap := way.Scale(speed).Sub(s.after)
+		return gap.Len() < stride/1000 || gap.Unit().Dot(change) > 0.9995
+	}
+	way, rounded, speed := s.asked.Unit(), nearestOfEight(s.asked), s.asked.Len()
+	if speed < stride/100 {
+		return
+	}
+	plain, eight, full, both := fits(way, speed), fits(rounded, speed), fits(way, stride), fits(rounded, stride)
+	if (eight || both) != (plain || full) {
+		q.eightWay.note(eight || both)
+	}
+	if (full || both) != (plain || eight) {
+		q.fullSpeed.note(full || both)
+	}
+}
+
+// assumeEightWay falls back on steps from node to node, which suit every server
+// that moves a body at once.
+func (t *Tracker) assumeEightWay() {
+	if t.model.agile() {
+		t.model.quirks.eightWay.assume()
+	}
+}
+
 // learnFromWall compares a step from p into a known wall with the way that the
 // body went.
 func (t *Tracker) learnFromWall(p, step, moved grid.Vec) {
-	end, tolerance := p.Add(moved), t.stride/20
+	end, tolerance := p.Add(moved), t.model.stride/20
+	if moved.Dist(step) < tolerance {
+		return // the map is wrong
+	}
 	slid := t.graph.slide(p, step)
 	pushed := t.graph.pushOut(p.Add(step))
 	if slid.Dist(p) > tolerance {
-		t.quirks.slides.note(moved.Len() > tolerance)
+		t.model.quirks.slides.note(moved.Len() > tolerance)
 	}
 	if pushed.Dist(slid) > tolerance && pushed.Dist(p) > tolerance {
-		t.quirks.pushesOut.note(end.Dist(pushed) < min(end.Dist(slid), end.Dist(p)))
+		t.model.quirks.pushesOut.note(end.Dist(pushed) < min(end.Dist(slid), end.Dist(p)))
 	}
 }
 

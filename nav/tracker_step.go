@@ -9,10 +9,10 @@ import (
 // stepTowards returns a step of at most length towards aim, of a kind that the
 // game carries out as it stands.
 func (t *Tracker) stepTowards(aim grid.Vec, length float64) grid.Vec {
-	switch rest := aim.Sub(t.pos); {
-	case t.quirks.fullSpeed.holds():
+	switch rest := aim.Sub(t.next.pos); {
+	case t.model.quirks.fullSpeed.holds():
 		return t.fullStep(rest, length)
-	case t.quirks.eightWay.holds():
+	case t.model.quirks.eightWay.holds():
 		return t.eightWayStep(rest, length)
 	default:
 		return rest.Limit(length)
@@ -29,7 +29,7 @@ func (t *Tracker) eightWayStep(rest grid.Vec, length float64) grid.Vec {
 		legs[0], legs[1] = legs[1], legs[0]
 	}
 	for _, leg := range legs {
-		if step := leg.Limit(length); leg.Len() > contactTolerance/2 && t.graph.mayStep(t.pos, t.pos.Add(step)) {
+		if step := leg.Limit(length); leg.Len() > contactTolerance/2 && t.graph.mayStep(t.next.pos, t.next.pos.Add(step)) {
 			return step
 		}
 	}
@@ -39,12 +39,12 @@ func (t *Tracker) eightWayStep(rest grid.Vec, length float64) grid.Vec {
 // fullStep returns the whole step that ends nearest to the aim. If none gets
 // nearer it goes straight on, and the server may slide.
 func (t *Tracker) fullStep(rest grid.Vec, length float64) grid.Vec {
-	straight := t.quirks.apply(rest).Scale(length)
+	straight := t.model.quirks.apply(rest).Scale(length)
 	best, least := straight, rest.Len()
 	for _, eighths := range [...]float64{0, 1, -1} {
 		step := turned(straight, eighths*math.Pi/4)
-		end := t.againstWalls(t.pos, step)
-		if gap := end.Sub(t.pos).Dist(rest); gap < least-contactTolerance {
+		end := t.againstWalls(t.next.pos, step)
+		if gap := end.Sub(t.next.pos).Dist(rest); gap < least-contactTolerance {
 			best, least = step, gap
 		}
 	}
@@ -53,17 +53,17 @@ func (t *Tracker) fullStep(rest grid.Vec, length float64) grid.Vec {
 
 // precision returns how near to a point the body can be sure to stop.
 func (t *Tracker) precision() float64 {
-	if t.quirks.fullSpeed.holds() {
+	if t.model.quirks.fullSpeed.holds() {
 		return 0.75 * t.reach()
 	}
-	return t.stride / 10
+	return t.model.stride / 10
 }
 
 // mayHeadFor reports whether the body may aim straight at p. A body that makes
 // only whole steps cannot line itself up exactly, and is allowed to graze.
 func (t *Tracker) mayHeadFor(p grid.Vec) bool {
 	g := t.graph
-	return g.Clear(t.pos, p) || t.quirks.fullSpeed.holds() && g.sweep(t.pos, p, max(g.radius-t.precision(), g.radius/2))
+	return g.Clear(t.next.pos, p) || t.model.quirks.fullSpeed.holds() && g.sweep(t.next.pos, p, max(g.radius-t.precision(), g.radius/2))
 }
 
 // turned returns v turned to its right by an angle.

@@ -1,6 +1,7 @@
 package nav_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -46,6 +47,11 @@ type server struct {
 	seesAhead           bool // a body behind is known only by touch
 	noAcks              bool
 	earlyAcks           bool // a command is acknowledged when sent, as by an adapter
+
+	motion     nav.Motion // its speed and tick rate are those above
+	undeclared bool       // bots are told only the turn rate of motion
+	friction   float64    // the share of the gap to the wanted velocity that closes in a tick
+	rounding   float64    // metres to which the bot's position is rounded
 }
 
 // world is a game on a simulated clock.
@@ -55,6 +61,7 @@ type world struct {
 	random  *rand.Rand
 	tick    int64
 	bots    []*bot
+	ice     func(grid.Vec) float64 // the acceleration at a place; 0 for the usual
 }
 
 func newWorld(terrain *grid.Map, s server) *world {
@@ -73,13 +80,17 @@ func newWorld(terrain *grid.Map, s server) *world {
 
 type order struct {
 	tick, due int64
-	move      grid.Vec
+	nav.Command
 }
 
 // bot is a body and its mind. With no goal it follows script, or stands.
 type bot struct {
 	pos, vel grid.Vec
-	gaze     grid.Vec // the last way that it walked
+	facing   float64
+	frozen   bool        // moves have no effect
+	stunned  bool        // and the bot is told so
+	shut     []grid.Cell // since the last thought
+	gaze     grid.Vec    // the last way that it walked
 	underWay []order
 	held     order
 
@@ -97,6 +108,7 @@ type bot struct {
 	stuckAt []grid.Vec
 	bumps   []grid.Cell
 	blocked int // steps that the server did not carry out as they were
+	knocks  int // ticks in which an obstacle took over 0.5 m/s
 	bodies  []nav.Body
 }
 
@@ -104,7 +116,12 @@ func (w *world) add(pos grid.Vec) *bot { return w.addKnowing(w.terrain.Fork(), p
 
 func (w *world) addKnowing(known *grid.Map, pos grid.Vec, options nav.Options) *bot {
 	b := &bot{pos: pos, known: known, graph: nav.NewGraph(known, w.radius)}
-	b.tracker = nav.NewTracker(b.graph, nav.Motion{Speed: w.speed, TickRate: w.rate})
+	motion := w.motion
+	if w.undeclared {
+		motion = nav.Motion{TurnRate: motion.TurnRate}
+	}
+	motion.Speed, motion.TickRate = w.speed, w.rate
+	b.tracker = nav.NewTracker(b.graph, motion)
 	b.navigator = nav.NewNavigator(b.tracker, options)
 	b.onBump = func(c grid.Cell) { b.learn(c, grid.Solid) }
 	w.bots = append(w.bots, b)
@@ -140,7 +157,10 @@ func (w *world) advance() {
 			b.held = b.underWay[0]
 			b.underWay = slices.Delete(b.underWay, 0, 1)
 		}
-		w.move(b, b.held.move)
+		if b.held.Turns {
+			b.facing = grid.TurnTowards(b.facing, b.held.Face, cmp.Or(w.motion.TurnRate, math.Inf(1))/w.rate)
+		}
+		w.move(b, b.held.Move)
 	}
 }
 
@@ -155,7 +175,11 @@ func (w *world) think(b *bot) {
 	if b.sense != nil {
 		b.sense()
 	}
-	o := nav.Observation{Tick: w.tick, Ack: b.held.tick, Pos: b.pos, Bodies: b.bodies}
+	o := nav.Observation{Tick: w.tick, Ack: b.held.tick, Pos: b.pos, Facing: b.facing, Bodies: b.bodies, Immobile: b.stunned, Shut: b.shut}
+	b.shut = nil
+	if w.rounding > 0 {
+		o.Pos = at(math.Round(b.pos.X/w.rounding), math.Round(b.pos.Y/w.rounding)).Scale(w.rounding)
+	}
 	if w.noAcks {
 		o.Ack = 0
 	}
@@ -188,8 +212,13 @@ func (w *world) think(b *bot) {
 	if b.step.Move != (grid.Vec{}) {
 		b.gaze = b.step.Move
 	}
-	b.tracker.Sent(nav.Command{Move: b.step.Move})
-	b.underWay = append(b.underWay, order{w.tick, w.tick + int64(w.delay+w.random.IntN(w.jitter+1)), b.step.Move})
+	command := nav.Command{Move: b.tracker.Compensate(b.step.Move, b.tracker.Facing()), Face: b.step.Face, Turns: b.step.Turns}
+	if !command.Turns && w.motion.TurnRate > 0 && command.Move != (grid.Vec{}) { // it looks where it goes
+		command.Face, command.Turns = b.step.Move.Angle(), true
+		command.Move = b.tracker.Compensate(b.step.Move, grid.TurnTowards(b.tracker.Facing(), command.Face, w.motion.TurnRate/w.rate))
+	}
+	b.tracker.Sent(command)
+	b.underWay = append(b.underWay, order{w.tick, w.tick + int64(w.delay+w.random.IntN(w.jitter+1)), command})
 }
 
 func (w *world) move(b *bot, move grid.Vec) {
@@ -198,6 +227,15 @@ func (w *world) move(b *bot, move grid.Vec) {
 	}
 	if w.fullSpeed {
 		move = move.Unit()
+	}
+	if b.frozen {
+		b.vel = grid.Vec{}
+		return
+	}
+	if w.motion != (nav.Motion{}) || w.friction > 0 || w.ice != nil {
+		w.accelerate(b, move)
+		w.coast(b)
+		return
 	}
 	step := move.Scale(w.speed / w.rate)
 	if w.pushesOut {
@@ -218,6 +256,60 @@ func (w *world) move(b *bot, move grid.Vec) {
 		}
 		if w.sticky {
 			return
+		}
+	}
+}
+
+// accelerate follows the protocol's rules of motion.
+func (w *world) accelerate(b *bot, move grid.Vec) {
+	heading := grid.Heading(b.facing)
+	ahead, aside := move.Dot(heading), heading.Cross(move)*(1-w.motion.StrafeLoss)
+	if ahead < 0 {
+		ahead *= 1 - w.motion.ReverseLoss
+	}
+	wanted := heading.Scale(ahead).Add(heading.Right().Scale(aside)).Scale(w.speed)
+	most := cmp.Or(w.motion.Acceleration, math.Inf(1))
+	if wanted.Len() < 1e-9 {
+		most = cmp.Or(w.motion.Braking, most)
+	}
+	if w.ice != nil {
+		most = cmp.Or(w.ice(b.pos), most)
+	}
+	b.vel = b.vel.Add(wanted.Sub(b.vel).Scale(cmp.Or(w.friction, 1)).Limit(most / w.rate))
+}
+
+// coast moves b by its velocity, less the part that runs into a wall or a body.
+func (w *world) coast(b *bot) {
+	const parts = 2
+	before := b.vel
+	for range parts {
+		free := b.pos.Add(b.vel.Scale(1 / w.rate / parts))
+		end := free
+		for _, other := range w.bots {
+			if out := end.Sub(other.pos); other != b && out.Len() < 2*w.radius {
+				end = other.pos.Add(out.Unit().Scale(2 * w.radius))
+			}
+		}
+		end = w.pushOut(end)
+		if out := end.Sub(free); out.Len() > 1e-7 {
+			b.vel = b.vel.Sub(out.Unit().Scale(min(b.vel.Dot(out.Unit()), 0)))
+		}
+		b.pos = end
+	}
+	if b.vel.Dist(before) > w.speed/10 {
+		b.knocks++
+	}
+}
+
+// setDoor opens or shuts a cell, and tells the bots.
+func (w *world) setDoor(c grid.Cell, fill grid.Terrain) {
+	if !w.terrain.Set(c, fill) {
+		return
+	}
+	for _, b := range w.bots {
+		b.learn(c, fill)
+		if fill.StopsBodies() {
+			b.shut = append(b.shut, c)
 		}
 	}
 }

@@ -15,6 +15,7 @@ type knownMap struct {
 	now      float64
 
 	changed []grid.Cell
+	shut    []grid.Cell // those of them that were known to be open, and now stop bodies
 	bumped  []grid.Cell // since the last update
 
 	guesses  []guess
@@ -40,14 +41,22 @@ func (c *knownMap) beginTick(now float64) {
 	c.now = now
 	c.changed = append(c.changed[:0], c.bumped...)
 	c.bumped = c.bumped[:0]
+	c.shut = c.shut[:0]
 	c.expireGuesses()
 }
 
 func (c *knownMap) set(cell grid.Cell, t grid.Terrain) {
+	if t.StopsBodies() && !c.terrain.At(cell).StopsBodies() && c.isKnown(cell) {
+		c.shut = append(c.shut, cell)
+	}
 	if c.terrain.Set(cell, t) {
 		c.changed = append(c.changed, cell)
 	}
 }
+
+// Shut returns the cells that the bot knew to be open, and that have come to stop
+// bodies in this tick, as a door does. A wall that it has only now found is none.
+func (w *World) Shut() []grid.Cell { return w.knownMap.shut }
 
 // setCertain records what certainly fills a cell.
 func (c *knownMap) setCertain(cell grid.Cell, t grid.Terrain) {

@@ -40,7 +40,7 @@ func (w *walkAhead) Step(b *brain.Bot) task.Status {
 	patience := max(0.6, 2*b.Rules().Radius/b.Rules().Speed) // seconds beyond the delay in which to get one radius further
 	if b.Self().Pos.Dist(w.from) > b.Rules().Radius {
 		w.Start(b)
-	} else if b.Now() > w.since+b.Delay()+patience {
+	} else if b.Now() > w.since+b.Delay()+b.ReversalTime()+patience {
 		return task.Failed
 	}
 	b.Move(grid.Heading(b.Facing()))
@@ -64,7 +64,7 @@ func (w *wander) Step(b *brain.Bot) task.Status {
 		w.Start(b)
 		w.angle += radians(w.Degrees) * randomIn(b, -1, 1)
 	}
-	b.Face(w.angle)
+	b.Aim(w.angle, math.Pi)
 	return task.Running
 }
 
