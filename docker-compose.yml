@@ -78,6 +78,8 @@ services:
       ARENA_SEATS:
       ARENA_TOKEN:
       ARENA_SEND_MAP:
+      ARENA_MODE:
+      ARENA_SIGNALS:
       ARENA_EXTRAS:
       ARENA_SEED:
       ARENA_HOSTS:

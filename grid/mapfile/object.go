@@ -18,7 +18,7 @@ import (
 // Object is something that a map places on its terrain.
 type Object struct {
 	// Name is spawn, pickup, turret, monster, hazard, campfire, waypoint,
-	// resource, depot or site, or a game's own name that begins with "x-".
+	// resource, depot, site, flag or zone, or a game's own name that begins with "x-".
 	Name string
 	// Pos is in metres from the top left corner of the map's terrain.
 	Pos grid.Vec
@@ -29,6 +29,9 @@ type Object struct {
 }
 
 var objectNames = []string{"spawn", "pickup", "turret", "monster", "hazard", "campfire", "waypoint", "resource", "depot", "site"}
+
+// objectiveNames are names too. They are common words in Tiled maps, as in "spawn zone", so there only a whole class counts.
+var objectiveNames = []string{"flag", "zone"}
 
 // Number returns a property as a finite number, or fallback if o lacks it.
 func (o Object) Number(key string, fallback float64) (float64, error) {
@@ -64,8 +67,9 @@ func parseObject(text string, others []string) (Object, error) {
 		return Object{}, fmt.Errorf(`an object is a name and up to %d properties, as in "spawn team=red"`, maxProperties)
 	}
 	o := Object{Name: strings.ToLower(words[0]), Properties: map[string]string{}}
-	if !slices.Contains(objectNames, o.Name) && !strings.HasPrefix(o.Name, "x-") {
-		return o, fmt.Errorf("unknown name %s%s", textfile.Quote(words[0]), suggest.Hint(o.Name, slices.Concat(objectNames, others)))
+	names := slices.Concat(objectNames, objectiveNames)
+	if !slices.Contains(names, o.Name) && !strings.HasPrefix(o.Name, "x-") {
+		return o, fmt.Errorf("unknown name %s%s", textfile.Quote(words[0]), suggest.Hint(o.Name, append(names, others...)))
 	}
 	for _, word := range words[1:] {
 		key, value, _ := strings.Cut(word, "=")

@@ -146,6 +146,10 @@ func objectNameIn(label string) string {
 // give it a team or an item when no property does.
 func entityOf(o *rawObject, l *layer) Object {
 	entity := Object{Name: cmp.Or(objectNameIn(o.Class), objectNameIn(o.Name), objectNameIn(l.name))}
+	// A tile with such a class is scenery, and keeps its collision shapes.
+	if class := strings.ToLower(o.Class); entity.Name == "" && o.tile == nil && slices.Contains(objectiveNames, class) {
+		entity.Name = class
+	}
 	if entity.Name == "" {
 		return entity
 	}
@@ -158,7 +162,7 @@ func entityOf(o *rawObject, l *layer) Object {
 			entity.Properties["item"] = word
 		}
 	}
-	if entity.Name != "spawn" && entity.Name != "turret" && entity.Name != "depot" && entity.Name != "site" {
+	if !slices.Contains([]string{"spawn", "turret", "depot", "site", "flag", "zone"}, entity.Name) {
 		delete(entity.Properties, "team") // a red pickup is only red
 	}
 	if o.Name != "" {

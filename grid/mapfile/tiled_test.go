@@ -178,6 +178,9 @@ var tiledExamples = []example{
 	expect("##..; cell 0.5 from 0,0", "a.tmj", tmj(2, 1, tileLayer("walls", "1,0"), `"tilewidth": 32`)),
 	expect(".; spawn 0,0 name=RedSpawn2 team=red; monster 0,0 name=monster_spawn", "a.tmj",
 		shapes(1, 1, `{"name": "RedSpawn2"}, {"name": "monster_spawn"}, {"name": "website"}`)),
+	expect(".; flag 0,0 name=Red team=red; zone 0,0; spawn 0,0 name=spawn", "a.tmj",
+		shapes(1, 1, `{"class": "Flag", "name": "Red"}, {"class": "zone"}, {"class": "zone", "name": "spawn"}, {"name": "danger zone"}`)),
+	expect("##.. ##..", "a.tmj", tmj(4, 2, objectLayer("trees", `{"gid": 1, "class": "flag", "y": 32, "width": 64, "height": 32}`), leftHalfTile)),
 
 	// Descriptions.
 	expect("#~#.; cell 2 from 0,0; spawn 7,1", "a.yaml", "map: b.tmj\ncell_size: 2\ntiles: {100: '#', 101: '~', 102: spawn}",

@@ -15,7 +15,7 @@ type input struct {
 	act       protocol.Act
 	newest    int64 // the tick that the newest command answers
 	ack       int64 // newest, once a step has applied it
-	messages  int   // says and orders since the last step
+	messages  int   // says, orders and signals since the last step
 }
 
 // Command takes a player's command for the next step. It does not keep the pointer.
@@ -39,25 +39,43 @@ func (g *Game) Command(id protocol.ID, command *protocol.Command) {
 	if command.Say.Text != "" && in.allowMessage() {
 		g.say(p, command.Say)
 	}
+	if len(command.Signal) > 0 && g.options.PassesSignals() && in.allowMessage() {
+		g.tellSquad(p, protocol.Event{Type: protocol.EventSignal, From: id, Data: command.Signal})
+	}
 	if command.Pair.Present {
 		g.pair(p, command.Pair.Value)
 	}
 }
 
-// Order passes a person's order on to a bot of the same room. It does not keep the pointer.
+// Order passes a person's order on to a bot of the same room or, if it names
+// none, to every bot of their team. It does not keep the pointer.
 func (g *Game) Order(from protocol.ID, order *protocol.Order) {
 	sender, bot := g.player(from), g.player(order.To)
-	allowed := sender != nil && sender.role == protocol.RoleHuman && bot != nil && bot.role == protocol.RoleBot
-	if !allowed || !sender.input.allowMessage() {
+	addressed := order.To == 0 || bot != nil && bot.role == protocol.RoleBot
+	if sender == nil || sender.role != protocol.RoleHuman || !addressed || !sender.input.allowMessage() {
 		return
 	}
-	g.pending = append(g.pending, addressedEvent{audience: onePlayer, to: bot.ID, event: protocol.Event{
+	event := protocol.Event{
 		Type: protocol.EventOrder, From: from,
 		Order: order.Order, Pos: order.Pos, Target: order.Target, Data: order.Data,
-	}})
+	}
+	if bot == nil {
+		g.tellSquad(sender, event)
+		return
+	}
+	g.pending = append(g.pending, addressedEvent{audience: onePlayer, to: bot.ID, event: event})
 }
 
-// allowMessage counts a say or an order, and reports whether it is within this tick's limit.
+// tellSquad sends an event, in the next step, to the sender's team-mates that are bots.
+func (g *Game) tellSquad(sender *player, event protocol.Event) {
+	for _, p := range g.players {
+		if p != sender && p.side == sender.side && p.role == protocol.RoleBot {
+			g.pending = append(g.pending, addressedEvent{audience: onePlayer, to: p.ID, event: event})
+		}
+	}
+}
+
+// allowMessage counts a say, an order or a signal, and reports whether it is within this tick's limit.
 func (in *input) allowMessage() bool {
 	in.messages++
 	return in.messages <= maxMessages

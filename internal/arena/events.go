@@ -14,6 +14,8 @@ const (
 	eventTook   protocol.EventType = "x-took"
 	eventStab   protocol.EventType = "x-stab"
 	eventBlast  protocol.EventType = "x-blast"
+	eventFlag   protocol.EventType = "x-flag"
+	eventZone   protocol.EventType = "x-zone"
 )
 
 // audience says who receives an event. Spectators are in every audience but onePlayer.

@@ -15,8 +15,11 @@ type Options struct {
 	Seats        int     // for rosters; the game itself does not limit its players
 	HideMap      bool    // bots get rays in place of the map
 	Extras       bool    // adds a magazine, a knife, grenades and a patch of ice
-	KillLimit    int     // the score that ends a round; 15 if 0
-	RoundSeconds float64 // 120 if 0
+	KillLimit    int     // the score that ends a round; the mode's own if 0
+	RoundSeconds float64 // the mode's own if 0
+
+	Mode    Mode                    // see [Level.Check]
+	Signals protocol.Optional[bool] // whether team signals are passed on; if absent, in every mode but Deathmatch
 }
 
 // Game is one room's world. Between two calls of [Game.Step], players join,
@@ -37,6 +40,8 @@ type Game struct {
 	grenades  []grenade
 	ice       []protocol.Entity
 
+	objectives, objectivesAtStart []objective
+
 	round         Round
 	phaseEnds     int64 // tick
 	scoresChanged bool
@@ -48,8 +53,7 @@ type Game struct {
 
 // New returns a game with no players, at the start of its first round.
 func New(level *Level, options Options) *Game {
-	options.KillLimit = cmp.Or(options.KillLimit, defaultKillLimit)
-	options.RoundSeconds = cmp.Or(options.RoundSeconds, defaultRoundSeconds)
+	options.Mode = cmp.Or(options.Mode, Deathmatch)
 	g := &Game{
 		level: level, terrain: level.terrain, options: options,
 		random:   rand.New(rand.NewPCG(options.Seed, 0)),
@@ -62,9 +66,16 @@ func New(level *Level, options Options) *Game {
 			g.ice = append(g.ice, patch)
 		}
 	}
+	g.addObjectives()
+	score, roundSeconds := g.usualLimits()
+	g.options.KillLimit = cmp.Or(options.KillLimit, score)
+	g.options.RoundSeconds = cmp.Or(options.RoundSeconds, roundSeconds)
 	g.startRound()
 	return g
 }
+
+// PassesSignals reports whether a game with these options passes on team signals.
+func (o Options) PassesSignals() bool { return o.Signals.Or(cmp.Or(o.Mode, Deathmatch) != Deathmatch) }
 
 // Tick returns the number of steps taken.
 func (g *Game) Tick() int64 { return g.tick }
@@ -86,6 +97,7 @@ func (g *Game) Step() {
 		g.collect(p)
 		g.finishReload(p)
 	}
+	g.runObjectives()
 	g.runRound()
 	for _, p := range g.turnOrder {
 		if !p.Alive() && g.tick >= p.respawnAt {
@@ -105,6 +117,7 @@ func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
 			Terrain: g.terrain,
 		},
 	}
+	welcome.Rules.Signals = g.options.PassesSignals()
 	if p := g.player(id); p != nil {
 		welcome.ID = p.ID
 		welcome.Team = p.Team

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/grid/mapfile"
@@ -24,6 +25,9 @@ type Level struct {
 	fixtures         []protocol.Entity // the id of each is its index plus one
 	ice              []protocol.Entity // for Options.Extras
 	pickups, turrets []int             // indices into fixtures
+
+	// Laid out when first needed, so that neither their cost nor their faults touch another mode.
+	flags, zones func() ([]protocol.Entity, error)
 }
 
 // LoadLevel reads one of [Maps], or a map file, and makes a level of it.
@@ -52,15 +56,18 @@ func NewLevel(m *mapfile.Map, seed uint64) (*Level, error) {
 // readLevel returns a level with nothing but the map's own objects.
 func readLevel(m *mapfile.Map) (*Level, error) {
 	level := &Level{terrain: m.Terrain}
+	level.flags = sync.OnceValues(func() ([]protocol.Entity, error) { return level.layOutFlags(m.Objects) })
+	level.zones = sync.OnceValues(func() ([]protocol.Entity, error) { return level.layOutZones(m.Objects) })
 	var teamless []grid.Vec
 	count := 0
 	for _, object := range m.Objects {
-		entity, err := entityOf(m.Terrain, object)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", object.Source, object.Name, err)
-		}
-		if entity.Kind == "" {
+		defaults := newEntity(protocol.Kind(object.Name), normalise(object.Properties["item"]))
+		if defaults.Kind == "" {
 			continue
+		}
+		entity, err := readObject(m.Terrain, object, defaults)
+		if err != nil {
+			return nil, err
 		}
 		count++
 		if count > maxObjects {

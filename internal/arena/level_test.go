@@ -28,7 +28,7 @@ func TestTheMapsThatShipAreCompleteAndSymmetric(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want(t, "objects, with none added", len(level.fixtures)+len(level.spawns[0])+len(level.spawns[1]), len(m.Objects))
+			want(t, "objects, with two flags, four zones and none added", len(level.fixtures)+len(level.spawns[0])+len(level.spawns[1])+2+4, len(m.Objects))
 			want(t, "has one region", strings.Contains(m.Summary(), "regions: 1;"), true)
 
 			cells := []byte(strings.Join(m.Terrain.Rows(), ""))

@@ -58,13 +58,15 @@ func newEntity(kind protocol.Kind, item string) protocol.Entity {
 	return entity
 }
 
-// entityOf reads a map's object. The entity has no kind if the arena does not use such objects.
-func entityOf(terrain *grid.Map, object mapfile.Object) (protocol.Entity, error) {
-	normalise := func(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
-	entity := newEntity(protocol.Kind(object.Name), normalise(object.Properties["item"]))
-	if entity.Kind == "" {
-		return entity, nil
-	}
+func normalise(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+// readObject returns the entity of a map's object, starting from the defaults of its kind.
+func readObject(terrain *grid.Map, object mapfile.Object, entity protocol.Entity) (_ protocol.Entity, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %s: %w", object.Source, object.Name, err)
+		}
+	}()
 	entity.Team = normalise(object.Properties["team"])
 	switch {
 	case entity.Team != "" && !slices.Contains(Teams[:], entity.Team):
@@ -77,7 +79,6 @@ func entityOf(terrain *grid.Map, object mapfile.Object) (protocol.Entity, error)
 	if err := readNumbers(&entity, object.Properties); err != nil {
 		return entity, err
 	}
-	var err error
 	entity.Pos, err = nudge(terrain, entity.Kind, object.Pos)
 	if entity.Facing.Present { // towards the middle, which favours neither side
 		size := grid.Vec{X: float64(terrain.Width()), Y: float64(terrain.Height())}
@@ -95,7 +96,7 @@ func readNumbers(entity *protocol.Entity, properties map[string]string) error {
 		into    *float64
 	}{
 		{"amount", entity.Amount.Present && entity.Kind != protocol.KindDepot, &entity.Amount.Value},
-		{"radius", entity.Kind == protocol.KindHazard, &entity.Radius},
+		{"radius", entity.Kind == protocol.KindHazard || entity.Kind == protocol.KindZone, &entity.Radius},
 		{"range", turret, &entity.Range},
 		{"hp", turret, &entity.MaxHP},
 	} {

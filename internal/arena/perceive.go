@@ -22,6 +22,9 @@ func (g *Game) Perceive(id protocol.ID, out *protocol.Perception) {
 	out.Seen = out.Seen[:0]
 	out.Rays = out.Rays[:0]
 	out.Events = out.Events[:0]
+	for i := range g.objectives {
+		appendSeen(out, &g.objectives[i].Entity)
+	}
 	p := g.player(id)
 	if p == nil {
 		g.spectate(out)

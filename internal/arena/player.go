@@ -25,6 +25,9 @@ type Stats struct {
 
 	Reloads, Stabs, Throws   int
 	KnifeKills, GrenadeKills int // among Kills
+
+	Captures            int // flags brought home, or zones taken while nearest to their centre
+	FlagsTaken, Returns int // of the other team's flag, and of its own
 }
 
 type player struct {

@@ -35,6 +35,7 @@ func (g *Game) startRound() {
 	for i, entity := range g.level.fixtures {
 		g.fixtures[i] = fixture{Entity: entity}
 	}
+	copy(g.objectives, g.objectivesAtStart)
 	for _, p := range g.turnOrder {
 		p.HP.Value = 0 // so that its old position does not affect the choice of spawns
 	}
@@ -58,19 +59,27 @@ func (g *Game) endRound() {
 }
 
 // publishScores sends the round's state to everyone, and each player's
-// kills and deaths to people, if any of that changed.
+// tally to people, if any of that changed.
 func (g *Game) publishScores() {
 	if !g.scoresChanged {
 		return
 	}
 	g.scoresChanged = false
-	g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: eventRound, Data: protocol.Data{
+	state := protocol.Data{
 		"number": float64(g.round.Number), "ends": float64(g.phaseEnds), "limit": float64(g.options.KillLimit),
 		Blue: float64(g.round.Scores[0]), Red: float64(g.round.Scores[1]), "winner": g.round.Winner,
-	}}})
+	}
+	if g.options.Mode != Deathmatch {
+		state["mode"] = string(g.options.Mode)
+	}
+	g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: eventRound, Data: state}})
 	rows := make([]any, len(g.players))
 	for i, p := range g.players {
-		rows[i] = []any{float64(p.ID), float64(p.stats.Kills), float64(p.stats.Deaths)}
+		row := []any{float64(p.ID), float64(p.stats.Kills), float64(p.stats.Deaths)}
+		if g.options.Mode != Deathmatch {
+			row = append(row, float64(p.stats.Captures))
+		}
+		rows[i] = row
 	}
 	g.emit(addressedEvent{audience: people, event: protocol.Event{Type: eventTally, Data: protocol.Data{"players": rows}}})
 }

@@ -79,6 +79,18 @@ const (
 	siteHealth     = 3
 )
 
+// Capture the flag, and zones.
+const (
+	baseRadius       = 1.5
+	flagReturnTicks  = 20 * TickRate // after which a dropped flag goes home by itself
+	captureLimit     = 3
+	flagRoundSeconds = 180
+
+	zoneRadius    = 3
+	captureTicks  = 3 * TickRate
+	pointsPerZone = 50 // times the number of zones is the score that ends a round
+)
+
 // Rounds and commands.
 const (
 	defaultKillLimit    = 15
@@ -86,7 +98,7 @@ const (
 	breakTicks          = 5 * TickRate
 	respawnTicks        = 3 * TickRate
 	holdTicks           = TickRate // how long a command's move and face last
-	maxMessages         = 16       // says and orders from one player in one tick; the rest are dropped
+	maxMessages         = 16       // says, orders and signals from one player in one tick; the rest are dropped
 )
 
 // Rules returns the rules as a welcome states them, without the extras.

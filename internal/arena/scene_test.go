@@ -25,6 +25,9 @@ legend:
   t: resource amount=7
   D: depot
   S: site amount=2 team=blue
+  b: flag team=blue
+  r: flag team=red
+  z: zone radius=2
 map:
 `
 

@@ -126,7 +126,9 @@ func (g *Game) hurt(p *player, damage, towardsSource float64, by protocol.ID) {
 	if killer := g.player(by); killer != nil && killer != p {
 		killer.stats.Kills++
 	}
-	g.round.Scores[1-p.side]++
+	if g.options.Mode == Deathmatch {
+		g.score(1 - p.side)
+	}
 	g.scoresChanged = true
 	g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: p.ID, By: by}})
 }

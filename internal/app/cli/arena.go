@@ -9,7 +9,9 @@ import (
 
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/arena/server"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 type arenaCommand struct{}
@@ -41,8 +43,9 @@ func arenaOptions(settings *config.Arena, log *slog.Logger) server.Options {
 	return server.Options{
 		Map: string(settings.Map), Seats: settings.Seats, Token: string(settings.Token),
 		Spectators: settings.Spectators.Or(settings.Addr.IsLoopback()), HideMap: !settings.SendMap.Or(true),
-		Extras: settings.Extras.Or(false),
-		Seed:   settings.Seed.OrRandom(), Hosts: settings.Hosts, MaxConnections: settings.MaxConnections, Logger: log,
+		Extras: settings.Extras.Or(false), Mode: arena.Mode(settings.Mode),
+		Signals: protocol.Optional[bool]{Value: settings.Signals.Or(false), Present: settings.Signals.IsSet()},
+		Seed:    settings.Seed.OrRandom(), Hosts: settings.Hosts, MaxConnections: settings.MaxConnections, Logger: log,
 	}
 }
 

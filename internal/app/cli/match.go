@@ -13,23 +13,27 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/load/mix"
 	"github.com/squadmate/squadmate/internal/tools/match"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 type matchCommand struct {
-	Blue      mix.Mix `default:"soldier" placeholder:"BRAIN" help:"A brain's name, a file, or a mix such as soldier:3,medic:1 (default: ${default})."`
-	Red       mix.Mix `default:"hunter" placeholder:"BRAIN" help:"The other team's brain (default: ${default})."`
-	BlueSkill string  `default:"normal" placeholder:"SKILL" help:"easy, normal, hard, expert or a file (default: ${default})."`
-	RedSkill  string  `default:"normal" placeholder:"SKILL" help:"The other team's skill (default: ${default})."`
-	Size      int     `default:"4" help:"Players a side."`
-	Rounds    int     `default:"30" help:"Rounds to play. The teams swap sides after each."`
-	Map       string  `placeholder:"MAP" help:"A map's name or a file. Without it the built-in maps take turns."`
-	Seed      *uint64 `placeholder:"N" help:"One seed gives one result (default: random, and printed)."`
-	Delay     int     `default:"0" help:"Ticks by which every command is late."`
-	Extras    bool    `help:"Play with a magazine, a knife, grenades and a patch of ice."`
-	JSON      bool    `help:"Print the result as JSON."`
-	Report    string  `placeholder:"FILE" help:"Save a playtest report as .html, or the result as .json (default: BOT_REPORT)."`
+	Blue      mix.Mix    `default:"soldier" placeholder:"BRAIN" help:"A brain's name, a file, or a mix such as soldier:3,medic:1 (default: ${default})."`
+	Red       mix.Mix    `default:"hunter" placeholder:"BRAIN" help:"The other team's brain (default: ${default})."`
+	BlueSkill string     `default:"normal" placeholder:"SKILL" help:"easy, normal, hard, expert or a file (default: ${default})."`
+	RedSkill  string     `default:"normal" placeholder:"SKILL" help:"The other team's skill (default: ${default})."`
+	Size      int        `default:"4" help:"Players a side."`
+	Rounds    int        `default:"30" help:"Rounds to play. The teams swap sides after each."`
+	Map       string     `placeholder:"MAP" help:"A map's name or a file. Without it the built-in maps take turns."`
+	Seed      *uint64    `placeholder:"N" help:"One seed gives one result (default: random, and printed)."`
+	Delay     int        `default:"0" help:"Ticks by which every command is late."`
+	Mode      arena.Mode `default:"deathmatch" enum:"deathmatch,ctf,zones" placeholder:"MODE" help:"What scores: deathmatch, ctf (capture the flag) or zones (default: ${default})."`
+	Signals   *bool      `negatable:"" help:"Pass on the bots' team signals (default: in every mode but deathmatch)."`
+	Extras    bool       `help:"Play with a magazine, a knife, grenades and a patch of ice."`
+	JSON      bool       `help:"Print the result as JSON."`
+	Report    string     `placeholder:"FILE" help:"Save a playtest report as .html, or the result as .json (default: BOT_REPORT)."`
 }
 
 func (c *matchCommand) run(ctx context.Context, in *invocation) error {
@@ -98,7 +102,10 @@ func (c *matchCommand) output(in *invocation) (*launch.Output, error) {
 // options loads all that the flags name, and reports every fault at once.
 func (c *matchCommand) options(in *invocation) (match.Options, error) {
 	options := match.Options{Size: c.Size, Rounds: c.Rounds, Delay: c.Delay, Seed: uint64(rand.Uint32())}
-	options.Arena.Extras = c.Extras
+	options.Arena = arena.Options{Mode: c.Mode, Extras: c.Extras}
+	if c.Signals != nil {
+		options.Arena.Signals = protocol.Some(*c.Signals)
+	}
 	if c.Seed != nil {
 		options.Seed = *c.Seed
 	}
@@ -114,7 +121,7 @@ func (c *matchCommand) options(in *invocation) (match.Options, error) {
 	options.Blue, blueErr = loadTeam(registry, "--blue", c.Blue, c.BlueSkill)
 	options.Red, redErr = loadTeam(registry, "--red", c.Red, c.RedSkill)
 	options.Levels, mapErr = match.LoadLevels(options.Seed, maps...)
-	return options, errors.Join(blueErr, redErr, blameFlag("--map", mapErr), options.CheckLimits())
+	return options, errors.Join(blueErr, redErr, blameFlag("--map", errors.Join(mapErr, options.CheckLevels())), options.CheckLimits())
 }
 
 func loadTeam(registry *brain.Registry, flag string, brains mix.Mix, skillName string) (match.Team, error) {

@@ -76,6 +76,8 @@ type Arena struct {
 	Token      Secret  `env:"ARENA_TOKEN" unset:"none" secret:"true" help:"The token that clients must give."`
 	Spectators Switch  `env:"ARENA_SPECTATORS" unset:"on only on loopback" help:"Whether spectators, who see everything, may join."`
 	SendMap    Switch  `env:"ARENA_SEND_MAP" envDefault:"on" help:"Whether bots are sent the map, or must learn it."`
+	Mode       string  `env:"ARENA_MODE" envDefault:"deathmatch" choices:"deathmatch,ctf,zones" help:"What scores: kills, capturing the flag, or holding zones."`
+	Signals    Switch  `env:"ARENA_SIGNALS" unset:"on in every mode but deathmatch" help:"Whether bots' team signals are passed on."`
 	Extras     Switch  `env:"ARENA_EXTRAS" envDefault:"off" help:"Whether players also have a magazine, a knife and grenades, and the map a patch of ice."`
 	Seed       Seed    `env:"ARENA_SEED" unset:"random, logged" help:"The seed of the arena's random choices."`
 

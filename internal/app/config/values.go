@@ -108,6 +108,9 @@ func (s *Switch) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// IsSet reports whether s was given a value.
+func (s Switch) IsSet() bool { return s.set }
+
 // Or returns whether s is on, or fallback if it is not set.
 func (s Switch) Or(fallback bool) bool { return s.on || !s.set && fallback }
 

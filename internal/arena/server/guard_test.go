@@ -48,6 +48,8 @@ func TestABadFrameCostsOnlyItsSender(t *testing.T) {
 	for _, frame := range []string{
 		`["command",{"tick":1,"move":[1]}]`,
 		`["order",{"to":1,"order":"hold","data":` + nested + `}]`,
+		`["command",{"tick":1,"signal":` + nested + `}]`,
+		`["command",{"tick":1,"signal":{"a":"` + strings.Repeat("a", maxSignalBytes) + `"}}]`,
 		`["order",{"to":1,"order":"hold","data":{"a":[` + strings.Repeat("1.5,", 900) + `1]}}]`,
 	} {
 		simulate(t, Options{}, func(t *testing.T, h *harness) {

@@ -150,6 +150,7 @@ func (l *lobby) open(name string) *room {
 	}
 	r := &room{name: name, log: l.options.Logger, closed: make(chan struct{}), game: arena.New(level, arena.Options{
 		Seed: l.options.Seed + l.roomsOpened, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap, Extras: l.options.Extras,
+		Mode: l.options.Mode, Signals: l.options.Signals,
 	})}
 	l.rooms = append(l.rooms, r)
 	l.roomsOpened++

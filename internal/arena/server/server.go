@@ -34,6 +34,8 @@ type Options struct {
 	Spectators bool
 	HideMap    bool // bots get rays in place of the map
 	Extras     bool // see [arena.Options]
+	Mode       arena.Mode
+	Signals    protocol.Optional[bool] // see [arena.Options]
 	Seed       uint64
 
 	// Hosts lists domain names that browsers may use, besides addresses
@@ -83,6 +85,9 @@ func New(options Options) (*Server, error) {
 	for i, name := range names {
 		var err error
 		if levels[i], err = arena.LoadLevel(name, options.Seed); err != nil {
+			return nil, err
+		}
+		if err = levels[i].Check(options.Mode); err != nil {
 			return nil, err
 		}
 	}

@@ -17,8 +17,11 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// maxOrderBytes keeps a person's orders from swamping the bot that gets them.
-const maxOrderBytes = 1024
+// These keep orders and signals from swamping the bots that get them.
+const (
+	maxOrderBytes  = 1024
+	maxSignalBytes = 4096
+)
 
 var upgrader = websocket.Upgrader{
 	HandshakeTimeout: helloTimeout,
@@ -128,20 +131,26 @@ func relay(c *conn, seat *seat) error {
 	if err != nil || seat.spectator() {
 		return err
 	}
-	if order, ok := message.(*protocol.Order); ok && !fitsInEvent(order) {
-		return badRequest("an order with its data must fit a perception, in at most %d bytes", maxOrderBytes)
+	switch m := message.(type) {
+	case *protocol.Order:
+		event := protocol.Event{Type: protocol.EventOrder, Order: m.Order, Pos: m.Pos, Target: m.Target, Data: m.Data}
+		if !fitsInPerception(event, maxOrderBytes) {
+			return badRequest("an order with its data must fit a perception, in at most %d bytes", maxOrderBytes)
+		}
+	case *protocol.Command:
+		if len(m.Signal) > 0 && !fitsInPerception(protocol.Event{Type: protocol.EventSignal, Data: m.Signal}, maxSignalBytes) {
+			return badRequest("a signal must fit a perception, in at most %d bytes", maxSignalBytes)
+		}
 	}
 	seat.room.forward(seat, c, message)
 	return nil
 }
 
-// fitsInEvent reports whether an order can travel as an event, where its data is nested deeper.
-func fitsInEvent(order *protocol.Order) bool {
+// fitsInPerception reports whether a client's message can travel as an event, where its data is nested deeper.
+func fitsInPerception(event protocol.Event, maxBytes int) bool {
 	var encoder protocol.Encoder
-	frame, err := encoder.Append(nil, protocol.MessagePack, &protocol.Perception{Events: []protocol.Event{
-		{Type: protocol.EventOrder, Order: order.Order, Pos: order.Pos, Target: order.Target, Data: order.Data},
-	}})
-	return err == nil && len(frame) <= maxOrderBytes
+	frame, err := encoder.Append(nil, protocol.MessagePack, &protocol.Perception{Events: []protocol.Event{event}})
+	return err == nil && len(frame) <= maxBytes
 }
 
 func badRequest(format string, args ...any) *protocol.Error {

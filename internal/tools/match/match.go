@@ -33,7 +33,7 @@ type Options struct {
 	Seed      uint64
 	Delay     int // ticks by which every command is late
 
-	// Arena can change the length of a round, hide the map or add the extras. Its Seed and Seats are ignored.
+	// Arena can set the mode and the length of a round, hide the map or add the extras. Its Seed and Seats are ignored.
 	Arena arena.Options
 	// Workers is how many rounds are played at once; 0 is one for each processor.
 	Workers int
@@ -120,5 +120,15 @@ func (o *Options) check() error {
 	if len(o.Blue.Players) == 0 || len(o.Red.Players) == 0 || len(o.Levels) == 0 {
 		return errors.New("a match needs two teams and a level")
 	}
-	return o.CheckLimits()
+	return errors.Join(o.CheckLimits(), o.CheckLevels())
+}
+
+// CheckLevels returns an error if a level cannot be played in the match's mode.
+func (o *Options) CheckLevels() error {
+	for _, level := range o.Levels {
+		if err := level.Arena.Check(o.Arena.Mode); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -18,7 +18,7 @@ const Draw = -1
 
 // Counts are what a team's players did together.
 type Counts struct {
-	Score      int `json:"score"` // the other team's deaths, by any cause
+	Score      int `json:"score"` // by mode: the other team's deaths, captures, or seconds of holding a zone
 	Kills      int `json:"kills"`
 	Deaths     int `json:"deaths"`
 	Shots      int `json:"shots"`
@@ -32,6 +32,11 @@ type Counts struct {
 	Throws       int `json:"throws,omitempty"`
 	KnifeKills   int `json:"knife_kills,omitempty"`
 	GrenadeKills int `json:"grenade_kills,omitempty"`
+
+	// These are 0 in a deathmatch.
+	Captures   int `json:"captures,omitempty"` // of flags or of zones
+	FlagsTaken int `json:"flags_taken,omitempty"`
+	Returns    int `json:"returns,omitempty"`
 }
 
 func (c *Counts) add(more Counts) {
@@ -47,6 +52,9 @@ func (c *Counts) add(more Counts) {
 	c.Throws += more.Throws
 	c.KnifeKills += more.KnifeKills
 	c.GrenadeKills += more.GrenadeKills
+	c.Captures += more.Captures
+	c.FlagsTaken += more.FlagsTaken
+	c.Returns += more.Returns
 }
 
 // RoundResult is how one round ended.
@@ -66,6 +74,8 @@ type Result struct {
 	Size     int         `json:"size"`
 	Delay    int         `json:"delay"`
 	Extras   bool        `json:"extras,omitempty"`
+	Mode     arena.Mode  `json:"mode,omitempty"` // empty for a deathmatch
+	Signals  bool        `json:"signals,omitempty"`
 	Rounds   int         `json:"rounds"`  // that were finished
 	Seconds  float64     `json:"seconds"` // of game time
 	Blue     TeamResult  `json:"blue"`
@@ -126,6 +136,10 @@ func (o *Options) total(rounds []*RoundResult) Result {
 		Version: resultVersion, Seed: o.Seed, Size: o.Size, Delay: o.Delay, Extras: o.Arena.Extras, Problems: []Problem{},
 		Blue: TeamResult{Brain: o.Blue.Brain, Skill: o.Blue.Skill}, Red: TeamResult{Brain: o.Red.Brain, Skill: o.Red.Skill},
 	}
+	if o.Arena.Mode != arena.Deathmatch {
+		r.Mode = o.Arena.Mode
+	}
+	r.Signals = o.Arena.PassesSignals()
 	for _, level := range o.Levels {
 		r.Maps = append(r.Maps, MapResult{Name: level.Map.Name})
 	}

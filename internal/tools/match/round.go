@@ -171,6 +171,7 @@ func (r *runningRound) result() RoundResult {
 		result.Teams[participant.Team].add(Counts{
 			Kills: stats.Kills, Deaths: stats.Deaths, Shots: stats.Shots, Hits: stats.Hits,
 			Reloads: stats.Reloads, Stabs: stats.Stabs, Throws: stats.Throws, KnifeKills: stats.KnifeKills, GrenadeKills: stats.GrenadeKills,
+			Captures: stats.Captures, FlagsTaken: stats.FlagsTaken, Returns: stats.Returns,
 		})
 	}
 	return result

@@ -2,6 +2,7 @@ package match
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -12,7 +13,11 @@ import (
 // String returns the result as tables for a person to read.
 func (r Result) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Rounds: %d, %d a side, delay %d, seed %d\n\n", r.Rounds, r.Size, r.Delay, r.Seed)
+	fmt.Fprintf(&out, "Rounds: %d, %d a side, delay %d, seed %d", r.Rounds, r.Size, r.Delay, r.Seed)
+	if r.Mode != "" {
+		fmt.Fprintf(&out, ", mode %s", r.Mode)
+	}
+	out.WriteString("\n\n")
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "team\tbrain\tskill\twins\tshare\t95% interval\tkills\tdeaths\taccuracy\tstuck")
 	for i, t := range []TeamResult{r.Blue, r.Red} {
@@ -20,11 +25,16 @@ func (r Result) String() string {
 			arena.Teams[i], textfile.OneLine(t.Brain), textfile.OneLine(t.Skill), t.Wins, 100*t.WinShare,
 			100*t.WinInterval[0], 100*t.WinInterval[1], t.Kills, t.Deaths, 100*t.Accuracy, 100*t.StuckShare)
 	}
+	switch r.Mode {
+	case arena.CaptureTheFlag:
+		r.printCounts(table, "captures\tflags taken\treturns", func(c Counts) []int { return []int{c.Captures, c.FlagsTaken, c.Returns} })
+	case arena.Zones:
+		r.printCounts(table, "points\tzones taken", func(c Counts) []int { return []int{c.Score, c.Captures} })
+	}
 	if r.Extras {
-		fmt.Fprintln(table, "\nteam\treloads\tstabs\tknife kills\tgrenades\tgrenade kills")
-		for i, t := range []TeamResult{r.Blue, r.Red} {
-			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\n", arena.Teams[i], t.Reloads, t.Stabs, t.KnifeKills, t.Throws, t.GrenadeKills)
-		}
+		r.printCounts(table, "reloads\tstabs\tknife kills\tgrenades\tgrenade kills", func(c Counts) []int {
+			return []int{c.Reloads, c.Stabs, c.KnifeKills, c.Throws, c.GrenadeKills}
+		})
 	}
 	fmt.Fprintf(table, "\nDraws: %d. %s\n\nmap\tblue\tred\tdraws\n", r.Draws, r.verdict())
 	for _, m := range r.Maps {
@@ -36,6 +46,18 @@ func (r Result) String() string {
 			m.Kind, textfile.OneLine(m.Brain), textfile.OneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
 	}
 	return out.String()
+}
+
+// printCounts prints a table with a row for each team. Tabs separate the headings.
+func (r Result) printCounts(table io.Writer, headings string, columns func(Counts) []int) {
+	fmt.Fprintf(table, "\nteam\t%s\n", headings)
+	for i, t := range []TeamResult{r.Blue, r.Red} {
+		fmt.Fprint(table, arena.Teams[i])
+		for _, count := range columns(t.Counts) {
+			fmt.Fprintf(table, "\t%d", count)
+		}
+		fmt.Fprintln(table)
+	}
 }
 
 // Stronger returns Blue or Red if the rounds that had a winner tell the teams
