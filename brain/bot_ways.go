@@ -57,11 +57,10 @@ func (b *Bot) wayTo(p grid.Vec) *way {
 		w.to = p // it follows a goal that moves
 		return w
 	}
-	records := b.ways.records
-	if len(records) < maxWays {
-		b.ways.records = append(records, way{to: p, time: b.Now()})
-		return &b.ways.records[len(records)]
+	if len(b.ways.records) < maxWays {
+		b.ways.records = append(b.ways.records, way{time: math.Inf(-1)})
 	}
+	records := b.ways.records
 	oldest := &records[0]
 	for i := range records {
 		if records[i].time < oldest.time {

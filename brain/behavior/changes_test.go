@@ -7,13 +7,14 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// setCell changes the map and tells the bots.
-func setCell(s *stage, x, y int, to grid.Terrain) {
-	rows := s.terrain.Rows()
-	s.terrain, _ = grid.FromRows(rows, 1) // the bots' welcomes hold the old one
-	s.terrain.Set(grid.Cell{X: x, Y: y}, to)
+var door = grid.Cell{X: 20, Y: 7} // of doorMap
+
+// setDoor opens or shuts the door, and tells the bots.
+func setDoor(s *stage, to grid.Terrain) {
+	s.terrain, _ = grid.FromRows(s.terrain.Rows(), 1) // the bots' welcomes hold the old one
+	s.terrain.Set(door, to)
 	for _, a := range s.actors {
-		a.events = append(a.events, protocol.Event{Type: protocol.EventCells, Changes: []protocol.CellChange{{Cell: grid.Cell{X: x, Y: y}, Terrain: to}}})
+		a.events = append(a.events, protocol.Event{Type: protocol.EventCells, Changes: []protocol.CellChange{{Cell: door, Terrain: to}}})
 	}
 }
 
@@ -64,18 +65,18 @@ func TestOrdersOutlastADoorThatShuts(t *testing.T) {
 	onEachErrand(t, 17, func(s *stage, bot *actor) {
 		s.admit(bot)
 		s.run(1)
-		setCell(s, 20, 7, grid.Solid)
+		setDoor(s, grid.Solid)
 		s.run(5)
-		setCell(s, 20, 7, grid.Empty)
+		setDoor(s, grid.Empty)
 	})
 }
 
 func TestOrdersOutlastADoorThatIsShutAtFirst(t *testing.T) {
 	onEachErrand(t, 12, func(s *stage, bot *actor) {
-		s.terrain.Set(grid.Cell{X: 20, Y: 7}, grid.Solid)
+		s.terrain.Set(door, grid.Solid)
 		s.admit(bot)
 		s.run(2)
-		setCell(s, 20, 7, grid.Empty)
+		setDoor(s, grid.Empty)
 	})
 }
 
@@ -84,7 +85,7 @@ func TestOrderEndsWhenADoorStaysShut(t *testing.T) {
 	bot := s.bot("soldier", at(4.5, 7.5))
 	sendTo(bot, at(35.5, 7.5))
 	s.run(1)
-	setCell(s, 20, 7, grid.Solid)
+	setDoor(s, grid.Solid)
 	s.until(20, "a notice", func() bool { return bot.told("notice") == 1 })
 }
 
@@ -166,23 +167,23 @@ func TestSpentResourceIsTriedAgainInANewRound(t *testing.T) {
 func TestTakenPickupIsExpectedBackInANewRound(t *testing.T) {
 	s := newStage(t, doorMap...)
 	place := at(25.5, 1.5)
-	pickup(s, "health", place)
+	healthPack(s, place)
 	bot := s.bot("soldier", at(15.5, 1.5))
 	for range 2 {
 		bot.HP.Value = 30
 		s.until(4.5, "healing", func() bool { return bot.HP.Value > 30 })
 		s.run(1)
-		newRound(s, bot, at(15.5, 1.5), func() { pickup(s, "health", place) })
+		newRound(s, bot, at(15.5, 1.5), func() { healthPack(s, place) })
 	}
 }
 
 func TestPatrolResumesWhenItsWayOpens(t *testing.T) {
 	s := newStage(t, doorMap...)
-	s.terrain.Set(grid.Cell{X: 20, Y: 7}, grid.Solid)
+	s.terrain.Set(door, grid.Solid)
 	s.landmark(protocol.Entity{Kind: protocol.KindWaypoint, Pos: at(35.5, 1.5)})
 	last := s.landmark(protocol.Entity{Kind: protocol.KindWaypoint, Pos: at(35.5, 13.5)})
 	bot := s.bot("sentry", at(4.5, 7.5))
 	s.run(4)
-	setCell(s, 20, 7, grid.Empty)
+	setDoor(s, grid.Empty)
 	s.until(18, "the patrol", func() bool { return bot.dist(last) < 1.1 })
 }

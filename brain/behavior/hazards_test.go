@@ -60,8 +60,8 @@ func respawn(s *stage, bot *actor) *int {
 	return &deaths
 }
 
-func pickup(s *stage, item string, pos grid.Vec) *actor {
-	return s.landmark(protocol.Entity{Kind: protocol.KindPickup, Item: item, Pos: pos})
+func healthPack(s *stage, pos grid.Vec) {
+	s.landmark(protocol.Entity{Kind: protocol.KindPickup, Item: "health", Pos: pos})
 }
 
 func wood(s *stage, pos grid.Vec) *actor {
@@ -83,8 +83,8 @@ func TestHurtBotTakesTheHealthThatItCanGetToSafely(t *testing.T) {
 		for _, health := range []float64{20, 44} { // the way would kill, or only cost too much
 			s := newStage(t, twoRooms...)
 			danger := guard(s)
-			pickup(s, "health", at(32.5, 10.5))
-			pickup(s, "health", at(0.5, 0.5))
+			healthPack(s, at(32.5, 10.5))
+			healthPack(s, at(0.5, 0.5))
 			bot := s.bot("soldier", at(17.5, 10.5))
 			bot.HP.Value = health
 			s.until(6, "healing", func() bool { return bot.HP.Value > health })
@@ -97,7 +97,7 @@ func TestBotCrossesAHazardForTheOnlyHealthIfItWillSurvive(t *testing.T) {
 	for health, crosses := range map[float64]bool{44: true, 15: false} {
 		s := newStage(t, twoRooms...)
 		danger := fire(s, at(25, 10.5), 2.6, 20)
-		pickup(s, "health", at(29.5, 10.5))
+		healthPack(s, at(29.5, 10.5))
 		bot := s.bot("soldier", at(19.5, 10.5))
 		bot.HP.Value = health
 		s.run(8)
@@ -107,8 +107,8 @@ func TestBotCrossesAHazardForTheOnlyHealthIfItWillSurvive(t *testing.T) {
 
 func TestTheNearerPickupIsTheOneWithTheShorterWalk(t *testing.T) {
 	atEachDelay(t, field(40, 30, [4]int{20, 0, 1, 28}), func(s *stage) {
-		pickup(s, "health", at(22.5, 2.5))
-		pickup(s, "health", at(6.5, 2.5))
+		healthPack(s, at(22.5, 2.5))
+		healthPack(s, at(6.5, 2.5))
 		bot := s.bot("soldier", at(18.5, 2.5))
 		bot.HP.Value = 30
 		s.until(3.5, "healing", func() bool { return bot.HP.Value > 30 })
@@ -119,8 +119,8 @@ func TestHurtBotDoesNotFetchHealthPastAnEnemy(t *testing.T) {
 	s := newStage(t, field(70, 9)...)
 	s.rules.Weapon.Range, s.rules.Sight, s.rules.FOV = 5, 30, 2*math.Pi
 	s.human("red", at(40.5, 4.5))
-	pickup(s, "health", at(49.5, 4.5))
-	pickup(s, "health", at(5.5, 4.5))
+	healthPack(s, at(49.5, 4.5))
+	healthPack(s, at(5.5, 4.5))
 	bot := s.bot("soldier", at(30.5, 4.5))
 	bot.HP.Value = 20
 	s.until(7, "healing", func() bool { return bot.HP.Value > 20 })
