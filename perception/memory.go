@@ -25,7 +25,7 @@ const (
 // Memory is what the bot knows of one entity. The world reuses it for another
 // once that is forgotten, so from tick to tick keep the id and not the pointer.
 type Memory struct {
-	Visible  bool // sensed in this tick; a team-mate is whenever the server lists it
+	Visible  bool // sensed in this tick; a team-mate or an objective is whenever the server lists it
 	Hostile  bool // alive, and fights the bot's team
 	Friendly bool // of the bot's team, alive or not
 	Landmark bool // known from the start
@@ -50,6 +50,11 @@ func (w *World) Memories() []*Memory { return w.store.all }
 // or are hazards. The rest lie still and out of sight, and are usually most, so
 // this is the list to go through in every tick.
 func (w *World) Active() []*Memory { return w.store.active }
+
+// Objectives returns the flags, bases, zones and safe zones, in order of id.
+// They are sensed wherever they are, also by the dead, and are forgotten as soon
+// as the server leaves them out.
+func (w *World) Objectives() []*Memory { return w.objectives }
 
 // Recall returns the memory of an entity, or nil if there is none.
 func (w *World) Recall(id protocol.ID) *Memory { return w.store.find(id) }
@@ -115,10 +120,14 @@ func (w *World) observe(seen []protocol.Entity) {
 		m.wasVisible, m.Visible = m.Visible, false
 	}
 	w.touching = w.touching[:0]
+	anyObjective := false
 	for i := range seen {
-		switch e := &seen[i]; {
+		e := &seen[i]
+		isObjective := e.Kind.IsObjective()
+		anyObjective = anyObjective || isObjective
+		switch {
 		case e.ID == w.self.ID:
-		case !w.senses(e):
+		case !isObjective && !w.senses(e):
 			w.feel(e)
 		case i < fewEntities:
 			w.remember(e)
@@ -131,8 +140,20 @@ func (w *World) observe(seen []protocol.Entity) {
 	}
 	w.store.sweep(w.shouldKeep)
 	w.store.trim(w.options.MemoryLimit, w.self.Pos)
+	w.objectives = w.objectives[:0]
+	if anyObjective {
+		w.listObjectives()
+	}
 	if w.knownMap.hasGuesses() {
 		w.clearOccupiedGuesses()
+	}
+}
+
+func (w *World) listObjectives() {
+	for _, m := range w.store.active {
+		if m.Kind.IsObjective() {
+			w.objectives = append(w.objectives, m)
+		}
 	}
 }
 
@@ -218,6 +239,9 @@ func (w *World) updateSighting(m *Memory, e *protocol.Entity) {
 // shouldKeep reports whether a memory is still worth keeping. It reads m only if that is awake.
 func (w *World) shouldKeep(e *entry, m *Memory) bool {
 	if e.state == awake {
+		if !m.Visible && m.Kind.IsObjective() {
+			return false
+		}
 		w.sleepIfIdle(e, m)
 	}
 	switch {
@@ -234,7 +258,7 @@ func (w *World) shouldKeep(e *entry, m *Memory) bool {
 
 // sleepIfIdle makes a memory dormant or permanent unless it is one of [World.Active].
 func (w *World) sleepIfIdle(e *entry, m *Memory) {
-	if m.Visible || m.Hostile || !m.Fixed() || m.Kind == protocol.KindHazard {
+	if m.Visible || m.Hostile || !m.Fixed() || m.Kind == protocol.KindHazard || m.Kind.IsObjective() {
 		return
 	}
 	e.state = dormant

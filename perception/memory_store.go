@@ -146,7 +146,7 @@ func (s *store) trim(limit int, pos grid.Vec) {
 // rank is lower for what a full store should hold on to.
 func (m *Memory) rank() int {
 	switch {
-	case m.Visible && (m.Hostile || m.Kind == protocol.KindHazard):
+	case m.Visible && (m.Hostile || m.Kind == protocol.KindHazard || m.Kind.IsObjective()):
 		return 0
 	case m.Visible && m.Friendly && isCreature(&m.Entity):
 		return 1

@@ -30,14 +30,15 @@ type World struct {
 	view       view // what the bot senses
 	serverView view // where the server, too, would certainly show what is there
 
-	knownMap knownMap
-	store    store
-	areas    areas
-	round    round
-	clues    []Clue
-	touching []Body
-	feels    []Feel
-	deferred []int32 // scratch: indexes of entities yet to be remembered
+	knownMap   knownMap
+	store      store
+	areas      areas
+	round      round
+	objectives []*Memory
+	clues      []Clue
+	touching   []Body
+	feels      []Feel
+	deferred   []int32 // scratch: indexes of entities yet to be remembered
 
 	gotRays, warned bool
 	warning         string
