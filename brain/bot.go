@@ -47,6 +47,8 @@ type Bot struct {
 	sender  presence // the human who gave the order
 	pairing pairing
 
+	assignment, announced protocol.Assignment
+
 	diedInHazard bool // since the order came
 }
 
@@ -129,5 +131,6 @@ func (b *Bot) command() protocol.Command {
 	command.Act = b.acts.chosen
 	command.Say = b.nextSay()
 	command.Pair = b.pairing.announce(b)
+	command.Assignment = b.announceAssignment()
 	return command
 }

@@ -14,6 +14,7 @@ const (
 	NoteAbility NoteKind = "ability" // another ability was used, or for another reason
 	NoteOrder   NoteKind = "order"   // an order was accepted, refused or ended
 	NotePair    NoteKind = "pair"    // a pairing began or ended
+	NoteRole    NoteKind = "role"    // the bot took up another role, or for another reason
 	NotePath    NoteKind = "path"    // a trip was given up
 	NoteStuck   NoteKind = "stuck"   // moves have no effect
 	NoteDeath   NoteKind = "death"   // the bot died
@@ -30,6 +31,10 @@ type Note struct {
 	Reason  string
 	Pos     grid.Vec // where the bot was
 }
+
+// Warn notes something that an operator should hear of. Each call is logged, so
+// do not call it in every tick.
+func (b *Bot) Warn(subject, reason string) { b.note(NoteWarning, subject, reason) }
 
 func (b *Bot) note(kind NoteKind, subject, reason string) {
 	if b.onNote != nil {

@@ -30,7 +30,7 @@ func (b *Bot) Phrase(keys ...string) string {
 // said, and a long one is cut to [protocol.MaxText] bytes. With 32 lines
 // waiting, the oldest is dropped.
 func (b *Bot) Say(say protocol.Say) {
-	say.Text = strings.ToValidUTF8(say.Text[:min(len(say.Text), protocol.MaxText)], "")
+	say.Text = cut(say.Text, protocol.MaxText)
 	if say.Text == "" {
 		return
 	}
@@ -39,6 +39,9 @@ func (b *Bot) Say(say protocol.Say) {
 	}
 	b.speech = append(b.speech, say)
 }
+
+// cut returns the whole letters in the first bytes of text.
+func cut(text string, bytes int) string { return strings.ToValidUTF8(text[:min(len(text), bytes)], "") }
 
 // Notify tells a player something, with the brain file's phrase for key.
 // With no phrase for that or for "notice", it says the key's own words.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/squadmate/squadmate/brain/goap"
 	"github.com/squadmate/squadmate/brain/internal/brainfile"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 // Decisions is how a bot's brain stood after its last tick. Its names are those
@@ -15,6 +16,8 @@ type Decisions struct {
 	Conditions []ConditionValue // the file's own, then the registered ones
 	Schemes    []string         // those that are on
 	Ability    AbilityUse       // the last one used, in any tick; zero if there is none
+
+	Assignment protocol.Assignment // see [Bot.Assignment]
 }
 
 // PlannerState is a planner's goals and plan.
@@ -38,7 +41,7 @@ type ConditionValue struct {
 // from an action.
 func (b *Bot) Decisions() Decisions {
 	d := b.decider
-	out := Decisions{Ability: b.acts.lastUse}
+	out := Decisions{Ability: b.acts.lastUse, Assignment: b.assignment}
 	for _, planner := range d.planners {
 		if report := planner.task.Report(); report.Action != "" || slices.Contains(brainfile.Texts(d.def.file.Start), planner.name) {
 			out.Planners = append(out.Planners, PlannerState{planner.name, report})

@@ -108,6 +108,7 @@ func (m *Mind) enter(welcome *protocol.Welcome) {
 	b.decider = m.def.newDecider(b)
 	if old != nil {
 		b.pairing.inherit(&old.pairing)
+		b.inheritAssignment(old)
 		if old.identity.equals(b.identity) {
 			b.order = old.order
 			b.sender.name = old.sender.name

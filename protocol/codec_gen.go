@@ -273,6 +273,65 @@ func writeAct(w *writer, v *Act) {
 	w.fill(header, classMap, count)
 }
 
+func readAssignment(r *reader, v *Assignment) *FormatError {
+	entries, err := r.enterMap()
+	if err != nil {
+		return err
+	}
+	*v = Assignment{}
+	hasRole := false
+	for range entries.count {
+		key, err := r.fieldKey("role reason")
+		if err != nil {
+			return err
+		}
+		switch string(key) {
+		case "role":
+			hasRole = true
+			err = readWord(r, &v.Role)
+		case "reason":
+			err = readText(r, &v.Reason, MaxText)
+		default:
+			err = r.skip()
+		}
+		if err != nil {
+			return err.under(string(key))
+		}
+	}
+	if !hasRole {
+		return r.missingKey(entries, "role")
+	}
+	r.depth--
+	return nil
+}
+
+func checkAssignment(c *checker, v *Assignment) *FormatError {
+	c.depth++
+	if err := checkWord(c, &v.Role); err != nil {
+		return err.under("role")
+	}
+	if v.Reason != "" {
+		if err := checkText(c, &v.Reason, MaxText); err != nil {
+			return err.under("reason")
+		}
+	}
+	c.depth--
+	return nil
+}
+
+func writeAssignment(w *writer, v *Assignment) {
+	header, count := w.reserve(), 0
+	count++
+	w.frame = append(w.frame, "\xa4role"...)
+	writeWord(w, &v.Role)
+	if v.Reason != "" {
+		count++
+		w.frame = append(w.frame, "\xa6reason"...)
+		writeWord(w, &v.Reason)
+	}
+	w.fill(header, classMap, count)
+}
+
 func readCommand(r *reader, v *Command) *FormatError {
 	entries, err := r.enterMap()
 	if err != nil {
@@ -281,7 +340,7 @@ func readCommand(r *reader, v *Command) *FormatError {
 	*v = Command{}
 	hasTick := false
 	for range entries.count {
-		key, err := r.fieldKey("tick move face act say pair signal")
+		key, err := r.fieldKey("tick move face act say pair signal assignment")
 		if err != nil {
 			return err
 		}
@@ -303,6 +362,8 @@ func readCommand(r *reader, v *Command) *FormatError {
 			err = readWhole(r, &v.Pair.Value, &idRange)
 		case "signal":
 			err = readData(r, &v.Signal)
+		case "assignment":
+			err = readAssignment(r, &v.Assignment)
 		default:
 			err = r.skip()
 		}
@@ -352,6 +413,11 @@ func checkCommand(c *checker, v *Command) *FormatError {
 			return err.under("signal")
 		}
 	}
+	if !v.Assignment.absent() {
+		if err := checkAssignment(c, &v.Assignment); err != nil {
+			return err.under("assignment")
+		}
+	}
 	c.depth--
 	return v.validate()
 }
@@ -390,6 +456,11 @@ func writeCommand(w *writer, v *Command) {
 		count++
 		w.frame = append(w.frame, "\xa6signal"...)
 		writeData(w, &v.Signal)
+	}
+	if !v.Assignment.absent() {
+		count++
+		w.frame = append(w.frame, "\xaaassignment"...)
+		writeAssignment(w, &v.Assignment)
 	}
 	w.fill(header, classMap, count)
 }
@@ -1530,7 +1601,7 @@ func readPlayer(r *reader, v *Player) *FormatError {
 	hasName := false
 	hasKind := false
 	for range entries.count {
-		key, err := r.fieldKey("id name kind team partner")
+		key, err := r.fieldKey("id name kind team partner assignment")
 		if err != nil {
 			return err
 		}
@@ -1548,6 +1619,8 @@ func readPlayer(r *reader, v *Player) *FormatError {
 			err = readWord(r, &v.Team)
 		case "partner":
 			err = readWhole(r, &v.Partner, &idRange)
+		case "assignment":
+			err = readAssignment(r, &v.Assignment)
 		default:
 			err = r.skip()
 		}
@@ -1589,6 +1662,11 @@ func checkPlayer(c *checker, v *Player) *FormatError {
 			return err.under("partner")
 		}
 	}
+	if !v.Assignment.absent() {
+		if err := checkAssignment(c, &v.Assignment); err != nil {
+			return err.under("assignment")
+		}
+	}
 	c.depth--
 	return nil
 }
@@ -1613,6 +1691,11 @@ func writePlayer(w *writer, v *Player) {
 		count++
 		w.frame = append(w.frame, "\xa7partner"...)
 		writeWhole(w, &v.Partner)
+	}
+	if !v.Assignment.absent() {
+		count++
+		w.frame = append(w.frame, "\xaaassignment"...)
+		writeAssignment(w, &v.Assignment)
 	}
 	w.fill(header, classMap, count)
 }

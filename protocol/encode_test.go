@@ -31,7 +31,7 @@ func TestKeysOnTheWireAreTheProtocols(t *testing.T) {
 	for i, want := range []string{
 		`["hello",{"version":1,"name":"a\"b\\c\u000a<\u0001>","kind":"bot","team":"red","room":"lobby","token":"token","resume":"resume"}]`,
 		`["command",{"tick":1099511627776,"move":[0.6,-0.8],"face":3.141592653589793,"act":{"do":"heal","with":"kit","target":7,"pos":[1,2],` + data +
-			`},"say":{"text":"hi","to":3,"intent":"accept"},"pair":0,"signal":{"foe":8}}]`,
+			`},"say":{"text":"hi","to":3,"intent":"accept"},"pair":0,"signal":{"foe":8},"assignment":{"role":"defend","reason":"why"}}]`,
 		`["order",{"to":4,"order":"goto","pos":[0,0],"target":5,` + data + `}]`,
 		`["welcome",{"version":1,"id":2,"team":"red","room":"lobby","tick_rate":20,"resume":"resume","map":{"width":2,"height":3,"cell":0.5,` +
 			`"rows":[".#","~,",".."],"landmarks":[{` + entity + `}]},"rules":{"radius":1,"speed":2,"turn_rate":3,"fov":4,"vertical_fov":5,"sight":6,` +
@@ -42,7 +42,7 @@ func TestKeysOnTheWireAreTheProtocols(t *testing.T) {
 			`},{"id":2,"kind":"x-crate","pos":[0,0]}],"rays":[[0.5,10,""],[-1,2.5,"~"]],"events":[{"type":"x-all","from":1,"order":"hold","pos":[3,4],` +
 			`"what":"shot","team":"red","damage":10,"angle":1,"id":2,"by":3,"changes":[[1,2,"#"]],"text":"hi","intent":"notice","target":4,` + data +
 			`},{"type":"order","from":0,"order":"hold"},{"type":"hit","damage":0},{"type":"cells","changes":[]}],"phase":"wait"}]`,
-		`["roster",{"players":[{"id":1,"name":"ann","kind":"human","team":"red"},{"id":2,"name":"bot","kind":"bot","partner":1}],"seats":8}]`,
+		`["roster",{"players":[{"id":1,"name":"ann","kind":"human","team":"red"},{"id":2,"name":"bot","kind":"bot","partner":1,"assignment":{"role":"escort"}}],"seats":8}]`,
 		`["error",{"code":"full","message":"no seat","retry_after":2.5}]`,
 	} {
 		message := fullMessages()[i]

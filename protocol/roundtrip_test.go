@@ -52,7 +52,7 @@ func fullMessages() []Message {
 		Motion{5, 6, Some(0.0), Some(0.5)}, []Ability{{"bomb", AbilityBlast, Weapon{1, 2, 3, 4, 5}, 6, 7, 8, "powder", 9, 10}}, Some(false), true}
 	return []Message{
 		&Hello{1, "a\"b\\c\n<\x01>", RoleBot, "red", "lobby", "token", "resume"},
-		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, "kit", 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0)), Data{"foe": 8.0}},
+		&Command{1 << 40, vec(0.6, -0.8), Some(math.Pi), Act{DoHeal, "kit", 7, Some(vec(1, 2)), extra}, Say{"hi", 3, IntentAccept}, Some(ID(0)), Data{"foe": 8.0}, Assignment{"defend", "why"}},
 		&Order{4, OrderGoto, Some(vec(0, 0)), 5, extra},
 		&Welcome{1, 2, "red", "lobby", 20, "resume", WorldMap{2, 3, 0.5, grid.Intern(terrain), []Entity{entity}}, rules},
 		&Perception{
@@ -64,7 +64,7 @@ func fullMessages() []Message {
 				{Type: EventOrder, Order: OrderHold}, {Type: EventHit}, {Type: EventCells},
 			},
 		},
-		&Roster{[]Player{{1, "ann", RoleHuman, "red", 0}, {2, "bot", RoleBot, "", 1}}, 8},
+		&Roster{[]Player{{1, "ann", RoleHuman, "red", 0, Assignment{}}, {2, "bot", RoleBot, "", 1, Assignment{Role: "escort"}}}, 8},
 		&Error{CodeFull, "no seat", 2.5},
 	}
 }

@@ -107,6 +107,8 @@ type Player struct {
 	Kind    Role   `wire:"kind,required"`
 	Team    string `wire:"team"`
 	Partner ID     `wire:"partner" limit:"idRange"` // of a bot, its last Command.Pair
+
+	Assignment Assignment `wire:"assignment"` // of a bot, its last Command.Assignment; zero if that was withdrawn
 }
 
 // ErrorCode says why a server refuses or drops a client.

@@ -34,7 +34,8 @@ type Command struct {
 	Say  Say               `wire:"say"`                           // absent if Text is empty
 	Pair Optional[ID]      `wire:"pair" limit:"idRange"`          // the human now accompanied; 0 is nobody
 
-	Signal Data `wire:"signal"` // for the team's other bots, if Rules.Signals; at most MaxSignalValues
+	Signal     Data       `wire:"signal"`     // for the team's other bots, if Rules.Signals; at most MaxSignalValues
+	Assignment Assignment `wire:"assignment"` // absent unless it has changed
 }
 
 func (c *Command) validate() *FormatError {
@@ -88,6 +89,17 @@ type Say struct {
 }
 
 func (s *Say) absent() bool { return s.Text == "" }
+
+// Assignment is the part that a bot plays in its team, and why.
+type Assignment struct {
+	Role   string `wire:"role,required"` // such as "attack" or "defend"
+	Reason string `wire:"reason" limit:"MaxText"`
+}
+
+// Unassigned is the Role with which a [Command] withdraws the last [Assignment].
+const Unassigned = "none"
+
+func (a *Assignment) absent() bool { return a.Role == "" }
 
 // OrderWord names an order. A game's own orders start with "x-".
 type OrderWord string

@@ -45,6 +45,9 @@ func (g *Game) Command(id protocol.ID, command *protocol.Command) {
 	if command.Pair.Present {
 		g.pair(p, command.Pair.Value)
 	}
+	if command.Assignment.Role != "" {
+		g.assign(p, command.Assignment)
+	}
 }
 
 // Order passes a person's order on to a bot of the same room or, if it names
@@ -93,6 +96,17 @@ func (g *Game) pair(bot *player, with protocol.ID) {
 	allowed := with == 0 || human != nil && human.role == protocol.RoleHuman && human.side == bot.side
 	if allowed && bot.role == protocol.RoleBot && bot.partner != with {
 		bot.partner = with
+		g.roster = nil
+	}
+}
+
+// assign shows a bot's part in the objective in the roster.
+func (g *Game) assign(bot *player, assignment protocol.Assignment) {
+	if assignment.Role == protocol.Unassigned {
+		assignment = protocol.Assignment{}
+	}
+	if bot.role == protocol.RoleBot && bot.assignment != assignment {
+		bot.assignment = assignment
 		g.roster = nil
 	}
 }

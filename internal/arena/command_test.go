@@ -112,6 +112,19 @@ func TestPairingNeedsAHumanTeamMate(t *testing.T) {
 	want(t, "after the friend left", s.Roster().Players[0].Partner, 0)
 }
 
+func TestRosterShowsABotsAssignment(t *testing.T) {
+	s := newScene(t, Options{}, open(20, 3)...)
+	bot, human := s.bot(Blue, at(1, 1), 0), s.human(Blue, at(5, 1))
+	guard := protocol.Assignment{Role: "defend", Reason: "it is nearest"}
+	s.send(bot, protocol.Command{Assignment: guard})
+	s.send(human, protocol.Command{Assignment: guard})
+	s.send(bot, protocol.Command{})
+	want(t, "the bot's", s.Roster().Players[0].Assignment, guard)
+	want(t, "the person's", s.Roster().Players[1].Assignment, protocol.Assignment{})
+	s.send(bot, protocol.Command{Assignment: protocol.Assignment{Role: protocol.Unassigned}})
+	want(t, "a withdrawn one", s.Roster().Players[0].Assignment, protocol.Assignment{})
+}
+
 func TestOrdersComeFromPeopleAndReachOneBot(t *testing.T) {
 	s := newScene(t, Options{}, open(20, 3)...)
 	bot, other, human := s.bot(Blue, at(1, 1), 0), s.bot(Blue, at(3, 1), 0), s.human(Blue, at(5, 1))

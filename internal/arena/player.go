@@ -40,6 +40,8 @@ type player struct {
 	stats   Stats
 	input   input
 
+	assignment protocol.Assignment
+
 	lastPos       grid.Vec // before the last step
 	ammo, medkits int      // with a magazine, ammo is the spare rounds
 	cargo         protocol.Quantities
@@ -113,7 +115,7 @@ func (g *Game) Roster() *protocol.Roster {
 	if g.roster == nil {
 		g.roster = &protocol.Roster{Seats: g.options.Seats, Players: make([]protocol.Player, len(g.players))}
 		for i, p := range g.players {
-			g.roster.Players[i] = protocol.Player{ID: p.ID, Name: p.name, Kind: p.role, Team: p.Team, Partner: p.partner}
+			g.roster.Players[i] = protocol.Player{ID: p.ID, Name: p.name, Kind: p.role, Team: p.Team, Partner: p.partner, Assignment: p.assignment}
 		}
 	}
 	return g.roster
