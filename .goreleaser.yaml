@@ -2,7 +2,7 @@ version: 2
 project_name: squadmate
 
 before:
-  hooks: [go run ./internal/build/notices NOTICES.txt]
+  hooks: [go run ./internal/build/notices NOTICES.txt ./cmd/bot]
 
 builds:
   - main: ./cmd/bot

@@ -14,12 +14,19 @@ import (
 
 const healthTimeout = 3 * time.Second
 
+var errNothingToAsk = errors.New("there is nothing to ask: give a URL, or set BOT_HTTP_ADDR or ARENA_ADDR")
+
 type healthCommand struct {
-	URL string `arg:"" optional:"" help:"What to ask. The default is BOT_HTTP_ADDR, or else ARENA_ADDR; the default path is /healthz."`
+	IfServed bool   `help:"Pass if no address is set, as the process then serves nothing."`
+	URL      string `arg:"" optional:"" help:"What to ask. The default is BOT_HTTP_ADDR, or else ARENA_ADDR; the default path is /healthz."`
 }
 
 func (c *healthCommand) run(ctx context.Context, in *invocation) error {
 	target, err := c.target(in)
+	if c.IfServed && errors.Is(err, errNothingToAsk) {
+		_, err = fmt.Fprintln(in.Stdout, err)
+		return err
+	}
 	if err != nil {
 		return badInput(err)
 	}
@@ -56,7 +63,7 @@ func (c *healthCommand) target(in *invocation) (*url.URL, error) {
 		case in.env["ARENA_ADDR"] != "":
 			address = arena.Addr.Local()
 		default:
-			return nil, errors.New("there is nothing to ask: give a URL, or set BOT_HTTP_ADDR or ARENA_ADDR")
+			return nil, errNothingToAsk
 		}
 	}
 	target, err := socket.ParseURL(address)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/internal/files/textfile"
@@ -14,7 +15,7 @@ import (
 )
 
 type replayCommand struct {
-	File    string `arg:"" help:"A recording from BOT_RECORD_DIR."`
+	File    string `arg:"" help:"A recording from BOT_RECORD_DIR, or a folder whose recordings to list."`
 	Brain   string `help:"Try this built-in brain or brain file in place of the recorded one." placeholder:"BRAIN"`
 	Inspect bool   `help:"Open the recording in the inspector, at BOT_HTTP_ADDR or a free port on loopback."`
 }
@@ -26,6 +27,9 @@ func (*replayCommand) Help() string {
 }
 
 func (c *replayCommand) run(ctx context.Context, in *invocation) error {
+	if info, err := os.Stat(c.File); err == nil && info.IsDir() {
+		return listRecordings(in.Stdout, c.File)
+	}
 	recording, err := record.Open(c.File)
 	if err != nil {
 		return badInput(err)
@@ -69,7 +73,7 @@ func (c *replayCommand) run(ctx context.Context, in *invocation) error {
 
 func describeRecording(out io.Writer, r *record.Recording) {
 	if h := r.Header; h != (record.Header{}) {
-		fmt.Fprintln(out, textfile.OneLine(fmt.Sprintf("%s: brain %s, skill %s, seed %d, %d ticks", h.Bot, h.Brain, h.Skill.Name, h.Seed, r.Length)))
+		fmt.Fprintln(out, textfile.OneLine(recordingTitle(r)))
 		if h.Build != record.ThisBuild() {
 			fmt.Fprintf(out, "Another build made this file, so commands may differ.\n  recorded by: %s\n  this build:  %s\n",
 				textfile.OneLine(h.Build.String()), record.ThisBuild())

@@ -24,6 +24,7 @@ func parse(entries ...string) (all everything, err error) {
 
 func TestValuesAsPeopleTypeThem(t *testing.T) {
 	duration := func(s everything) any { return s.Duration }
+	stages := func(s everything) any { return s.Stages }
 	server := func(s everything) any { return s.ServerURL.URL() }
 	headers := func(s everything) any { return s.Headers.Header() }
 	for _, c := range []struct {
@@ -46,6 +47,14 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		{"BOT_DURATION=30 S", duration, "30s"},
 		{"BOT_DURATION=1.5 minutes", duration, "1m30s"},
 		{"BOT_DURATION=1d 2h 500ms", duration, "26h0m0.5s"},
+		{"BOT_STAGES= 30 : 200, 2 m:1000;\r\n1m:0,", stages, "[{30s 200} {2m0s 1000} {1m0s 0}]"},
+		{"BOT_STAGES=30s:200 0:10 1m:10 # a spike", stages, "[{30s 200} {0s 10} {1m0s 10}]"},
+		{"BOT_SESSION=90", func(s everything) any { return s.Session }, "{1m30s 1m30s}"},
+		{"BOT_SESSION=1m .. 5 min", func(s everything) any { return s.Session }, "{1m0s 5m0s}"},
+		{"BOT_START_AT=2027-01-05 11:00:00+01:00", func(s everything) any { return s.StartAt.Unix() }, "1799143200"},
+		{"BOT_START_AT=1799143200", func(s everything) any { return s.StartAt.Unix() }, "1799143200"},
+		{"BOT_ABORT_AFTER=0", func(s everything) any { return s.AbortAfter }, "{true 0s}"},
+		{"BOT_SHARE=2 / 4", func(s everything) any { return s.Share }, "2/4"},
 		{"BOT_SERVER_URL=localhost:9", server, "ws://localhost:9"},
 		{"BOT_SERVER_URL=9", server, "ws://127.0.0.1:9"},
 		{"BOT_PAIR=False", func(s everything) any { return s.Pair }, "off"},
@@ -84,6 +93,13 @@ var badValues = [][2]string{
 	{"BOT_DURATION=-5s", "such as 30"},
 	{"BOT_DURATION=1h30", "such as 30"},
 	{"BOT_DURATION=999999999999d", "ten years"},
+	{"BOT_STAGES=30s:200,1m", "stage 2"},
+	{"BOT_STAGES=30s:-1", "from 0 to 100000"},
+	{"BOT_STAGES=30s:0", "some bots"},
+	{"BOT_SESSION=5m..1m", "shorter time comes first"},
+	{"BOT_START_AT=2027-01-05T10:00:00", "zone"},
+	{"BOT_SHARE=4/4", "0/4 to 3/4"},
+	{"BOT_SHARE=$(JOB_COMPLETION_INDEX)/4", "such as 0/4"},
 	{"BOT_CODEC=jsno", `"json"`},
 	{"BOT_NAME=" + strings.Repeat("n", 49), "48 bytes"},
 	{"BOT_TEAM=a\nb", "one line"},

@@ -24,6 +24,9 @@ func (r *Run) announce() {
 	if inPlaceOfCount != "" && s.Count > 0 {
 		log.Warn(inPlaceOfCount + " counts, and BOT_COUNT is ignored")
 	}
+	if len(r.plan.server.Tokens) > 1 && s.Share.Of == 0 && inContainer() {
+		log.Info("without BOT_SHARE, every replica takes the same tokens from BOT_TOKEN_FILE")
+	}
 	if wait := time.Until(r.start); wait > 0 {
 		log.Info("waiting for BOT_START_AT", "for", wait.Round(time.Second).String())
 	}

@@ -59,8 +59,9 @@ func sleep(ctx context.Context, length time.Duration) bool {
 }
 
 // ReportFalseStart says in BOT_REPORT that bad settings kept a run from starting,
-// so that an earlier run's pass cannot stand for it. It makes no new file, and
-// leaves alone those of a process that is running.
+// so that an earlier run's pass cannot stand for it. It leaves alone the files of
+// a process that is running, and makes new ones only for {host}, since an earlier
+// run may have had other hosts.
 func ReportFalseStart(settings *config.Bots, write func(line []byte) error) {
 	now := time.Now().UTC()
 	r := report.New(report.Process{
@@ -74,7 +75,7 @@ func ReportFalseStart(settings *config.Bots, write func(line []byte) error) {
 	_ = output.Print(r, write)
 	output.Paths = slices.DeleteFunc(output.Paths, func(path string) bool {
 		_, err := os.Stat(path)
-		return err != nil
+		return err != nil && !hostField.MatchString(settings.Report)
 	})
 	if release, err := output.Claim(); err == nil {
 		defer release()

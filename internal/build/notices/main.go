@@ -1,11 +1,10 @@
-// Command notices gathers the licences of all that is linked into bot, which a
-// release has to pass on.
+// Command notices gathers the licences of all that is linked into a program,
+// which a release or an image has to pass on.
 //
-//	go run ./internal/build/notices FILE
+//	go run ./internal/build/notices FILE PACKAGE
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,20 +14,21 @@ import (
 	"strings"
 )
 
-const botPackage = "github.com/squadmate/squadmate/cmd/bot"
+// unlicensed stands for the notice of a module that has none, such as a user's own.
+const unlicensed = "This module has no licence file."
 
-// moduleOfPackage makes `go list` print a name and a folder for each package that is not ours.
+// moduleOfPackage makes `go list` print a name and a folder for each package.
 const moduleOfPackage = `{{if .Standard}}The Go standard library{{"\t"}}{{.Root}}` +
-	`{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}{{"\t"}}{{.Module.Dir}}{{end}}`
+	`{{else}}{{.Module.Path}} {{.Module.Version}}{{"\t"}}{{.Module.Dir}}{{end}}`
 
 var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|notice|copying)([.-](md|txt|rst))?$`)
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: notices FILE")
+	if len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: notices FILE PACKAGE")
 		os.Exit(2)
 	}
-	text, err := gather("linux", "darwin", "windows")
+	text, err := gather(os.Args[2], "linux", "darwin", "windows")
 	if err == nil {
 		err = os.WriteFile(os.Args[1], []byte(text), 0o644) //nolint:gosec // it is for all to read
 	}
@@ -38,11 +38,11 @@ func main() {
 	}
 }
 
-// gather returns the notices of the modules that bot links on any of the systems.
-func gather(systems ...string) (string, error) {
+// gather returns the notices of the modules that a program links on any of the systems.
+func gather(program string, systems ...string) (string, error) {
 	var modules []string
 	for _, system := range systems {
-		list := exec.Command("go", "list", "-deps", "-f", moduleOfPackage, botPackage)
+		list := exec.Command("go", "list", "-deps", "-f", moduleOfPackage, program)
 		list.Env = append(os.Environ(), "GOOS="+system)
 		list.Stderr = os.Stderr
 		lines, err := list.Output()
@@ -59,7 +59,7 @@ func gather(systems ...string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Fprintf(&text, "==== %s ====\n\n%s\n\n", name, strings.Join(notices, "\n\n"))
+		fmt.Fprintf(&text, "==== %s ====\n\n%s\n\n", strings.TrimSpace(name), strings.Join(notices, "\n\n"))
 	}
 	return text.String(), nil
 }
@@ -79,7 +79,7 @@ func noticesIn(folder string) (notices []string, err error) {
 		}
 	}
 	if len(notices) == 0 {
-		return nil, errors.New("no licence file is in " + folder)
+		return []string{unlicensed}, nil
 	}
 	return notices, nil
 }
