@@ -6,68 +6,17 @@ x-logging: &logging
   driver: json-file
   options: {max-size: 10m, max-file: "3"}
 
-x-squadmate: &squadmate
-  build: .
-  # The whole file, so that a misspelt setting is reported and not dropped.
-  env_file:
-    - {path: .env, required: false}
-  healthcheck:
-    test: [CMD, /bot, health]
-    interval: 5s
-    timeout: 4s
-    retries: 6
-  # A run that has given its verdict must not start again.
-  restart: ${SQUADMATE_RESTART:-no}
-  read_only: true
-  cap_drop: [ALL]
-  security_opt: ["no-new-privileges:true"]
-  logging: *logging
-
 services:
   bot:
-    <<: *squadmate
-    command: [run]
+    extends: {file: docker-compose.bots.yml, service: bot}
     depends_on:
       arena: {condition: service_healthy, required: false}
     environment:
       BOT_SERVER_URL: ${BOT_SERVER_URL:-ws://arena:8080/ws}
-      BOT_COUNT: ${BOT_COUNT:-4}
-      BOT_HTTP_ADDR: ${BOT_HTTP_ADDR:-:9090}
-      # A name without a value is passed on if it is set.
-      BOT_FILL:
-      BOT_NAME:
-      BOT_TEAM:
-      BOT_ROOM:
-      BOT_TOKEN:
-      BOT_TOKEN_FILE:
-      BOT_HEADERS:
-      BOT_CA_FILE:
-      BOT_BRAIN:
-      BOT_SKILL:
-      BOT_PAIR:
-      BOT_SEED:
-      BOT_RAMP:
-      BOT_DURATION:
-      BOT_CODEC:
-      BOT_GAME:
-      BOT_MAP:
-      BOT_HTTP_TOKEN:
-      BOT_RECORD_DIR:
-      BOT_RECORD_MB:
-      BOT_REPORT:
-      BOT_THRESHOLDS:
-      BOT_LOG_LEVEL:
-      BOT_LOG_FORMAT:
-    ports:
-      - 127.0.0.1::9090 # a free port for each replica
-    extra_hosts:
-      - host.docker.internal:host-gateway
-    volumes:
-      - ${SQUADMATE_FILES:-./configs}:/files:ro
-      - output:/output
 
+  # It has no env_file, or any edit of .env would restart the game.
   arena:
-    <<: *squadmate
+    build: .
     command: [arena]
     scale: ${SQUADMATE_ARENAS:-1}
     environment:
@@ -86,11 +35,21 @@ services:
       ARENA_MAX_CONNECTIONS:
       BOT_LOG_LEVEL:
       BOT_LOG_FORMAT:
-      BOT_HTTP_ADDR: "off" # or the health check would ask the bots' address from .env
+    healthcheck:
+      test: [CMD, /bot, health]
+      interval: 5s
+      timeout: 4s
+      retries: 6
     ports:
       - ${SQUADMATE_PUBLISH:-127.0.0.1:8080}:8080
     volumes:
       - ${SQUADMATE_FILES:-./configs}:/files:ro
+    restart: ${SQUADMATE_RESTART:-no}
+    user: ${SQUADMATE_USER:-65532:65532}
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging: *logging
 
   prometheus:
     profiles: [monitoring]

@@ -3,9 +3,11 @@
 package deploy
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +28,8 @@ type service struct {
 		Published string
 		Target    int
 	}
-	Volumes []struct{ Type, Source, Target string }
+	Networks map[string]struct{ Aliases []string }
+	Volumes  []struct{ Type, Source, Target string }
 }
 
 // env returns the variables that the container would get.
@@ -40,23 +43,64 @@ func (s service) env() map[string]string {
 	return env
 }
 
-// compose returns the services as Compose resolves them, in a folder of their
-// own so that a developer's .env plays no part. An empty dotEnv is no file.
-func compose(t *testing.T, dotEnv string, shell ...string) map[string]service {
+// checkout copies the Compose files to a folder of their own, so that a
+// developer's .env plays no part.
+func checkout(t *testing.T) (folder string) {
 	t.Helper()
-	folder := t.TempDir()
-	write(t, filepath.Join(folder, "docker-compose.yml"), read(t, root+"/docker-compose.yml"))
+	folder = t.TempDir()
+	for _, file := range []string{"docker-compose.yml", "docker-compose.bots.yml"} {
+		write(t, filepath.Join(folder, file), read(t, filepath.Join(root, file)))
+	}
 	for _, mounted := range []string{"configs", "deploy"} {
 		source, _ := filepath.Abs(filepath.Join(root, mounted))
 		if err := os.Symlink(source, filepath.Join(folder, mounted)); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return folder
+}
+
+// resolve returns the services of a project as Compose sees them. An empty dotEnv is no file.
+func resolve(t *testing.T, project, dotEnv string, shell ...string) map[string]service {
+	t.Helper()
 	if dotEnv != "" {
-		write(t, filepath.Join(folder, ".env"), dotEnv)
+		write(t, filepath.Join(project, ".env"), dotEnv)
 	}
-	text := output(t, folder, append(shell, "HOME="+folder), sharedtest.Tool(t, "docker-compose"), "config", "--format", "json")
+	text := output(t, project, append(shell, "HOME="+project), sharedtest.Tool(t, "docker-compose"), "config", "--format", "json")
 	return decode[struct{ Services map[string]service }](t, text).Services
+}
+
+func compose(t *testing.T, dotEnv string, shell ...string) map[string]service {
+	t.Helper()
+	return resolve(t, checkout(t), dotEnv, shell...)
+}
+
+func TestE2EAGameProjectTakesInTwoKindsOfBots(t *testing.T) {
+	project := t.TempDir()
+	if err := os.Symlink(checkout(t), filepath.Join(project, "squadmate")); err != nil {
+		t.Fatal(err)
+	}
+	write(t, filepath.Join(project, "compose.yaml"), find(t, "docs/deploy.md", "(?s)^```yaml\n(.*?)```"))
+	services := resolve(t, project, "BOT_SERVER_URL=ws://game:7000/ws\nBOT_FILL=8\nSQUADMATE_REPLICAS=3\n")
+	if names := slices.Sorted(maps.Keys(services)); !slices.Equal(names, []string{"bot", "game", "medic", "prometheus"}) {
+		t.Fatalf("services: %v", names)
+	}
+	bot, medic := services["bot"], services["medic"]
+	if bot.env()["BOT_FILL"] != "8" || *bot.Scale != 3 || medic.env()["BOT_FILL"] != "0" || medic.env()["BOT_SERVER_URL"] != "ws://game:7000/ws" {
+		t.Errorf("the bots get %v, and the medics %v", bot.env(), medic.env())
+	}
+	wanted := decode[prometheusConfig](t, read(t, "prometheus.yml")).Jobs[0].Discovery[0]
+	if !slices.Equal(medic.Networks["default"].Aliases, wanted.Names) || medic.env()["BOT_HTTP_ADDR"] != fmt.Sprint(":", wanted.Port) {
+		t.Errorf("Prometheus looks for %+v, and would not find %+v", wanted, medic)
+	}
+}
+
+func TestE2EEditingTheBotsLeavesTheArenaAlone(t *testing.T) {
+	project := checkout(t)
+	before, after := resolve(t, project, "BOT_COUNT=5\n"), resolve(t, project, "BOT_COUNT=6\nBOT_BRAIN=medic\n")
+	if !reflect.DeepEqual(before["arena"], after["arena"]) || after["bot"].env()["BOT_COUNT"] != "6" {
+		t.Errorf("%+v became %+v", before, after)
+	}
 }
 
 func TestE2EComposeAsShippedIsBotsAndAnArena(t *testing.T) {
@@ -66,6 +110,10 @@ func TestE2EComposeAsShippedIsBotsAndAnArena(t *testing.T) {
 	}
 	if port := services["arena"].Ports[0]; port.Published != "8080" || port.Target != 8080 {
 		t.Errorf("the arena is published as %+v", port)
+	}
+	// On loopback the arena lets spectators in unasked; in a container it must be told.
+	if got := services["arena"].env()["ARENA_SPECTATORS"]; got != "on" {
+		t.Errorf("ARENA_SPECTATORS is %q", got)
 	}
 	if bot := services["bot"]; bot.ContainerName != "" || bot.Ports[0].Published != "" {
 		t.Errorf("replicas would share a name or a port: %+v", bot)
@@ -147,10 +195,10 @@ func TestE2EEveryLineOfTheExampleEnvFileIsValid(t *testing.T) {
 	output(t, t.TempDir(), entries(env), botBinary(t), "check")
 	output(t, t.TempDir(), entries(env), botBinary(t), "check", env["ARENA_MAP"])
 
-	file := read(t, root+"/docker-compose.yml")
+	file := read(t, root+"/docker-compose.yml") + read(t, root+"/docker-compose.bots.yml")
 	for _, name := range regexp.MustCompile(`SQUADMATE_\w+`).FindAllString(file+dotEnv, -1) {
 		if !strings.Contains(file, "${"+name+":") || !strings.Contains(dotEnv, "\n"+name+"=") {
-			t.Errorf("%s is not in both docker-compose.yml and .env.example", name)
+			t.Errorf("%s is not in both a Compose file and .env.example", name)
 		}
 	}
 }

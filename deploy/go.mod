@@ -3,16 +3,10 @@ module github.com/squadmate/squadmate/deploy
 go 1.26.0
 
 require (
-	github.com/gorilla/websocket v1.5.3
 	github.com/moby/patternmatcher v0.6.1
 	github.com/squadmate/squadmate v0.0.0
 	sigs.k8s.io/json v0.0.0-20250730193827-2d320260d730
 	sigs.k8s.io/yaml v1.6.0
-)
-
-require (
-	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
-	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
 )
 
 require (

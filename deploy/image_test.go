@@ -25,15 +25,12 @@ func find(t *testing.T, file, pattern string) string {
 	return match[1]
 }
 
-func entryPoint(t *testing.T) string { return find(t, "Dockerfile", `^ENTRYPOINT \["(.+)"\]$`) }
-
 func TestE2ETheImageIsBuiltWithOurGoAndRunsAsAUser(t *testing.T) {
 	if image, module := find(t, "Dockerfile", `golang:(\d+\.\d+)`), find(t, "go.mod", `^go (\d+\.\d+)`); image != module {
 		t.Errorf("the image is built with Go %s, and go.mod needs %s", image, module)
 	}
-	user, folder := find(t, "Dockerfile", `^USER ([1-9]\d*:\d+)$`), compose(t, "")["bot"].Volumes[1].Target
-	if owner := find(t, "Dockerfile", `--chown=(\S+) \S+ `+folder+`$`); owner != user {
-		t.Errorf("%s belongs to %s, and the bots run as %s", folder, owner, user)
+	if user := find(t, "Dockerfile", `^USER (.+)$`); user != find(t, "docker-compose.bots.yml", `SQUADMATE_USER:-(.+)}`) {
+		t.Errorf("the image runs as %s, and Compose as another", user)
 	}
 }
 
@@ -50,7 +47,7 @@ func TestE2ETheBuildContextHasEverySourceAndNoSecret(t *testing.T) {
 		return matches
 	}
 	const template = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}}/{{.}} {{end}}{{range .EmbedFiles}}{{$.ImportPath}}/{{.}} {{end}}{{end}}`
-	listed := output(t, root, nil, "go", "list", "-deps", "-f", template, "./cmd/bot")
+	listed := output(t, root, nil, "go", "list", "-deps", "-f", template, "./cmd/bot", "./examples/avenger", "./internal/build/notices")
 	sources := strings.Fields(strings.ReplaceAll(listed, find(t, "go.mod", `^module (\S+)`)+"/", ""))
 	if !slices.Contains(sources, "configs/brains/soldier.yaml") {
 		t.Fatalf("the list of sources is not whole: %v", sources)

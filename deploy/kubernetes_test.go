@@ -36,13 +36,19 @@ func TestE2EStrictDecodingFindsAWrongField(t *testing.T) {
 	}
 }
 
-// podEnvironment checks a pod's settings as they stand, and returns them
+// podEnvironment checks the settings of a pod with an index, and returns them
 // pointed at an arena on loopback.
-func podEnvironment(t *testing.T, pod *corev1.PodTemplateSpec) map[string]string {
+func podEnvironment(t *testing.T, pod *corev1.PodTemplateSpec, index int, arena string) map[string]string {
 	t.Helper()
 	container, env := pod.Spec.Containers[0], map[string]string{}
 	for _, variable := range container.Env {
 		env[variable.Name] = variable.Value
+		if variable.ValueFrom != nil {
+			env[variable.Name] = fmt.Sprint(index)
+		}
+		for earlier, value := range env {
+			env[variable.Name] = strings.ReplaceAll(env[variable.Name], "$("+earlier+")", value)
+		}
 	}
 	output(t, t.TempDir(), entries(env), botBinary(t), "check")
 
@@ -56,7 +62,7 @@ func podEnvironment(t *testing.T, pod *corev1.PodTemplateSpec) map[string]string
 		}
 	}
 	env["BOT_HTTP_ADDR"] = replace(t, env["BOT_HTTP_ADDR"], fmt.Sprint(":", port.ContainerPort), freeAddress(t))
-	env["BOT_SERVER_URL"] = replace(t, env["BOT_SERVER_URL"], "game:8080", launchArena(t, compose(t, "")["arena"]))
+	env["BOT_SERVER_URL"] = replace(t, env["BOT_SERVER_URL"], "game:8080", arena)
 	return env
 }
 
@@ -74,13 +80,15 @@ func TestE2ETheDeploymentsPodPassesItsProbes(t *testing.T) {
 			t.Errorf("the selector wants %s=%s, and the pod has %v", label, value, pod.Labels)
 		}
 	}
-	container, env := pod.Spec.Containers[0], podEnvironment(t, pod)
+	arena := freeAddress(t)
+	startArena(t, arena)
+	container, env := pod.Spec.Containers[0], podEnvironment(t, pod, 0, arena)
 	start(t, t.TempDir(), env, botBinary(t), container.Args...)
 	untilOK(t, "http://"+env["BOT_HTTP_ADDR"]+container.LivenessProbe.HTTPGet.Path)
 	untilOK(t, "http://"+env["BOT_HTTP_ADDR"]+container.ReadinessProbe.HTTPGet.Path)
 }
 
-func TestE2ETheJobsPodEndsWithItsVerdict(t *testing.T) {
+func TestE2ETheJobsLogsGiveOneVerdict(t *testing.T) {
 	var job batchv1.Job
 	if err := decodeStrictly(read(t, "kubernetes/job.yaml"), &job); err != nil {
 		t.Fatal(err)
@@ -92,22 +100,30 @@ func TestE2ETheJobsPodEndsWithItsVerdict(t *testing.T) {
 	if pod.Spec.RestartPolicy != corev1.RestartPolicyNever || *spec.BackoffLimitPerIndex != 0 || *spec.Parallelism != *spec.Completions {
 		t.Error("every pod must run at once, and only once")
 	}
-	env := podEnvironment(t, pod)
-	if duration, err := time.ParseDuration(env["BOT_DURATION"]); err != nil || duration.Seconds() >= float64(*spec.ActiveDeadlineSeconds) {
-		t.Errorf("BOT_DURATION=%s does not end before the deadline", env["BOT_DURATION"])
-	}
-
-	env["BOT_DURATION"], env["BOT_COUNT"] = "3s", "4"
-	bot := start(t, t.TempDir(), env, botBinary(t), pod.Spec.Containers[0].Args...)
-	err := bot.wait()
-	for threshold := range strings.SplitSeq(env["BOT_THRESHOLDS"], ",") {
-		if !strings.Contains(bot.log.String(), threshold) {
-			t.Errorf("%s was not judged", threshold)
+	arena := freeAddress(t)
+	startArena(t, arena)
+	runPods := func(indexes ...int) (logs string) {
+		var pods []*process
+		startAt := fmt.Sprint(time.Now().Unix() + 3)
+		for _, index := range indexes {
+			env := podEnvironment(t, pod, index, arena)
+			env["BOT_DURATION"], env["BOT_COUNT"], env["BOT_START_AT"] = "3s", "2", startAt
+			pods = append(pods, start(t, t.TempDir(), env, botBinary(t), pod.Spec.Containers[0].Args...))
 		}
+		for _, p := range pods {
+			_ = p.wait() // a busy machine may miss a pod's own thresholds
+			logs += strings.ReplaceAll("\n"+p.log.String(), "\n", "\n[pod/x/bot] ")
+		}
+		return logs
 	}
-	// A busy test machine may well miss a threshold, but the status must say so.
-	exit, failed := errors.AsType[*exec.ExitError](err)
-	if failed == strings.Contains(bot.log.String(), "PASSED") || failed && exit.ExitCode() != 1 {
-		t.Errorf("the exit status (%v) is not the verdict", err)
+	firstWave := runPods(0, 1)
+	for want, logs := range map[string]string{
+		"PASSED": runPods(0, 1, 2, 3), "bots>=8 was missed: 4": firstWave + runPods(2, 3), "share 3/4 has no report": firstWave,
+	} {
+		merge := exec.CommandContext(t.Context(), botBinary(t), "report", "-", "--thresholds", "bots>=8")
+		merge.Stdin = strings.NewReader(logs)
+		if summary, err := merge.Output(); !strings.Contains(string(summary), want) || (err == nil) != (want == "PASSED") {
+			t.Errorf("want %q: %v\n%s", want, err, summary)
+		}
 	}
 }

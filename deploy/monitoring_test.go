@@ -24,19 +24,13 @@ type prometheusConfig struct {
 	Jobs []struct {
 		Discovery []struct {
 			Names []string
-			Type  string
 			Port  int
 		} `json:"dns_sd_configs"`
 	} `json:"scrape_configs"`
 }
 
-func TestE2EPrometheusLooksUpEveryReplica(t *testing.T) {
+func TestE2EPromtoolAcceptsItsFile(t *testing.T) {
 	output(t, ".", nil, sharedtest.Tool(t, "promtool"), "check", "config", "prometheus.yml")
-	discovery := decode[prometheusConfig](t, read(t, "prometheus.yml")).Jobs[0].Discovery[0]
-	listens := compose(t, "")[discovery.Names[0]].env()["BOT_HTTP_ADDR"]
-	if discovery.Type != "A" || listens != fmt.Sprint(":", discovery.Port) {
-		t.Errorf("Prometheus looks for %+v, and that service listens on %q", discovery, listens)
-	}
 }
 
 func TestE2EGrafanaIsGivenPrometheusAndTheDashboard(t *testing.T) {
@@ -105,37 +99,51 @@ func query(t *testing.T, prometheus, expression string) (values []string) {
 	return values
 }
 
-func TestE2EEveryDashboardQueryHasDataFromTwoProcesses(t *testing.T) {
-	// The slow ramp keeps bots joining between scrapes, which the join times need.
-	services := compose(t, "COMPOSE_PROFILES=monitoring\nBOT_COUNT=20\nBOT_RAMP=0.5\n")
-	arena, replicas := launchArena(t, services["arena"]), []string{freeAddress(t), freeAddress(t)}
-	prometheus := launchPrometheus(t, services["prometheus"], replicas)
-	for _, address := range replicas {
-		launchReplica(t, services["bot"], arena, address)
+type dashboard struct {
+	Panels []struct {
+		Title   string
+		Targets []struct{ Expr, LegendFormat string }
 	}
-	until(t, "bots play in two scraped processes", func() bool {
-		return slices.Equal(query(t, prometheus, `count(squadmate_bots_playing{job="squadmate"} > 0)`), []string{"2"})
-	})
+}
 
-	dashboard := decode[struct {
-		Panels []struct {
-			Title   string
-			Targets []struct{ Expr string }
-		}
-	}](t, read(t, "grafana/dashboard.json"))
-	variables, queries := strings.NewReplacer("$job", "squadmate", "$__rate_interval", "1m"), 0
-	for _, panel := range dashboard.Panels {
+func TestE2ETheDashboardShowsWhatHappened(t *testing.T) {
+	services := compose(t, "COMPOSE_PROFILES=monitoring\nBOT_COUNT=3\n")
+	address, targets := freeAddress(t), []string{freeAddress(t), freeAddress(t)}
+	arena, prometheus := startArena(t, address), launchPrometheus(t, services["prometheus"], targets)
+	var replicas []*process
+	for _, target := range targets {
+		env := services["bot"].env()
+		env["BOT_SERVER_URL"], env["BOT_HTTP_ADDR"] = address, target
+		replicas = append(replicas, start(t, t.TempDir(), env, botBinary(t), services["bot"].Command...))
+	}
+	lines := map[string]string{} // by panel and legend
+	for _, panel := range decode[dashboard](t, read(t, "grafana/dashboard.json")).Panels {
 		for _, target := range panel.Targets {
-			expression, series := variables.Replace(target.Expr), 1
-			if strings.Contains(expression, "process_") {
-				series = len(replicas)
-			}
-			until(t, panel.Title+" has data: "+expression, func() bool { return len(query(t, prometheus, expression)) >= series })
-			queries++
+			lines[panel.Title+"/"+target.LegendFormat] = strings.NewReplacer("$job", "squadmate", "$__rate_interval", "1m").Replace(target.Expr)
 		}
 	}
-	if queries < len(dashboard.Panels) || queries == 0 {
-		t.Errorf("%d queries in %d panels", queries, len(dashboard.Panels))
+	shows := func(line, comparison string) {
+		until(t, line+comparison, func() bool {
+			return slices.Equal(query(t, prometheus, "sum("+lines[line]+")"+comparison), []string{"1"})
+		})
 	}
-	t.Logf("%d queries in %d panels have data", queries, len(dashboard.Panels))
+
+	shows("Bots playing/bots", " == bool 6")
+	shows("Joins and failures so far/joins", " == bool 6")
+	shows("Joins and failures so far/disconnected: {{cause}}", " == bool 0")
+	arena.stop()
+	_ = arena.wait()
+	startArena(t, address)
+	shows("Joins and failures so far/joins", " == bool 12")
+	shows("Joins and failures so far/disconnected: {{cause}}", " == bool 6")
+	shows("Joins and failures/disconnected: {{cause}}", " > bool 0")
+	for line, expression := range lines {
+		needsBinding := strings.Contains(expression, "game_figure")
+		until(t, line+" has data", func() bool { return len(query(t, prometheus, expression)) > 0 || needsBinding })
+	}
+	for _, replica := range replicas {
+		replica.stop()
+	}
+	shows("Bots playing/bots", " == bool 0")
+	shows("Bots/playing", " == bool 0")
 }

@@ -90,6 +90,13 @@ func start(t *testing.T, dir string, env map[string]string, name string, args ..
 	return p
 }
 
+func startArena(t *testing.T, address string) *process {
+	t.Helper()
+	arena := start(t, t.TempDir(), map[string]string{"ARENA_ADDR": address}, botBinary(t), "arena")
+	untilOK(t, "http://"+address+"/healthz")
+	return arena
+}
+
 func entries(env map[string]string) []string {
 	list := []string{}
 	for name, value := range env {

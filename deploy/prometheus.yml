@@ -3,7 +3,7 @@ global:
 
 scrape_configs:
   - job_name: squadmate
-    # Compose's DNS answers a service's name with the address of every replica.
+    # Compose's DNS answers with the address of every replica of every service that has this alias.
     dns_sd_configs:
       - names: [bot]
         type: A

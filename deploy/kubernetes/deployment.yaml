@@ -28,8 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: bot
-          image: squadmate # the name that you pushed it under
-          imagePullPolicy: IfNotPresent
+          image: squadmate:v1.0.0 # as you pushed it; nodes keep an image, so give each build a new tag
           args: [run]
           env:
             - {name: BOT_SERVER_URL, value: "ws://game:8080/ws"} # your server

@@ -1,4 +1,4 @@
-# A load test of 4 x 250 bots. The Job fails if any pod's verdict does. See docs/deploy.md.
+# A load test of 4 x 250 bots. docs/deploy.md has the commands that wait for it and give one verdict.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -27,14 +27,19 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: bot
-          image: squadmate # the name that you pushed it under
-          imagePullPolicy: IfNotPresent
+          image: squadmate:v1.0.0 # as you pushed it; nodes keep an image, so give each build a new tag
           args: [run]
           env:
+            # $(NAME) expands only the variables above it, and Kubernetes adds this one last.
+            - name: JOB_COMPLETION_INDEX
+              valueFrom:
+                fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-completion-index']"}
+            - {name: BOT_SHARE, value: "$(JOB_COMPLETION_INDEX)/4"} # of completions
+            - {name: BOT_REPORT, value: "-"}
             - {name: BOT_SERVER_URL, value: "ws://game:8080/ws"} # your server
             - {name: BOT_COUNT, value: "250"}
             - {name: BOT_DURATION, value: 5m}
-            - {name: BOT_THRESHOLDS, value: "latency_p99<150ms,join_failures<1,disconnects<1,slow_processes<1"}
+            - {name: BOT_THRESHOLDS, value: "latency_p99<150ms,tick_share>95%,join_failures<1,disconnects<1,slow_processes<1"}
             - {name: BOT_HTTP_ADDR, value: ":9090"}
           envFrom:
             - secretRef: {name: squadmate, optional: true} # BOT_TOKEN, BOT_HEADERS, BOT_HTTP_TOKEN

@@ -51,7 +51,7 @@ func TestALiveProcessKeepsItsReport(t *testing.T) {
 	runBot(t.Context(), environ).expect(t, 2, "another process")
 	runBot(t.Context(), nil, "report", path).expect(t, 1, "did not finish")
 	live.stop().expect(t, 0, `squadmate-report {"version":1,"verdict":{"passed":true`)
-	runBot(t.Context(), nil, "report", path, "--against", path).expect(t, 0, "latency_p99", "PASSED")
+	runBot(t.Context(), nil, "report", path, "--against", path).expect(t, 0, "change\n", "join_time_p99", "PASSED")
 }
 
 func TestAReportThatCannotBeSavedHasNotPassed(t *testing.T) {
