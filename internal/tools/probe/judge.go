@@ -63,9 +63,23 @@ func (t turn) turnedFastEnough(turnRate float64) bool {
 type walk struct {
 	move     grid.Vec
 	velocity grid.Vec // measured, in metres a second of game time
-	self     *protocol.Self
+	self     protocol.Self
 	phase    protocol.Phase
+	blocked  bool // known to have ended at an obstacle
 }
+
+func (w walk) speed() float64 { return w.velocity.Len() }
+
+// scaled returns what a move that is longer by factor should give.
+func (w walk) scaled(factor float64) walk {
+	w.move = w.move.Scale(factor)
+	w.velocity = w.velocity.Scale(factor)
+	w.self.Vel.Value = w.self.Vel.Value.Scale(factor)
+	return w
+}
+
+// full reports whether the move had the length 1, rounding aside.
+func (w walk) full() bool { return w.move.Len() > 0.999 }
 
 func (w walk) goes(way grid.Vec) bool { return w.velocity.Unit().Dot(way.Unit()) > 0.95 }
 
@@ -74,11 +88,11 @@ func (w walk) goes(way grid.Vec) bool { return w.velocity.Unit().Dot(way.Unit())
 func judgeWalks(report *Report, walks []walk, speed, gameSpeed float64) {
 	fastest := walks[0]
 	for _, w := range walks {
-		if w.velocity.Len() > fastest.velocity.Len() {
+		if w.speed() > fastest.speed() {
 			fastest = w
 		}
 	}
-	top := fastest.velocity.Len()
+	top := fastest.speed()
 	if top < speed*1e-6 {
 		fix := "each tick, add move × speed / tick_rate to the position"
 		if fastest.phase == protocol.PhaseWait {
@@ -89,21 +103,21 @@ func judgeWalks(report *Report, walks []walk, speed, gameSpeed float64) {
 	}
 	judgeSpeed(report, fastest, speed, gameSpeed)
 	judgeDirections(report, slices.DeleteFunc(slices.Clone(walks), func(w walk) bool {
-		return w.move.Len() < 1 || w.velocity.Len() < top/2
+		return !w.full() || w.speed() < top/2
 	}))
 	for _, w := range walks {
 		switch share := w.move.Len(); {
-		case share == 0 && w.velocity.Len() > top/4:
+		case share == 0 && w.speed() > top/4:
 			report.fault(Movement, "a command with no move means stand still", "the body keeps going when told to stop")
-		case share > 0 && share < 1 && w.velocity.Len() > share*top*ratioTolerance:
+		case share > 0 && !w.full() && w.speed() > share*top*ratioTolerance:
 			report.warn(Movement, "shorten a move that is longer than 1, but do not lengthen a shorter one; bots slow down to arrive",
-				"a move of length %g gives %.2g of the full speed", share, w.velocity.Len()/top)
+				"a move of length %g gives %.2g of the full speed", share, w.speed()/top)
 		}
 	}
 }
 
 func judgeSpeed(report *Report, fastest walk, speed, gameSpeed float64) {
-	top := fastest.velocity.Len()
+	top := fastest.speed()
 	switch {
 	case near(top, speed):
 		report.pass(Units, "the body is on the map, and moves at %.3g m/s", top)
@@ -139,14 +153,16 @@ func judgeDirections(report *Report, free []walk) {
 		}
 		w, cause := tried[0], "it does not go as told"
 		switch {
-		case w.goes(w.move.Scale(-1)):
-			cause = "the " + axis.name + " axis is reversed"
+		case w.goes(grid.Vec{X: -w.move.X, Y: w.move.Y}):
+			cause = "the x axis is reversed"
+		case w.goes(grid.Vec{X: w.move.X, Y: -w.move.Y}):
+			cause = "the y axis is reversed"
 		case w.goes(grid.Vec{X: w.move.Y, Y: w.move.X}):
 			cause = "x and y are swapped"
 		case w.self.Facing.Present && w.goes(grid.Heading(w.move.Angle()+w.self.Facing.Value)):
 			cause = "move is taken relative to the facing"
 		}
 		way := w.velocity.Unit()
-		report.fault(Movement, fix, "told to move [%g, %g], the body goes [%.2f, %.2f]: %s", w.move.X, w.move.Y, way.X, way.Y, cause)
+		report.fault(Movement, fix, "told to move [%.2g, %.2g], the body goes [%.2f, %.2f]: %s", w.move.X, w.move.Y, way.X, way.Y, cause)
 	}
 }

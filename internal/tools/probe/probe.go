@@ -1,5 +1,5 @@
-// Package probe joins a server as a bot, walks and turns a little, and says
-// what is wrong with the server's side of the protocol.
+// Package probe joins a server as a bot, walks, turns and uses its abilities, and
+// says what is wrong with the server's side of the protocol.
 package probe
 
 import (
@@ -13,9 +13,10 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// With a second for each close, these keep a probe under 20 s.
+// With a second for each close, these keep a probe under 20 s, or 60 s in a game with motion or abilities.
 const (
 	playTimeout       = 14 * time.Second
+	longPlayTimeout   = 54 * time.Second
 	welcomeTimeout    = 5 * time.Second
 	otherCodecTimeout = 3 * time.Second
 )
@@ -28,8 +29,8 @@ type Options struct {
 	Team, Room, Token string
 }
 
-// Run probes a server, and ends within 20 s. Its error is for a bad URL or an
-// ended context; whatever is wrong with the server is in the report.
+// Run probes a server, and ends within 20 s, or 60 s if it finds motion or abilities. Its error is
+// for a bad URL or an ended context; whatever is wrong with the server is in the report.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	endpoint, err := socket.NewEndpoint(options.URL)
 	if err != nil {
@@ -57,15 +58,22 @@ func (p *prober) connect(ctx context.Context, codec protocol.Codec) (*connection
 }
 
 func (p *prober) play(ctx context.Context) (connected bool) {
-	ctx, cancel := context.WithTimeout(ctx, playTimeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	began := time.Now()
+	timeLimit := time.AfterFunc(playTimeout, func() { cancel(context.DeadlineExceeded) })
+	defer timeLimit.Stop()
 	conn, err := p.connect(ctx, p.Codec)
 	if err != nil {
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
 		p.report.fault(Joining, "start the server, and check the address", "cannot connect: %v", err)
 		return false
 	}
 	defer conn.close()
 	s := &session{conn: conn, report: p.report, answered: map[int64]bool{}}
+	s.allowMoreTime = func() { timeLimit.Reset(longPlayTimeout - time.Since(began)) }
 	if err := s.awaitWelcome(ctx); err != nil {
 		s.explain(err)
 		return true
@@ -129,8 +137,10 @@ func (s *session) explain(err error) {
 		report.fault(Ticks, `send ["perception", {...}] every tick; if this is a lobby, start a round`, "no perception came")
 	case !s.now.Self.Alive():
 		report.fault(Movement, "give the body an hp above 0, and probe a quiet room", "the body stayed dead, so it could not be tried")
+	case !s.now.canAct():
+		report.fault(Movement, "let a stun end, and probe a quiet room", "the body stayed stunned, so it could not be tried")
 	default:
 		report.fault(Ticks, "send a perception every tick, about 10 a second or more",
-			"only %d perceptions came in %v, too few to finish", s.perceptions, playTimeout)
+			"only %d perceptions came in %v, too few to finish", s.perceptions, time.Since(s.first.at).Round(time.Second))
 	}
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strings"
@@ -31,6 +32,8 @@ type room struct {
 	newWorld int // after so many ticks, which count from 5000, it begins a world that counts from 1
 	start    grid.Vec
 	turnRate float64
+	motion   protocol.Motion // how the body really moves
+	dash     float64         // metres
 	command  func(c *protocol.Command, facing float64)
 	outgoing map[string]func(body object) // by message type; a body left empty is not sent
 }
@@ -82,6 +85,7 @@ func (r room) play(send func(string, object), commands chan protocol.Command) {
 	welcome()
 	var applied protocol.Command
 	var underWay []protocol.Command
+	var step grid.Vec
 	first := 1
 	if r.newWorld > 0 {
 		first = 5000
@@ -91,7 +95,10 @@ func (r room) play(send func(string, object), commands chan protocol.Command) {
 			welcome()
 			tick, applied, underWay = 1, protocol.Command{}, nil
 		}
-		step := applied.Move.Scale(0.25)
+		step = r.nextStep(step, applied.Move, facing)
+		if applied.Act.Do == protocol.DoDash {
+			pos = pos.Add(applied.Move.Scale(r.dash))
+		}
 		if !terrain.Fits(pos.Add(step), 0.4) {
 			step = grid.Vec{}
 		}
@@ -123,11 +130,31 @@ func (r room) play(send func(string, object), commands chan protocol.Command) {
 	}
 }
 
+func (r room) nextStep(last, move grid.Vec, facing float64) grid.Vec {
+	forward := grid.Heading(facing).Scale(move.Dot(grid.Heading(facing)))
+	sideways := move.Sub(forward).Scale(r.motion.Strafe.Or(1))
+	if move.Dot(grid.Heading(facing)) < 0 {
+		forward = forward.Scale(r.motion.Reverse.Or(1))
+	}
+	wanted, rate := forward.Add(sideways).Scale(0.25), r.motion.Acceleration
+	if wanted.Len() < 1e-9 {
+		rate = cmp.Or(r.motion.Braking, rate)
+	}
+	if rate == 0 {
+		return wanted
+	}
+	return last.Add(wanted.Sub(last).Limit(rate / 20 / 20))
+}
+
 func probeOf(t *testing.T, serve func(*websocket.Conn)) (report *Report) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
 		report, _ = Run(t.Context(), Options{URL: "localhost:1", Socket: socket.Options{Dial: sockettest.Serve(serve)}})
-		if took := time.Since(start); took >= 20*time.Second {
+		limit := 20 * time.Second
+		if text := report.String(); strings.Contains(text, "motion") || strings.Contains(text, "abilities") {
+			limit = time.Minute
+		}
+		if took := time.Since(start); took >= limit {
 			t.Errorf("the probe took %v", took)
 		}
 		time.Sleep(time.Hour) // for a server that sleeps
@@ -213,14 +240,18 @@ func TestEachFaultIsNamedAndNoOtherTopicIsBlamed(t *testing.T) {
 		{Movement, "stayed dead", bendingSelf(func(s object) { s["hp"] = 0 })},
 		{Roster, "lacks the bot's own id", bending("roster", func(r object) { r["players"] = []object{} })},
 	} {
-		report := probeOf(t, c.room.serve)
-		ok := report.Faults() > 0 && strings.Contains(report.String(), c.want)
-		for _, finding := range report.Findings {
-			ok = ok && (!finding.Fault || finding.Topic == c.topic)
-		}
-		if !ok {
-			t.Errorf("want a fault in %s with %q:\n%s", c.topic, c.want, report)
-		}
+		wantFault(t, probeOf(t, c.room.serve), c.topic, c.want)
+	}
+}
+
+func wantFault(t *testing.T, report *Report, topic Topic, want string) {
+	t.Helper()
+	ok := report.Faults() > 0 && strings.Contains(report.String(), want)
+	for _, finding := range report.Findings {
+		ok = ok && (!finding.Fault || finding.Topic == topic)
+	}
+	if !ok {
+		t.Errorf("want a fault in %s with %q:\n%s", topic, want, report)
 	}
 }
 

@@ -17,27 +17,25 @@ const sameCodecFix = "answer in the codec of the hello: MessagePack in binary fr
 // errReported ends a session at a fault that is already in the report.
 var errReported = errors.New("the server broke the protocol")
 
-// snapshot is a perception and when it came.
-type snapshot struct {
-	*protocol.Perception
-	at time.Time
-}
-
 // session is the play on one connection. It checks each message as it arrives.
 type session struct {
-	conn   *connection
-	report *Report
+	conn          *connection
+	report        *Report
+	allowMoreTime func() // raises the session's time limit to longPlayTimeout
 
-	welcome      *protocol.Welcome
-	terrain      *grid.Map // with the changes so far; nil without rows
-	roster       *protocol.Roster
-	first, now   snapshot // of the present world
-	perceptions  int
-	answered     map[int64]bool // the ticks of the commands sent, in any world
-	lastAnswered int64
-	wrongCodec   bool
-	wrongAck     bool
-	rays         struct{ tried, wrong int }
+	welcome       *protocol.Welcome
+	terrain       *grid.Map // with the changes so far; nil without rows
+	roster        *protocol.Roster
+	first, now    snapshot // of the present world
+	perceptions   int
+	answered      map[int64]bool // the ticks of the commands sent, in any world
+	lastAnswered  int64
+	wrongCodec    bool
+	wrongAck      bool
+	lastMove      grid.Vec
+	interruptions int // perceptions in which the body could not act, and new worlds
+	fastFall      fastFall
+	rays          struct{ tried, wrong int }
 }
 
 func (s *session) awaitWelcome(ctx context.Context) error {
@@ -65,6 +63,7 @@ func (s *session) answer(ctx context.Context, command protocol.Command) error {
 	command.Tick = s.now.Tick
 	s.answered[command.Tick] = true
 	s.lastAnswered = command.Tick
+	s.lastMove = command.Move
 	_ = s.conn.send(&command) // if the connection is lost, the reader knows why
 	return s.perceive(ctx, nil)
 }
@@ -106,6 +105,7 @@ func (s *session) takeWelcome(welcome *protocol.Welcome) error {
 		return s.stop(Joining, "count ids from 1", "welcome.id is 0, which means nobody")
 	}
 	s.welcome = welcome
+	s.interruptions++
 	s.terrain = nil
 	s.first = snapshot{}
 	if welcome.Map.Terrain != nil {
@@ -116,8 +116,9 @@ func (s *session) takeWelcome(welcome *protocol.Welcome) error {
 }
 
 func (s *session) takePerception(m snapshot) error {
+	before := s.now
 	if s.first.Perception == nil {
-		s.first = m
+		s.first, before = m, snapshot{}
 	} else if m.Tick <= s.now.Tick {
 		return s.stop(Ticks, "add one to tick at every step; to start again from 0, send a new welcome first",
 			"tick went from %d to %d; it must rise", s.now.Tick, m.Tick)
@@ -137,6 +138,12 @@ func (s *session) takePerception(m snapshot) error {
 	}
 	s.checkKinds(m.Seen)
 	s.checkEvents(m.Events)
+	if before.Perception != nil {
+		s.checkEffects(before)
+	}
+	if !m.canAct() {
+		s.interruptions++
+	}
 	if m.Self.Alive() {
 		s.checkPlace(m.Self.Pos)
 		s.checkRays(m.Self.Pos, m.Rays)

@@ -27,7 +27,10 @@ func (s *session) runTrials(ctx context.Context) error {
 	if err := s.tryTurning(ctx); err != nil {
 		return err
 	}
-	if err := s.tryWalking(ctx); err != nil {
+	if err := s.tryMoving(ctx); err != nil {
+		return err
+	}
+	if err := s.tryAbilities(ctx); err != nil {
 		return err
 	}
 	s.judgeAck()
@@ -38,27 +41,49 @@ func (s *session) runTrials(ctx context.Context) error {
 	return nil
 }
 
-// hold repeats command until it is in effect, and then until done. It returns
-// the snapshots in effect. It starts again if the body dies or the world changes.
+// hold repeats command until it is in effect, and then until done. It returns the
+// snapshots in effect. It starts again if the body dies or is stunned, or the world changes.
 func (s *session) hold(ctx context.Context, command protocol.Command, done func(held []snapshot) bool) ([]snapshot, error) {
 	var held []snapshot
-	world, start, count := s.welcome, s.now, 0
+	start, sent := s.now, 0
 	for len(held) == 0 || !done(held) {
+		interruptions := s.interruptions
 		if err := s.answer(ctx, command); err != nil {
 			return nil, err
 		}
-		count++
-		if world != s.welcome || !s.now.Self.Alive() {
+		sent++
+		if s.interruptions != interruptions {
 			held = nil
-			world, start, count = s.welcome, s.now, 0
-			continue
-		}
-		acked := !s.wrongAck && s.now.Ack >= max(start.Tick, 1)
-		if acked || count >= delayPerceptions && s.between(start, s.now) >= delaySeconds {
+			start, sent = s.now, 0
+		} else if s.inEffect(start, sent) {
 			held = append(held, s.now)
 		}
 	}
 	return held, nil
+}
+
+// sendOnce sends command, and repeats it without its act until just after it is in effect.
+// It returns all the snapshots from the one that it answered, or nil if it is interrupted as hold can be.
+func (s *session) sendOnce(ctx context.Context, command protocol.Command) ([]snapshot, error) {
+	trace := []snapshot{s.now}
+	interruptions := s.interruptions
+	for ticksInEffect := 0; ticksInEffect < 2; {
+		if err := s.answer(ctx, command); err != nil || s.interruptions != interruptions {
+			return nil, err
+		}
+		if s.inEffect(trace[0], len(trace)) {
+			ticksInEffect++
+		}
+		trace = append(trace, s.now)
+		command.Act = protocol.Act{}
+	}
+	return trace, nil
+}
+
+// inEffect reports whether the answer to start, the first of so many commands sent, has been applied.
+func (s *session) inEffect(start snapshot, sent int) bool {
+	acked := !s.wrongAck && s.now.Ack >= max(start.Tick, 1)
+	return acked || sent >= delayPerceptions && s.between(start, s.now) >= delaySeconds
 }
 
 // between returns the seconds of game time from one snapshot to a later one.
@@ -70,41 +95,62 @@ func (s *session) lasts(held []snapshot, seconds float64) bool {
 	return len(held) > walkPerceptions && s.between(held[0], held[len(held)-1]) >= seconds
 }
 
+// Neither angle is a mirror image or a quarter turn of itself or of the other.
+const firstTurnTarget, lastTurnTarget = 0.9, 2
+
 func (s *session) tryTurning(ctx context.Context) error {
-	const maxSeconds = 2
 	var turns []turn
-	// Neither angle is a mirror image or a quarter turn of itself or of the other.
-	for _, target := range []float64{0.9, 2} {
-		t := turn{target: target, from: s.now.Self.Facing.Value}
-		timeLimit := min(math.Pi/s.welcome.Rules.TurnRate+walkSeconds, maxSeconds)
-		held, err := s.hold(ctx, protocol.Command{Face: protocol.Some(target)}, func(held []snapshot) bool {
-			return sameAngle(s.now.Self.Facing.Value, target) || s.lasts(held, timeLimit)
-		})
+	for _, target := range []float64{firstTurnTarget, lastTurnTarget} {
+		t, err := s.turn(ctx, target, 2)
 		if err != nil {
 			return err
 		}
-		t.to = s.now.Self.Facing
-		t.seconds = s.between(held[0], s.now)
 		turns = append(turns, t)
 	}
 	judgeTurns(s.report, turns, s.welcome.Rules.TurnRate)
 	return nil
 }
 
+func (s *session) turn(ctx context.Context, target, maxSeconds float64) (turn, error) {
+	from := s.now.Self.Facing.Value
+	timeLimit := min(math.Pi/s.welcome.Rules.TurnRate+walkSeconds, maxSeconds)
+	held, err := s.hold(ctx, protocol.Command{Face: protocol.Some(target)}, func(held []snapshot) bool {
+		return sameAngle(s.now.Self.Facing.Value, target) || s.lasts(held, timeLimit)
+	})
+	if err != nil {
+		return turn{}, err
+	}
+	return turn{target: target, from: from, to: s.now.Self.Facing, seconds: s.between(held[0], s.now)}, nil
+}
+
+func (s *session) face(ctx context.Context, direction grid.Vec) error {
+	_, err := s.turn(ctx, direction.Angle(), maxWaitSeconds)
+	return err
+}
+
+// tryWalking suits a body that starts and stops at once.
 func (s *session) tryWalking(ctx context.Context) error {
 	var walks []walk
 	// There and back, so that a wall can spoil only one of each pair.
 	for _, move := range []grid.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 0.4}, {X: -0.4}, {}} {
-		held, err := s.hold(ctx, protocol.Command{Move: move}, func(held []snapshot) bool { return s.lasts(held, walkSeconds) })
+		w, err := s.walk(ctx, move, walkSeconds)
 		if err != nil {
 			return err
 		}
-		from := held[(len(held)-1)/2] // the first half is for speeding up
-		went := s.now.Self.Pos.Sub(from.Self.Pos)
-		walks = append(walks, walk{move: move, velocity: went.Scale(1 / s.between(from, s.now)), self: &s.now.Self, phase: s.now.Phase})
+		walks = append(walks, w)
 	}
 	judgeWalks(s.report, walks, s.welcome.Rules.Speed, s.gameSpeed())
 	return nil
+}
+
+func (s *session) walk(ctx context.Context, move grid.Vec, seconds float64) (walk, error) {
+	held, err := s.hold(ctx, protocol.Command{Move: move}, func(held []snapshot) bool { return s.lasts(held, seconds) })
+	if err != nil {
+		return walk{}, err
+	}
+	from := held[(len(held)-1)/2] // the first half is for speeding up
+	velocity := s.now.Self.Pos.Sub(from.Self.Pos).Scale(1 / s.between(from, s.now))
+	return walk{move: move, velocity: velocity, self: s.now.Self, phase: s.now.Phase}, nil
 }
 
 // judgeAck must follow a hold, so that commands have had time to take effect in
