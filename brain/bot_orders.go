@@ -22,9 +22,13 @@ type Order struct {
 func (b *Bot) Order() Order { return b.order }
 
 // FinishOrder ends the current order as done, and goes on with next, which may
-// be the zero Order.
+// be the zero Order. Unless next has the same word, it tells the sender with
+// the brain file's phrase for "done_" and the word, or for "done".
 func (b *Bot) FinishOrder(next Order) {
 	b.note(NoteOrder, string(b.order.Word), "done")
+	if b.order.Word != "" && b.order.Word != next.Word {
+		b.answer(b.order.From, protocol.IntentDone, "done_"+string(b.order.Word))
+	}
 	b.order = next
 }
 

@@ -79,6 +79,7 @@ const (
 	IntentAccept Intent = "accept"
 	IntentRefuse Intent = "refuse"
 	IntentNotice Intent = "notice"
+	IntentDone   Intent = "done" // an order has been carried out
 )
 
 // Say is a line of speech.

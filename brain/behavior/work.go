@@ -56,7 +56,7 @@ func workScheme() brain.Scheme {
 	}
 }
 
-// OnOrder refuses work that the game or the known map does not offer.
+// OnOrder refuses work that the game or the known map does not offer, or that would serve the enemy.
 func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
 	verb, matches, refusal := protocol.DoGather, isResource, "nothing_to_gather"
 	if order.Word == protocol.OrderBuild {
@@ -67,7 +67,10 @@ func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
 	if !b.Rules().Allows(verb) {
 		return "unknown_order"
 	}
-	if namedOrNearest(b, order.Target, matches) == nil {
+	if named := b.World().Recall(order.Target); named != nil && matches(named) && belongsToEnemy(named) {
+		return "not_ours"
+	}
+	if namedOrNearest(b, order.Target, func(m *perception.Memory) bool { return matches(m) && !belongsToEnemy(m) }) == nil {
 		return refusal
 	}
 	w.chosen = 0
@@ -103,13 +106,18 @@ func (w *work) OnTick(b *brain.Bot) {
 
 func isResource(m *perception.Memory) bool { return m.Kind == protocol.KindResource }
 
-// mayNeedWork matches the named site, or any if named is 0, unless it is known
-// to be finished. An order that names a site is newer than the memory of it, so
-// the bot goes to look.
+func belongsToEnemy(m *perception.Memory) bool { return m.Team != "" && !m.Friendly }
+
+// mayNeedWork matches the named site, or any but the enemy's if named is 0, unless
+// it is known to be finished. An order that names a site is newer than the memory
+// of it, so the bot goes to look.
 func mayNeedWork(named protocol.ID, orderedAt float64) func(*perception.Memory) bool {
 	return func(m *perception.Memory) bool {
 		unfinished := m.Amount.Or(1) > 0
-		return m.Kind == protocol.KindSite && (named == 0 && unfinished || m.ID == named && (unfinished || m.LastSeen < orderedAt))
+		if named == 0 {
+			return m.Kind == protocol.KindSite && unfinished && !belongsToEnemy(m)
+		}
+		return m.Kind == protocol.KindSite && m.ID == named && (unfinished || m.LastSeen < orderedAt)
 	}
 }
 
@@ -120,7 +128,7 @@ func (w *work) pick(b *brain.Bot, matches func(*perception.Memory) bool) *percep
 	var best *perception.Memory
 	least := math.Inf(1)
 	for _, m := range b.World().Memories() {
-		if !matches(m) || m.Team != "" && !m.Friendly || w.ignored.has(m.ID, b.Now()) || isUnsafe(b, m) {
+		if !matches(m) || belongsToEnemy(m) || w.ignored.has(m.ID, b.Now()) || isUnsafe(b, m) {
 			continue
 		}
 		if m.ID == b.Order().Target {

@@ -90,8 +90,10 @@ machines:
 
 phrases:
   accept: [Right away., I will see to it.]
+  done: [That is done.]
   refuse: [That is not my trade.]
   nothing_to_gather: [I know of nothing to gather.]
   nothing_to_build: [I know of nothing to build there.]
+  not_ours: [That belongs to the enemy.]
   no_depot: [I have nowhere to take this.]
   no_way: [I cannot find a way there.]
