@@ -7,7 +7,7 @@ import (
 )
 
 func TestInAContainerNoAddressPassesForTheHosts(t *testing.T) {
-	defer func(real func() bool) { inContainer = real }(inContainer)
+	defer func(original func() bool) { inContainer = original }(inContainer)
 	for contained, address := range map[bool]string{true: "port 9090 of this container", false: "http://127.0.0.1:9090/"} {
 		inContainer = func() bool { return contained }
 		if got := DescribeAddress(publicListener{}); got != address {

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -14,17 +15,17 @@ import (
 
 // The bots and the arena share this process, so the heap is that of both.
 //
-//	SQUADMATE_SOAK=20m go test ./internal/app/launch -run Soak -v -timeout 30m
+//	SQUADMATE_SOAK=1h go test ./internal/app/launch -run Soak -v -timeout 70m
 func TestSoak(t *testing.T) {
 	duration, err := time.ParseDuration(os.Getenv("SQUADMATE_SOAK"))
 	if err != nil {
-		t.Skip("SQUADMATE_SOAK is not a time such as 20m")
+		t.Skip("SQUADMATE_SOAK is not a time such as 1h")
 	}
 	const bots, samples = 500, 20
 	address, _ := startArena(t, server.Options{})
 	since := time.Now()
-	r := play(t, botsAt(address, bots))
-	r.awaitPlay(t, bots, since)
+	sessions := fmt.Sprintf("BOT_SESSION=%v..%v", duration/60, duration/12)
+	r := play(t, must(prepare(Additions{}, "BOT_SERVER_URL="+address, fmt.Sprint("BOT_COUNT=", bots), sessions)))
 
 	// A forced collection can take minutes in a saturated process. Instead, any
 	// growth of 5% brings one about, and the last one's finding is read.
@@ -41,9 +42,9 @@ func TestSoak(t *testing.T) {
 	result := r.stop()
 	t.Log("\n" + result.Summary())
 
-	// The first quarter is for caches to fill.
-	early, late := slices.Max(heaps[samples/4:samples/2]), slices.Max(heaps[3*samples/4:])
-	if late > early+early/10 || !result.Verdict.Passed || result.Play.Panics > 0 {
+	// The first half is for caches to fill.
+	early, late := slices.Max(heaps[samples/2:3*samples/4]), slices.Max(heaps[3*samples/4:])
+	if late > early+early/20 || result.Joins < 2*bots || !result.Verdict.Passed || result.Play.Panics > 0 {
 		t.Errorf("the heap went from %d to %d bytes, or the run failed", early, late)
 	}
 }

@@ -71,8 +71,11 @@ func (r *Report) Warnings() (warnings []string) {
 		warn("%s found no free place, so the load was lighter than asked for.", counted(r.DroppedArrivals, "arrival"))
 	}
 	if r.Starvations > 0 || r.DueTicks() > 0 && r.TickShare() < minTickShare {
-		warn("bots were starved: %s of the ticks that were due never came, with %s of a second or more.",
-			formatShare(1-r.TickShare()), counted(r.Starvations, "silence"))
+		silences := ""
+		if r.Starvations > 0 {
+			silences = ", with " + counted(r.Starvations, "silence") + " of a second or more"
+		}
+		warn("bots were starved: %s of the ticks that were due never came%s.", formatShare(1-r.TickShare()), silences)
 	}
 	if r.Unanswered > 0 {
 		warn("the server never answered %s; each counts in the latency for as long as it waited.", counted(r.Unanswered, "input"))
