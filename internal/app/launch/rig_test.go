@@ -87,7 +87,11 @@ func (r *rig) watchMoves(bot Bot) Tap {
 	var start protocol.Self
 	moved := new(atomic.Int64)
 	r.moved.Store(bot.Name, moved)
-	return Tap{Wrap: func(next client.Mind) client.Mind {
+	forget := func() error {
+		r.moved.Delete(bot.Name)
+		return nil
+	}
+	return Tap{Close: forget, Wrap: func(next client.Mind) client.Mind {
 		return mindFunc(func(batch *protocol.Batch) protocol.Command {
 			if self := batch.Perception.Self; batch.Welcome != nil {
 				began, start = time.Now(), self
