@@ -19,7 +19,9 @@ const (
 // ReservedConditions are the names that no condition may have.
 var ReservedConditions = []string{IfDone, IfFailed, "not"}
 
-var namePattern = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_-]*$`)
+// namePattern allows a dot for the stock names that came after the first release.
+// No program or file of that release can have such a name, so none clashes with one.
+var namePattern = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_-]*(\.[a-z_]+)?$`)
 
 // CheckName returns an error if name is malformed or is one of reserved.
 func CheckName(name string, reserved ...string) error {
