@@ -63,6 +63,7 @@ func TestE2ERealServers(t *testing.T) {
 		{"a full room is tried again and an ended one replaced", testFullAndEndedRooms},
 		{"fill and thresholds", testFill},
 		{"a missed threshold", testMissedThreshold},
+		{"a bot that is dropped with its seat held fails the run", testDroppedWithItsSeatHeld},
 		{"pairing and a chat order", testCompanion},
 		{"watch", testWatch},
 		{"watch shows the state of a room that hangs up", testWatchHungUpOn},

@@ -84,8 +84,9 @@ func testCompanion(t *testing.T, s *realServer) {
 	})
 }
 
+var withoutAck = []string{"self:\n  ack: self.seq\n", "", "    stamp: seq\n", ""}
+
 func testMissedThreshold(t *testing.T, s *realServer) {
-	withoutAck := []string{"self:\n  ack: self.seq\n", "", "    stamp: seq\n", ""}
 	bots, output := s.command(t, withoutAck, "BOT_DURATION=3s", "BOT_THRESHOLDS=latency_p50<0.001ms")
 	if _ = bots.Run(); bots.ProcessState.ExitCode() != 1 || !strings.Contains(output.String(), "WebSocket ping") {
 		t.Errorf("want status 1, with latency by ping; got %v", bots.ProcessState)
@@ -120,5 +121,21 @@ func testWatchHungUpOn(t *testing.T, s *realServer) {
 	wanted := regexp.MustCompile(`(?s)!! b.yaml\S+ it has no field "team".*!! b.yaml\S+ it has no field "shooter".*state: size=400`)
 	if err == nil || !strings.Contains(err.Error(), "check these message types") || !wanted.MatchString(output.String()) {
 		t.Errorf("got %v after\n%s", err, &output)
+	}
+}
+
+// The room keeps the socket open and answers its pings, so only the lack of patches shows the drop.
+func testDroppedWithItsSeatHeld(t *testing.T, s *realServer) {
+	if s.minor < 17 {
+		t.Skip("maxMessagesPerSecond came with 0.17")
+	}
+	limited := []string{"password: token", "messagesPerSecond: 30", "rate: 20", "rate: 60"}
+	for name, edits := range map[string][]string{"by ack": limited, "by ping": slices.Concat(limited, withoutAck)} {
+		bots, output := s.command(t, edits, "BOT_DURATION=8s", "BOT_THRESHOLDS=latency_p99<250ms,tick_share>95%,disconnects<1")
+		_ = bots.Run()
+		verdicts := regexp.MustCompile(`(?s)MISSED +latency_p99.*MISSED +tick_share.*ok +disconnects`)
+		if bots.ProcessState.ExitCode() != 1 || !verdicts.MatchString(output.String()) || !strings.Contains(output.String(), "starved") {
+			t.Errorf("%s: want a failed run with starved bots and no disconnect; got %v", name, bots.ProcessState)
+		}
 	}
 }

@@ -14,6 +14,9 @@ import (
 // with the map of BOT_MAP.
 func (p *Plan) loadGame(own func(Server) (client.Game, error)) (client.Game, error) {
 	game, err := p.chooseGame(own)
+	if bound, ok := game.(*binding.Game); ok && err == nil {
+		p.gameFigures = bound.Figures()
+	}
 	if p.settings.Map == "" {
 		return game, err
 	}

@@ -6,9 +6,14 @@ import (
 	"github.com/squadmate/squadmate/grid"
 )
 
-// deadPatience is how many times longer a dead bot waits for news, since a
-// respawn takes a while and nothing need happen meanwhile.
-const deadPatience = 10
+const (
+	// deadPatience is how many times longer a dead bot waits for news, since a
+	// respawn takes a while and nothing need happen meanwhile.
+	deadPatience = 10
+	// A bot soon gives up a move that has no effect. One that it kept up for
+	// longer than this is owed news all the same.
+	unansweredMove = 200 * time.Millisecond
+)
 
 // silence tells a game that has stopped from one in which nothing happens. Ticks
 // come from our own timer, so they go on in both. News is a patch, or a message
@@ -26,7 +31,7 @@ func (s *Session) countSilence(now time.Time) {
 		return
 	case !s.scene.self.Alive():
 		waited /= deadPatience
-	case s.controls.move == grid.Vec{} && !s.acks.awaitsStamp():
+	case s.controls.move == grid.Vec{} && !s.acks.awaitsStamp() && s.silence.unanswered <= unansweredMove:
 		return
 	}
 	if s.silence.since.IsZero() {
@@ -37,7 +42,7 @@ func (s *Session) countSilence(now time.Time) {
 }
 
 // SilentSince returns since when the game has owed news, if that is longer than
-// the binding allows. It stays so until news comes, even if the bot gives up moving.
+// the binding allows. It stays so until news comes.
 func (s *Session) SilentSince() (time.Time, bool) {
 	limit := time.Duration(s.binding.MaxSilence)
 	return s.silence.since, limit > 0 && s.silence.unanswered > limit

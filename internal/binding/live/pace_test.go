@@ -55,3 +55,35 @@ func TestTicksThatWereSleptThroughAreSkipped(t *testing.T) {
 		t.Errorf("got tick %d, and the next in %v", tick, p.closes().Sub(now))
 	}
 }
+
+// A load test counts a tick as missing once the delays since the earliest add up to a period.
+func TestPatchesAtRandomTimesSeldomMakeATickAPeriodLate(t *testing.T) {
+	const period, timerLag = 50 * time.Millisecond, 2 * time.Millisecond
+	for _, meanGap := range []time.Duration{period / 4, period, 4 * period} {
+		random, start := rand.New(rand.NewPCG(1, 2)), time.Unix(1000, 0)
+		p := pacer{period: period}
+		p.advance(start)
+		late := 0
+		for patch, expected := start, start.Add(period); p.tick < 1000; {
+			now := p.closes().Add(timerLag)
+			if patch.Before(now) {
+				now = patch
+				patch = patch.Add(time.Duration(random.ExpFloat64() * float64(meanGap)))
+				if !p.patched(now) {
+					continue
+				}
+			}
+			p.advance(now)
+			if now.Sub(expected) >= period {
+				late++
+			}
+			if now.Before(expected) || now.Sub(expected) >= period {
+				expected = now
+			}
+			expected = expected.Add(period)
+		}
+		if late > 5 {
+			t.Errorf("patches about %v apart made %d ticks of 1,000 late", meanGap, late)
+		}
+	}
+}
