@@ -35,8 +35,8 @@ type wish struct {
 	face      protocol.Optional[float64]
 	course    protocol.Optional[float64] // the facing that a body which cannot strafe needs for move
 	leeway    float64                    // radians by which face may take such a body off its course
-	navigated bool // the navigator was asked
-	onRoute   bool // and move is its answer
+	navigated bool                       // the navigator was asked
+	onRoute   bool                       // and move is its answer
 }
 
 func newBody(world *perception.World, tickRate float64, options nav.Options) body {

@@ -10,6 +10,7 @@ import (
 	"github.com/squadmate/squadmate/internal/files/suggest"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
+	"github.com/squadmate/squadmate/internal/formula"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -20,9 +21,13 @@ type compiler struct {
 	errs    yamlfile.Errors
 	actions map[string]*boundAction
 	makers  map[string]maker // of every action, planner and machine
+
+	sources     map[string]string      // each file's text, to place errors in expressions
+	scope       formula.Scope          // the variables of expressions
+	expressions map[string]*expression // by condition
 }
 
-func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
+func compile(r *Registry, root *yamlfile.Node, sources map[string]string) (*Definition, error) {
 	file := &brainfile.File{Pair: "off", Tuning: brainfile.DefaultTuning()}
 	if err := yamlfile.Decode(root, file); err != nil {
 		return nil, err
@@ -30,9 +35,10 @@ func compile(r *Registry, root *yamlfile.Node) (*Definition, error) {
 	c := compiler{
 		Definition: &Definition{file: file, registry: *r, tuning: file.Tuning, pair: file.Pair},
 		actions:    map[string]*boundAction{}, makers: map[string]maker{},
+		sources: sources, expressions: map[string]*expression{},
 	}
 	for _, stage := range [][]func(){
-		{c.readOrders, c.readPhrases, c.nameConditions, c.bindActions, c.readSchemes, c.checkConditions, c.checkPlanners, c.checkMachines, c.checkStart},
+		{c.readOrders, c.readPhrases, c.readSets, c.nameConditions, c.bindActions, c.readSchemes, c.checkConditions, c.checkPlanners, c.checkMachines, c.checkStart},
 		{c.checkNesting, c.buildConditions},
 		{c.buildPlanners, c.buildMachines},
 	} {

@@ -80,7 +80,7 @@ func (c *compiler) checkConditions() {
 
 func (c *compiler) checkCondition(name brainfile.Word, e brainfile.Condition) {
 	forms := 0
-	for _, given := range []bool{e.Use.Given() || e.HasThreshold(), len(e.All) > 0, len(e.Any) > 0} {
+	for _, given := range []bool{e.Use.Given() || e.HasThreshold() && e.Measure == nil, e.Test != nil, e.Measure != nil, len(e.All) > 0, len(e.Any) > 0} {
 		if given {
 			forms++
 		}
@@ -88,9 +88,14 @@ func (c *compiler) checkCondition(name brainfile.Word, e brainfile.Condition) {
 	switch {
 	case e.Constant != nil: // it wins, so that one key can override an inherited condition
 	case forms == 0:
-		c.errs.Addf(name.Pos, "condition %s has no evaluator; give it use, all, any or constant", name.Text)
+		c.errs.Addf(name.Pos, "condition %s has no evaluator; give it use, all, any, test, measure or constant", name.Text)
 	case forms > 1:
-		c.errs.Addf(name.Pos, "condition %s can have only one of use, all and any; remove an inherited key with null", name.Text)
+		c.errs.Addf(name.Pos, "condition %s can have only one of use, all, any, test and measure; remove an inherited key with null", name.Text)
+	case e.Test != nil:
+		c.expressions[name.Text] = c.readExpression(e.Test, name.Text, c.scope)
+	case e.Measure != nil:
+		c.expressions[name.Text] = c.readExpression(e.Measure, name.Text, c.scope)
+		c.checkLimits(name, e)
 	case e.HasThreshold():
 		c.checkThreshold(name, e)
 	case len(e.All) > 0:
@@ -116,6 +121,10 @@ func (c *compiler) checkThreshold(name brainfile.Word, e brainfile.Condition) {
 		measures := mapped(c.registry.conditions, func(r owned[Condition]) string { return r.part.Name })
 		c.unknown("measure", measure, slices.DeleteFunc(measures, func(name string) bool { return !c.isMeasure(name) }))
 	}
+	c.checkLimits(name, e)
+}
+
+func (c *compiler) checkLimits(name brainfile.Word, e brainfile.Condition) {
 	switch {
 	case (e.Below == nil) == (e.Above == nil):
 		c.errs.Addf(name.Pos, "condition %s needs exactly one of below and above", name.Text)
@@ -148,17 +157,22 @@ func (c *compiler) buildCondition(name string) goap.Condition[*Bot] {
 		registered := c.registry.conditions[c.evaluatorOf(name, name)]
 		return goap.Test(name, guardTest(name, registered.scheme, registered.part.Test))
 	}
-	e := entry.Value
+	e, written := entry.Value, c.expressions[name]
 	switch {
 	case e.Constant != nil:
 		return goap.Constant[*Bot](name, *e.Constant)
+	case e.Test != nil:
+		return goap.Test(name, func(b *Bot) bool { return b.test(written, nil) })
 	case len(e.Any) > 0:
 		return goap.Any[*Bot](name, brainfile.Facts(e.Any)...)
 	case !e.HasThreshold():
 		return goap.All[*Bot](name, brainfile.Facts(e.Parts())...)
 	}
-	i := c.evaluatorOf(name, cmp.Or(e.Use.Text, name))
-	measure := func(b *Bot) float64 { return b.decider.measure(i) }
+	measure := func(b *Bot) float64 { return b.calculate(written, nil) }
+	if e.Measure == nil {
+		i := c.evaluatorOf(name, cmp.Or(e.Use.Text, name))
+		measure = func(b *Bot) float64 { return b.decider.measure(i) }
+	}
 	if e.Below != nil {
 		return goap.Below(name, measure, *e.Below, *cmp.Or(e.Until, e.Below))
 	}

@@ -84,20 +84,21 @@ func (c *compiler) checkTasks(names []brainfile.Word) {
 		if c.makers[name.Text] == nil {
 			c.unknown("action, planner or machine", name, slices.Collect(maps.Keys(c.makers)))
 		} else if action := c.actions[name.Text]; action != nil && action.part.New != nil {
-			c.checkPhraseKeys(action, name)
+			c.checkReferences(action, name)
 		}
 	}
 }
 
-// checkPhraseKeys finds the parameters of an action that should name a phrase and do not.
-func (c *compiler) checkPhraseKeys(action *boundAction, mention brainfile.Word) {
+// checkReferences finds the parameters of an action that should name a phrase or a set, and do not.
+func (c *compiler) checkReferences(action *boundAction, mention brainfile.Word) {
 	made := action.part.New()
 	if !params.Struct(made).IsValid() {
 		return
 	}
 	for _, field := range params.Fields(params.Struct(made).Type()) {
 		value := params.Struct(made).FieldByIndex(field.Index)
-		if field.Type != reflect.TypeFor[PhraseKey]() {
+		isSet := field.Type == reflect.TypeFor[SetName]()
+		if !isSet && field.Type != reflect.TypeFor[PhraseKey]() {
 			continue
 		}
 		parameter := params.DescribeField(field, value)[0].Name
@@ -105,9 +106,12 @@ func (c *compiler) checkPhraseKeys(action *boundAction, mention brainfile.Word) 
 		if node := action.given.Get(parameter); !node.IsNull() {
 			key = brainfile.Word{Text: node.Text, Pos: node.Pos}
 		}
-		if key.Text == "" {
+		switch {
+		case isSet:
+			c.checkSetName(action, parameter, key)
+		case key.Text == "":
 			c.errs.Addf(key.Pos, "%s needs a key of phrases; give it one under actions, as in %s: {%s: hello}", action.name, action.name, parameter)
-		} else if c.phrases[key.Text] == nil {
+		case c.phrases[key.Text] == nil:
 			c.unknown("phrase", key, slices.Collect(maps.Keys(c.phrases)))
 		}
 	}

@@ -12,16 +12,18 @@ import (
 
 // decider is the running state of one bot's brain file.
 type decider struct {
-	def      *Definition
-	bot      *Bot
-	table    *goap.Table[*Bot]
-	measures []measurement // one for each registered condition
-	schemeOn []bool
-	storage  []any      // one for each registered scheme; nil if it keeps none
-	handlers []handlers // of each storage
-	root     task.Slot[*Bot]
-	planners []instance[*goap.Planner[*Bot]] // made so far, outer ones first
-	machines []instance[*fsm.Machine[*Bot]]
+	def       *Definition
+	bot       *Bot
+	table     *goap.Table[*Bot]
+	measures  []measurement // one for each registered condition
+	sets      []filledSet
+	evaluator evaluator
+	schemeOn  []bool
+	storage   []any      // one for each registered scheme; nil if it keeps none
+	handlers  []handlers // of each storage
+	root      task.Slot[*Bot]
+	planners  []instance[*goap.Planner[*Bot]] // made so far, outer ones first
+	machines  []instance[*fsm.Machine[*Bot]]
 
 	asked        bool               // a part has called Holds since the answers were last forgotten
 	busy         bool               // tasks are being stepped or stopped
@@ -45,6 +47,7 @@ type measurement struct {
 func (d *Definition) newDecider(b *Bot) *decider {
 	made := &decider{
 		def: d, bot: b, table: d.conditions.NewTable(), measures: make([]measurement, len(d.registry.conditions)),
+		sets:     make([]filledSet, len(d.sets)),
 		schemeOn: make([]bool, len(d.schemes)), storage: make([]any, len(d.schemes)), handlers: make([]handlers, len(d.schemes)),
 	}
 	for i, use := range d.schemes {
@@ -62,6 +65,9 @@ func (d *Definition) newDecider(b *Bot) *decider {
 func (d *decider) beginTick() {
 	d.table.Forget()
 	clear(d.measures)
+	for i := range d.sets {
+		d.sets[i].fresh = false
+	}
 	d.asked = false
 }
 

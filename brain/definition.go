@@ -19,6 +19,7 @@ type Definition struct {
 	pair    string
 
 	schemes        []schemeUse // one for each registered scheme
+	sets           []set
 	conditions     *goap.Conditions[*Bot]
 	conditionNames []string // those that users can name
 	start          maker

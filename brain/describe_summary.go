@@ -36,6 +36,7 @@ func (d *Definition) Summary() string {
 		}
 		return s.Name.Text + " (off)"
 	})...)
+	line("sets", d.file.Sets.Names()...)
 	line("orders", brainfile.Texts(d.file.Orders)...)
 	line("pair", d.pair)
 	return out.String()

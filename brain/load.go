@@ -24,11 +24,12 @@ func (r *Registry) Parse(name string, src []byte) (*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.define(root, textfile.File{Path: name})
+	return r.define(root, textfile.File{Path: name, Text: string(src)})
 }
 
 func (r *Registry) define(root *yamlfile.Node, file textfile.File) (*Definition, error) {
-	layers, err := brainfile.Layers(root, file)
+	sources := map[string]string{}
+	layers, err := brainfile.Layers(root, file, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +40,7 @@ func (r *Registry) define(root *yamlfile.Node, file textfile.File) (*Definition,
 	// The brain is built from its own flattened source, so that reading that
 	// source back cannot give another brain.
 	flat := brainfile.Flatten(plans, layers)
-	def, err := compile(r, yamlfile.Merge(plans, flat))
+	def, err := compile(r, yamlfile.Merge(plans, flat), sources)
 	if err != nil {
 		return nil, err
 	}

@@ -239,6 +239,8 @@ func TestAFileAsWindowsSavesItIsTheSameBrain(t *testing.T) {
 // matched by a Stop, and reads back from its Source as the same brain.
 func FuzzParse(f *testing.F) {
 	f.Add(stagedSoldier)
+	f.Add("sets: {a: {kind: player, where: it.hp > 1, score: -it.cost}}\nconditions: {c: {test: 'any(a.all, .pos.x > self.pos.x)'}}\n" +
+		"machines: {main: {states: {s: {transitions: [{if: c, then: finish}]}}}}")
 	for _, test := range faultyBrains {
 		if len(test.source) < 300 {
 			f.Add(strings.ReplaceAll(test.source, "^", ""))

@@ -18,7 +18,7 @@ import (
 // Registry returns a new registry that holds the stock parts.
 func Registry() *brain.Registry {
 	registry := brain.NewRegistry()
-	for _, parts := range []brain.Parts{selfParts(), whiskerParts(), orderParts(), {Schemes: []brain.Scheme{
+	for _, parts := range []brain.Parts{selfParts(), whiskerParts(), orderParts(), setParts(), {Schemes: []brain.Scheme{
 		travelScheme(), combatScheme(), dangerScheme(), supplyScheme(), companionScheme(), campScheme(), workScheme(),
 	}}} {
 		if err := registry.Add(parts); err != nil {

@@ -13,12 +13,13 @@ import (
 const MaxExtends = 16
 
 // Layers returns root, which was read from file, and the files that it extends,
-// the most basic first.
-func Layers(root *yamlfile.Node, file textfile.File) ([]*yamlfile.Node, error) {
+// the most basic first. It adds their texts to sources, by path.
+func Layers(root *yamlfile.Node, file textfile.File, sources map[string]string) ([]*yamlfile.Node, error) {
 	var layers []*yamlfile.Node
 	top, values := file, 0
 	ids, paths := []string{file.ID()}, []string{file.Path}
 	for {
+		sources[file.Path] = file.Text
 		if root.IsNull() {
 			return nil, yamlfile.Pos{File: file.Path}.Errorf("the file is empty")
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/internal/files/yamlfile"
+	"github.com/squadmate/squadmate/internal/formula"
 )
 
 // version is the newest format of brain file that this build reads.
@@ -25,6 +26,7 @@ type File struct {
 	Tuning     Tuning
 	Phrases    map[string][]Word
 	Schemes    Section[Scheme]
+	Sets       Section[Set]
 	Conditions Section[Condition]
 	Actions    Section[Action]
 	Start      []Word
@@ -40,9 +42,17 @@ type Scheme struct {
 	Settings *yamlfile.Node `yaml:",rest"`
 }
 
+// Set is an entry under `sets`. An empty list lets anything in.
+type Set struct {
+	Kind, Class, Item, Team []Word
+	Within                  float64 `min:"0"` // metres; 0 is any distance
+	Where, Score            *formula.Formula
+}
+
 // Condition is an entry under `conditions`.
 type Condition struct {
 	Use                 Word
+	Test, Measure       *formula.Formula
 	Below, Above, Until *float64
 	Constant            *bool
 	All, Any            []Word
@@ -108,7 +118,7 @@ func (e Condition) HasThreshold() bool {
 // Parts returns the other conditions that this one is made of.
 func (e Condition) Parts() []Word {
 	switch {
-	case e.Constant != nil || e.HasThreshold():
+	case e.Constant != nil || e.Test != nil || e.HasThreshold():
 		return nil
 	case e.Use.Given():
 		return []Word{e.Use}

@@ -73,7 +73,7 @@ func ticksOf(r *Recording) (ticks []Tick) {
 	return ticks
 }
 
-var stockBrains = []string{"soldier", "medic", "hunter", "sentry", "worker", "ghost"}
+var stockBrains = []string{"soldier", "medic", "hunter", "sentry", "worker", "ghost", "forager"}
 
 // testGame is a game in the arena on a simulated clock, with a bot for each brain.
 type testGame struct {
