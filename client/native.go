@@ -5,11 +5,12 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gorilla/websocket"
 
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/internal/transport/socket"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -34,6 +35,8 @@ type Native struct {
 	endpoint *socket.Endpoint
 	codec    protocol.Codec
 	options  socket.Options
+	server   *transport.Server // to ask what else it speaks
+	reached  atomic.Bool       // a socket has opened
 }
 
 // NewNative checks the options; it does not connect. No error, here or later,
@@ -43,10 +46,11 @@ func NewNative(options NativeOptions) (*Native, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := socket.CheckHeader(options.Header); err != nil {
+	server, err := transport.NewServer(transport.Options{URL: options.URL, Header: options.Header, TLS: options.TLS})
+	if err != nil {
 		return nil, err
 	}
-	return &Native{endpoint: endpoint, codec: options.Codec, options: socket.Options{
+	return &Native{endpoint: endpoint, codec: options.Codec, server: server, options: socket.Options{
 		Header: options.Header.Clone(), TLS: options.TLS, MaxFrame: protocol.MaxServerFrame,
 	}}, nil
 }
@@ -58,9 +62,13 @@ func (g *Native) String() string { return g.endpoint.String() }
 func (g *Native) Join(ctx context.Context, hello protocol.Hello) (Conn, error) {
 	ws, err := g.endpoint.Dial(ctx, g.options)
 	if err != nil {
+		if !g.reached.Load() && g.server.IsSocketIO(ctx, transport.Request{}, err) {
+			return nil, otherTransport(transport.ErrSocketIO)
+		}
 		return nil, err
 	}
-	conn := &nativeConn{ws: ws, codec: g.codec, token: hello.Token}
+	g.reached.Store(true)
+	conn := &nativeConn{ws: ws, codec: g.codec, server: g.server, token: hello.Token, oldResume: hello.Resume}
 	defer context.AfterFunc(ctx, func() { _ = ws.Close() })()
 	if err := conn.send(&hello); err != nil {
 		_ = ws.Close()
@@ -69,16 +77,23 @@ func (g *Native) Join(ctx context.Context, hello protocol.Hello) (Conn, error) {
 	return conn, nil
 }
 
+func otherTransport(finding error) error {
+	return &protocol.Error{Code: protocol.CodeBadRequest, Message: finding.Error()}
+}
+
 // decoders serve all connections, so that one that waits holds no perception.
 var decoders = sync.Pool{New: func() any { return new(protocol.Decoder) }}
 
 type nativeConn struct {
 	ws      *socket.Conn
 	codec   protocol.Codec
-	token   string
+	server  *transport.Server
 	decoder *protocol.Decoder // borrowed, for the message last received
 	encoder protocol.Encoder
 	frame   []byte // the last one sent
+
+	// A server may repeat these in an error.
+	token, oldResume, resume string
 }
 
 func (c *nativeConn) Receive() (protocol.Message, error) {
@@ -89,6 +104,7 @@ func (c *nativeConn) Receive() (protocol.Message, error) {
 		}
 		frame, isText, err := c.ws.Read()
 		if err != nil {
+			transport.RedactClose(err, c.secrets())
 			return nil, err
 		}
 		c.decoder = decoders.Get().(*protocol.Decoder)
@@ -98,27 +114,31 @@ func (c *nativeConn) Receive() (protocol.Message, error) {
 		}
 		message, err := c.decoder.FromServer(codec, frame)
 		if err != nil {
+			other := transport.Identify(frame, isText)
 			// Code 1000 would give up the body that the next connection resumes.
 			_ = c.ws.CloseWith(websocket.CloseInvalidFramePayloadData)
+			if other != nil {
+				return nil, otherTransport(other)
+			}
 			return nil, err
 		}
-		if refusal, ok := message.(*protocol.Error); ok {
-			refusal.Message = withoutSecret(refusal.Message, c.token)
-			return nil, refusal
+		switch message := message.(type) {
+		case nil:
+			continue
+		case *protocol.Error:
+			message.Message = transport.Redact(message.Message, c.secrets()...)
+			return nil, message
+		case *protocol.Welcome:
+			c.resume = message.Resume
 		}
-		if message != nil {
-			return message, nil
-		}
+		return message, nil
 	}
 }
 
-// withoutSecret hides a token that a server repeats. A very short one is left,
-// since it would match ordinary words.
-func withoutSecret(text, token string) string {
-	if len(token) < 4 {
-		return text
-	}
-	return strings.ReplaceAll(text, token, "[token]")
+// secrets lists what the server knows of the bot and no error may repeat.
+func (c *nativeConn) secrets() []string {
+	target, _ := c.server.Target(transport.Request{}) // NewNative has checked the address
+	return append(target.Secrets(), c.token, c.oldResume, c.resume)
 }
 
 func (c *nativeConn) Send(command *protocol.Command) error { return c.send(command) }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 )
 
@@ -67,6 +68,13 @@ func TestE2ERealServers(t *testing.T) {
 		{"pairing and a chat order", testCompanion},
 		{"watch", testWatch},
 		{"watch shows the state of a room that hangs up", testWatchHungUpOn},
+		{"a schema instance as a message", testSchemaMessage},
+		{"a kick, a failed validation and the rate limit are tried again", testCloseWithError},
+		{"an echoed resume key is hidden", testEchoedResumeKey},
+		{"one field of a 6 MB message", testLargeFirstMessage},
+		{"a seat in a message", testSeatInAMessage},
+		{"a player who leaves view does not die", testViews},
+		{"two processes", testTwoProcesses},
 	}
 	var running sync.WaitGroup
 	for i, version := range versions {
@@ -83,14 +91,15 @@ func TestE2ERealServers(t *testing.T) {
 	running.Wait()
 }
 
-func startServer(t *testing.T, version string, minor int) *realServer {
+func startServer(t *testing.T, version string, minor int, env ...string) *realServer {
 	node := sharedtest.Tool(t, "node")
 	if _, err := os.Stat(filepath.Join(servers, version, "node_modules")); err != nil {
 		sharedtest.Missing(t, "Colyseus (npm ci in client/colyseus/"+servers+"/"+version+")")
 	}
 	s := &realServer{version: version, minor: minor}
 	process := exec.Command(node, filepath.Join(servers, "server.js"), version)
-	process.Env, process.Stderr = append(os.Environ(), "SELF_HOSTNAME=127.0.0.1"), &s.stderr
+	process.Env = append(append(os.Environ(), "SELF_HOSTNAME=127.0.0.1"), env...)
+	process.Stderr = &s.stderr
 	stdin, stdout := must(process.StdinPipe())(t), must(process.StdoutPipe())(t)
 	if err := process.Start(); err != nil {
 		t.Fatal(err)
@@ -125,8 +134,8 @@ func (s *realServer) game(t *testing.T, name string, edits ...string) *Game {
 
 // joinBare joins with no binding.
 func (s *realServer) joinBare(t *testing.T, request room.Request) *room.Room {
-	server := must(room.NewServer(room.Options{URL: s.url, Version: s.minor}))(t)
-	r := must(server.Join(t.Context(), request))(t)
+	server := room.Server{Server: must(transport.NewServer(transport.Options{URL: s.url}))(t), Version: s.minor}
+	r := must(must(server.NewClient(transport.Request{}))(t).Join(t.Context(), request))(t)
 	t.Cleanup(r.Drop)
 	context.AfterFunc(patient(t), r.Drop)
 	return r

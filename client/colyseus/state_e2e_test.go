@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/squadmate/squadmate/internal/formula"
+	"github.com/squadmate/squadmate/internal/testkit/transporttest"
 	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
 )
 
@@ -43,16 +44,13 @@ func compareAfter(t *testing.T, r *room.Room, changes float64, patch int) {
 // nextPayload applies frames until a message comes.
 func nextPayload(t *testing.T, r *room.Room) any {
 	t.Helper()
-	for {
-		switch frame := must(r.Read())(t); frame.Code {
-		case room.CodeMessage:
-			return must(must(frame.Message())(t).Payload())(t)
-		case room.CodeState, room.CodePatch:
-			if err := r.Apply(frame); err != nil {
-				t.Fatal(err)
-			}
+	var inbox transporttest.Inbox
+	for len(inbox.Messages) == 0 {
+		if err := r.Decode(must(r.Read())(t), &inbox); err != nil || inbox.Problems != nil {
+			t.Fatal(err, inbox.Problems)
 		}
 	}
+	return inbox.Messages[0].Payload()
 }
 
 func countObjects(value any) int {

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"github.com/squadmate/squadmate/internal/transport/socket"
 )
 
-const probeTimeout = 2 * time.Second
+const probeTimeout = 5 * time.Second
 
 // What to tell one who dials these servers with another transport.
 var (
@@ -46,17 +49,38 @@ func (s *Server) IsSocketIO(ctx context.Context, request Request, failure error)
 	if answered && strings.Contains(status.Body, refusal) {
 		return true
 	}
+	return s.probe(ctx, request, http.MethodGet, "/socket.io/?EIO=4&transport=none", refusal, &s.notSocketIO)
+}
+
+// IsColyseus reports whether a socket ended before its first frame because the
+// server speaks Colyseus, which from 0.17 closes a stranger's without a word. It
+// asks for a room that does not exist. Once the answer is no, it asks no more.
+func (s *Server) IsColyseus(ctx context.Context, request Request, failure error) bool {
+	closed, ok := errors.AsType[*socket.CloseError](failure)
+	if s.notColyseus.Load() || !ok || closed.Code != websocket.CloseNormalClosure || closed.Reason != "" {
+		return false
+	}
+	return s.probe(ctx, request, http.MethodPost, "/matchmake/joinById/none", `room \"none\" not found`, &s.notColyseus)
+}
+
+// probe reports whether the reply at a path holds a sign, and sets ruledOut if there is a reply without it.
+func (s *Server) probe(ctx context.Context, request Request, method, path, sign string, ruledOut *atomic.Bool) bool {
 	target, err := s.Target(request)
 	if err != nil {
 		return false
 	}
-	target.URL.Path, target.URL.RawPath, target.URL.RawQuery = "/socket.io/", "", "EIO=4&transport=none"
+	target.URL, _ = target.URL.Parse(path)
+	call := Call{Target: target, Method: method}
+	if method == http.MethodPost {
+		call.Body = []byte("{}")
+		call.Header.Set("Content-Type", "application/json")
+	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	reply, err := s.Do(ctx, Call{Target: target, Method: http.MethodGet})
-	found := err == nil && bytes.Contains(reply.Body, []byte(refusal))
+	reply, err := s.Do(ctx, call)
+	found := err == nil && bytes.Contains(reply.Body, []byte(sign))
 	if err == nil && !found {
-		s.notSocketIO.Store(true)
+		ruledOut.Store(true)
 	}
 	return found
 }

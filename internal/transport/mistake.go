@@ -27,8 +27,9 @@ func Blame(err error, key ...string) error {
 	return &Mistake{Key: key, Code: protocol.CodeBadRequest, Err: err}
 }
 
-// ExplainClose blames the binding if a server hung up on a frame for its size.
-func ExplainClose(err error) error {
+// ExplainClose is [RedactClose], and blames the binding if a server hung up on a frame for its size.
+func ExplainClose(err error, secrets []string) error {
+	RedactClose(err, secrets)
 	if closed, ok := errors.AsType[*socket.CloseError](err); ok && closed.Code == websocket.CloseMessageTooBig {
 		return Blame(fmt.Errorf("a payload is larger than the server takes: %w", err), "send")
 	}

@@ -34,6 +34,7 @@ type Server struct {
 	http    *http.Transport
 
 	notSocketIO atomic.Bool // a socket has opened, or a probe said so
+	notColyseus atomic.Bool // a probe said so
 }
 
 // NewServer checks the options; it does not connect.
@@ -210,5 +211,5 @@ func withoutURL(err error) error {
 	if strings.Contains(err.Error(), "Location header") {
 		return errors.New("the server redirects to an address that is not a URL")
 	}
-	return err
+	return socket.WithoutAnswer(err)
 }

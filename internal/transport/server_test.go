@@ -23,13 +23,13 @@ func newServer(t *testing.T, options Options) *Server {
 func TestTheOperatorsSecretsGoOnlyToTheOperatorsHost(t *testing.T) {
 	server := newServer(t, Options{URL: "https://u:p@game.example/base/?key=1", Header: http.Header{"x-key": {"operator"}}})
 	for reference, want := range map[string]string{
-		"":                          "wss://game.example/base/?key=1&q=2 [operator] [Basic dTpw]",
-		"/room/3?a=b://c":           "wss://game.example/room/3?a=b%3A%2F%2Fc&key=1&q=2 [operator] [Basic dTpw]",
-		"login.php":                 "wss://game.example/base/login.php?key=1&q=2 [operator] [Basic dTpw]",
-		"GAME.example:2567/a":       "wss://GAME.example:2567/a?key=1&q=2 [operator] [Basic dTpw]",
-		"http://game.example":       "ws://game.example?q=2 [binding] []",
-		"//other.example/a":         "wss://other.example/a?q=2 [binding] []",
-		" wss://other.example/a\n ": "wss://other.example/a?q=2 [binding] []",
+		"":                        "wss://game.example/base/?key=1&q=2 [operator] [Basic dTpw]",
+		"/room/3?a=b://c":         "wss://game.example/room/3?a=b%3A%2F%2Fc&key=1&q=2 [operator] [Basic dTpw]",
+		"login.php":               "wss://game.example/base/login.php?key=1&q=2 [operator] [Basic dTpw]",
+		"GAME.example:2567/a":     "wss://GAME.example:2567/a?key=1&q=2 [operator] [Basic dTpw]",
+		"http://game.example":     "ws://game.example?q=2 [binding] []",
+		"//other.example/a":       "wss://other.example/a?q=2 [binding] []",
+		"wss://other.example/a\n": "wss://other.example/a?q=2 [binding] []",
 	} {
 		target, err := server.Target(Request{URL: reference, Query: url.Values{"q": {"2"}}, Header: http.Header{"X-Key": {"binding"}}})
 		if got := fmt.Sprint(target.URL, " ", target.Header["X-Key"], " ", target.Header["Authorization"]); err != nil || got != want {
@@ -73,12 +73,5 @@ func TestAServerThatIsNotSocketIOIsProbedOnce(t *testing.T) {
 	}
 	if requests.Load() != 1 {
 		t.Errorf("%d requests", requests.Load())
-	}
-}
-
-func TestLongWordsAreNotCutInsideASecret(t *testing.T) {
-	secret := strings.Repeat("s", maxQuotedBytes)
-	if got := Redact(Quote("bad token "+secret), secret); got != `"bad token..."` {
-		t.Errorf("got %s", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/transport"
 )
 
 const (
@@ -56,7 +57,7 @@ func (b *Bots) Redactor(tokens []string) func(string) string {
 	for _, values := range b.Headers.header {
 		for _, value := range values {
 			secrets = append(secrets, value)
-			secrets = append(secrets, credentialsIn(value)...)
+			secrets = append(secrets, transport.Credentials(value)...)
 		}
 	}
 	if address := b.ServerURL.url; address != nil {
@@ -85,13 +86,4 @@ func (b *Bots) Redactor(tokens []string) func(string) string {
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace
-}
-
-// credentialsIn returns the values in a header such as "Bearer abc" or "a=1; b=2".
-func credentialsIn(header string) (values []string) {
-	for part := range strings.SplitSeq(header, ";") {
-		part = strings.TrimSpace(part)
-		values = append(values, part[strings.IndexAny(part, " =")+1:])
-	}
-	return values
 }

@@ -9,19 +9,20 @@ import (
 
 // conn is the [transport.Conn] of a seat in a room.
 type conn struct {
-	room  *room.Room
-	token string
+	room   *room.Room
+	client *room.Client
 
 	// These are the reader's.
 	frame       room.Frame
 	lastRefusal *room.Refusal // may explain a close that follows
-	args        [1]any
 }
 
-func (c *conn) Info() transport.Info {
-	info := transport.Info{Room: c.room.ID, Session: c.room.Session, Resume: c.room.Resume(), Socket: c.room.Socket}
-	if c.room.State != nil {
-		info.State = c.room.State.Root().Shape()
+func (c *conn) Info() transport.Info { return infoOf(c.room) }
+
+func infoOf(r *room.Room) transport.Info {
+	info := transport.Info{Room: r.ID, Session: r.Session, Resume: r.Resume(), Socket: r.Socket}
+	if r.State != nil {
+		info.State = r.State.Root().Shape()
 	}
 	return info
 }
@@ -33,41 +34,15 @@ func (c *conn) Next() error {
 			c.lastRefusal = refusal
 			continue
 		}
-		c.frame = frame
-		return explainEnd(err, c.lastRefusal, c.token)
-	}
-}
-
-func (c *conn) Decode(receiver transport.Receiver) error {
-	switch c.frame.Code {
-	case room.CodeState, room.CodePatch:
-		if err := c.room.Apply(c.frame); err != nil || c.room.State == nil {
-			return err
+		if err != nil {
+			return explainEnd(err, c.lastRefusal, append(c.client.Secrets(), c.room.Key()))
 		}
-		receiver.State(c.room.State.Root())
-	case room.CodeMessage, room.CodeBytes:
-		return c.decodeMessage(receiver)
-	}
-	return nil
-}
-
-func (c *conn) decodeMessage(receiver transport.Receiver) error {
-	message, err := c.frame.Message()
-	if err != nil {
-		return err
-	}
-	if _, wanted := receiver.Wants(message.Type); !wanted {
+		c.frame = frame
 		return nil
 	}
-	c.args[0], err = message.Payload()
-	if err != nil {
-		receiver.Unreadable(message.Type, err)
-	} else {
-		receiver.Message(transport.Message{Type: message.Type, Args: c.args[:]})
-	}
-	c.args[0] = nil
-	return nil
 }
+
+func (c *conn) Decode(receiver transport.Receiver) error { return c.room.Decode(c.frame, receiver) }
 
 func (c *conn) Send(message transport.Message) error {
 	return c.room.Send(message.Type, message.Args...)

@@ -26,7 +26,7 @@ type Settings struct {
 // Dialer is the [transport.Dialer] of a Colyseus server.
 type Dialer struct {
 	settings Settings
-	server   *room.Server
+	server   room.Server
 
 	mu      sync.Mutex
 	matched []string // the rooms that matchmaking chose, newest last
@@ -34,44 +34,48 @@ type Dialer struct {
 
 // NewDialer checks the options; it does not connect.
 func NewDialer(options transport.Options, settings Settings) (*Dialer, error) {
-	server, err := room.NewServer(room.Options{
-		URL: options.URL, Header: options.Header, TLS: options.TLS,
-		Version: settings.Version, PublicAddress: settings.PublicAddress,
-	})
+	server, err := transport.NewServer(options)
 	if err != nil {
 		return nil, err
 	}
-	return &Dialer{settings: settings, server: server}, nil
+	return &Dialer{settings: settings, server: room.Server{Server: server, Version: settings.Version, PublicAddress: settings.PublicAddress}}, nil
 }
 
 // String returns the server's address without its secrets.
 func (d *Dialer) String() string { return d.server.String() }
 
-// Dial takes back the seat that the request resumes, or else takes a new one.
+// Dial takes the request's seat, or the one that it resumes, or else a new one.
 func (d *Dialer) Dial(ctx context.Context, request transport.Request) (transport.Conn, error) {
-	r, err := d.join(ctx, request)
+	client, err := d.server.NewClient(request)
 	if err != nil {
-		return nil, d.explainJoin(err, request)
+		return nil, transport.Blame(err, "join")
 	}
-	return &conn{room: r, token: request.Token}, nil
+	r, err := d.join(ctx, client, request)
+	if err != nil {
+		return nil, withPublicAddress(d.explainJoin(err, request, client.Secrets()), err)
+	}
+	return &conn{room: r, client: client}, nil
 }
 
-func (d *Dialer) join(ctx context.Context, request transport.Request) (*room.Room, error) {
+func (d *Dialer) join(ctx context.Context, client *room.Client, request transport.Request) (*room.Room, error) {
+	if request.Seat != nil {
+		return client.Take(ctx, request.Seat)
+	}
 	if request.Resume != "" {
 		// Whatever the failure, a new seat is the next thing to try.
-		if r, err := d.server.Rejoin(ctx, request.Resume, request.Token); err == nil {
+		if r, err := client.Rejoin(ctx, request.Resume); err == nil {
 			return r, nil
 		}
 	}
 	if request.Room != "" {
-		r, err := d.server.Join(ctx, room.Request{Method: "joinById", Target: request.Room, Options: request.Options, Token: request.Token})
+		r, err := client.Join(ctx, room.Request{Method: "joinById", Target: request.Room, Options: request.Options})
 		// If a room that matchmaking chose has closed, any other will do.
 		refusal, refused := errors.AsType[*room.Refusal](err)
 		if !refused || refusal.Reason() != room.ReasonNoRoom || !d.wasMatched(request.Room) {
 			return r, err
 		}
 	}
-	r, err := d.server.Join(ctx, room.Request{Method: d.settings.Method, Target: d.settings.RoomType, Options: request.Options, Token: request.Token})
+	r, err := client.Join(ctx, room.Request{Method: d.settings.Method, Target: d.settings.RoomType, Options: request.Options})
 	if err == nil && !d.wasMatched(r.ID) {
 		d.mu.Lock()
 		defer d.mu.Unlock()

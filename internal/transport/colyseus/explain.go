@@ -3,6 +3,7 @@ package colyseus
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/internal/transport/colyseus/room"
@@ -12,30 +13,27 @@ import (
 
 // Close codes of Colyseus.
 const (
-	closeTooLarge  = 1009
 	closeShutdown  = 4001
 	closeWithError = 4002
 )
 
-func blame(err error, key ...string) error {
-	return &transport.Mistake{Key: key, Code: protocol.CodeBadRequest, Err: err}
-}
-
 // explainJoin says what a failure to join means, and whether to try again.
-func (d *Dialer) explainJoin(err error, request transport.Request) error {
+func (d *Dialer) explainJoin(err error, request transport.Request, secrets []string) error {
 	if wrong, ok := errors.AsType[*room.VersionError](err); ok {
 		return &transport.Mistake{Key: []string{"colyseus"}, Code: protocol.CodeBadVersion, Err: wrong}
 	}
 	refusal, ok := errors.AsType[*room.Refusal](err)
 	if !ok {
+		transport.RedactClose(err, secrets)
 		return err
 	}
-	refusal.Words = transport.Redact(refusal.Words, request.Token)
+	reason := refusal.Reason()
+	refusal.Words = transport.Redact(refusal.Words, secrets...)
 	withReply := func(meaning string) error { return fmt.Errorf("%s; the server says %w", meaning, refusal) }
 	code, meaning := protocol.ErrorCode("refused"), "the game refused the bot"
-	switch refusal.Reason() {
+	switch reason {
 	case room.ReasonNoRoomType:
-		return blame(withReply(fmt.Sprintf("the server has no room type %q", d.settings.RoomType)), "join", "room")
+		return transport.Blame(withReply(fmt.Sprintf("the server has no room type %q", d.settings.RoomType)), "join", "room")
 	case room.ReasonNoRoom:
 		code, meaning = protocol.CodeBadRequest, fmt.Sprintf("no room has the id %q; name no room to let the server choose", request.Room)
 	case room.ReasonFull:
@@ -48,30 +46,45 @@ func (d *Dialer) explainJoin(err error, request transport.Request) error {
 	case room.ReasonGame:
 		// A bot that has been in before is known to ask correctly.
 		if request.Resume == "" {
-			return blame(withReply("check the join options and the token, since "+meaning), "join")
+			return transport.Blame(withReply("check the join options and the token, since "+meaning), "join")
 		}
 	case room.ReasonTemporary:
 	}
 	return &protocol.Error{Code: code, Message: withReply(meaning).Error()}
 }
 
+// withPublicAddress adds to the explanation of a failure if the room is at another address.
+func withPublicAddress(explanation, failure error) error {
+	elsewhere, ok := errors.AsType[*room.ElsewhereError](failure)
+	if !ok {
+		return explanation
+	}
+	advice := "matchmaking says that the room is at " + elsewhere.Address + "; set join.public_address to true to go there"
+	if refusal, ok := errors.AsType[*protocol.Error](explanation); ok {
+		refusal.Message += "; " + advice
+		return refusal
+	}
+	return fmt.Errorf("%w; %s", explanation, advice)
+}
+
 // explainEnd says what the end of a connection means. lastRefusal may be nil.
-func explainEnd(err error, lastRefusal *room.Refusal, token string) error {
+func explainEnd(err error, lastRefusal *room.Refusal, secrets []string) error {
 	closed, ok := errors.AsType[*socket.CloseError](err)
 	if !ok {
 		return err
 	}
-	closed.Reason = transport.Redact(closed.Reason, token)
+	lacksHandler := strings.Contains(closed.Reason, "onMessage for")
+	err = transport.ExplainClose(err, secrets)
 	if lastRefusal != nil {
-		lastRefusal.Words = transport.Redact(lastRefusal.Words, token)
+		lastRefusal.Words = transport.Redact(lastRefusal.Words, secrets...)
 		err = fmt.Errorf("%w, after saying %w", err, lastRefusal)
 	}
-	switch closed.Code {
-	case closeWithError:
-		return blame(fmt.Errorf("check these message types, since a room hangs up on one that it has no handler for: %w", err), "send")
-	case closeTooLarge:
-		return blame(fmt.Errorf("a payload is larger than the server takes: %w", err), "send")
-	case closeShutdown:
+	switch {
+	case closed.Code == closeWithError && lacksHandler:
+		return transport.Blame(fmt.Errorf("check these message types, since a room hangs up on one that it has no handler for: %w", err), "send")
+	case closed.Code == closeWithError:
+		return fmt.Errorf("%w; a room does that for a kick, for a payload that fails its validation, and for more messages than its maxMessagesPerSecond", err)
+	case closed.Code == closeShutdown:
 		return &protocol.Error{Code: protocol.CodeShutdown, Message: err.Error()}
 	}
 	return err

@@ -99,6 +99,7 @@ type packedReader struct {
 	decoder     *msgpack.Decoder
 	records     *recordKeys
 	definitions int
+	inKey       bool // of a map, and that key is a list or a map
 }
 
 func newPackedReader(v packedValue) *packedReader {
@@ -238,10 +239,11 @@ func (r *packedReader) recordStart() ([]string, error) {
 	return keys, err
 }
 
-// key reads a scalar as the text that JavaScript would make of it.
+// key reads a scalar as the text that JavaScript would make of it. The keys of
+// its Map may be objects too.
 func (r *packedReader) key() (string, error) {
 	if kind := r.next().Kind(); kind == List || kind == Map {
-		return "", errors.New("it has a list or a map as a key")
+		return "object", r.skipKey()
 	}
 	scalar, err := r.scalar()
 	switch key := scalar.(type) {
@@ -255,6 +257,15 @@ func (r *packedReader) key() (string, error) {
 		return strconv.FormatBool(key), err
 	}
 	return "null", err
+}
+
+func (r *packedReader) skipKey() error {
+	if r.inKey {
+		return errors.New("it has an object as a key within another")
+	}
+	r.inKey = true
+	defer func() { r.inKey = false }()
+	return r.skip(0)
 }
 
 // scalar returns bytes as a []byte that shares the frame's memory.

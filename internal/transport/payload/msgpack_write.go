@@ -2,7 +2,10 @@ package payload
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 )
@@ -14,16 +17,34 @@ func AppendMessagePack(frame []byte, value any) ([]byte, error) {
 	buffer, encoder := bytes.NewBuffer(frame), msgpack.GetEncoder()
 	defer msgpack.PutEncoder(encoder)
 	encoder.Reset(buffer)
-	encoder.SetSortMapKeys(true)
-	encoder.UseCompactInts(true)
-	err := encoder.Encode(Replace(value, asInteger))
+	err := encodePlain(encoder, value)
 	return buffer.Bytes(), err
 }
 
-func asInteger(value any) (any, bool) {
-	number, isNumber := value.(float64)
-	if !isNumber || number != math.Trunc(number) || number < math.MinInt32 || number > math.MaxUint32 {
-		return nil, false
+// encodePlain writes a map's keys in sorted order.
+func encodePlain(encoder *msgpack.Encoder, value any) (err error) {
+	switch value := value.(type) {
+	case float64:
+		if value == math.Trunc(value) && value >= math.MinInt32 && value <= math.MaxUint32 {
+			return encoder.EncodeInt(int64(value))
+		}
+	case []any:
+		err = encoder.EncodeArrayLen(len(value))
+		for _, item := range value {
+			err = cmp.Or(err, encodePlain(encoder, item))
+		}
+		return err
+	case map[string]any:
+		err = encoder.EncodeMapLen(len(value))
+		keys := slices.AppendSeq(make([]string, 0, usualKeys), maps.Keys(value))
+		slices.Sort(keys)
+		for _, key := range keys {
+			err = cmp.Or(err, encoder.EncodeString(key), encodePlain(encoder, value[key]))
+		}
+		return err
 	}
-	return int64(number), true
+	return encoder.Encode(value)
 }
+
+// usualKeys is how many keys are sorted without an allocation.
+const usualKeys = 16

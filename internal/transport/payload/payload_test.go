@@ -39,6 +39,7 @@ func TestMessagePackOfJavaScript(t *testing.T) {
 		"d40000":             nil,
 		"de0001a17664":       object{"v": 100.0},
 		"820102c303":         object{"1": 2.0, "true": 3.0},
+		"81910102":           object{"object": 2.0},
 		"92ffca3fc00000":     []any{-1.0, 1.5},
 		"cfffffffffffffffff": float64(1<<64 - 1),
 		"c4020107":           []any{1.0, 7.0},
@@ -59,7 +60,7 @@ func TestMessagePackOfJavaScript(t *testing.T) {
 
 func TestMessagePackThatWouldExhaustTheLibraryIsRefused(t *testing.T) {
 	for _, text := range []string{
-		"", "ddffffffff", "df0fffffff", "c6ffffffff", "dbffffffff", "81a165ddffffffff", "c9ffffffff01", "c1", "cb00", "819000",
+		"", "ddffffffff", "df0fffffff", "c6ffffffff", "dbffffffff", "81a165ddffffffff", "c9ffffffff01", "c1", "cb00", "8181900000", strings.Repeat("81", 1<<16),
 		"d472", "d4720090", "d4724001", "d5724001" + "91a16101", strings.Repeat("91", 1<<16) + "00",
 		"dd00010001" + strings.Repeat("d4724090", maxRecordDefinitions+1),
 	} {

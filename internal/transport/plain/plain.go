@@ -43,7 +43,7 @@ func (d *Dialer) Dial(ctx context.Context, request transport.Request) (transport
 	}
 	ws, err := d.server.Dial(ctx, target)
 	if err == nil {
-		return &conn{settings: d.settings, socket: ws}, nil
+		return &conn{Dialer: d, request: request, target: target, socket: ws}, nil
 	}
 	if d.server.IsSocketIO(ctx, request, err) {
 		return nil, transport.Blame(fmt.Errorf("%s: %w", d, transport.ErrSocketIO), "websocket")
@@ -52,8 +52,10 @@ func (d *Dialer) Dial(ctx context.Context, request transport.Request) (transport
 }
 
 type conn struct {
-	settings transport.Plain
-	socket   *socket.Conn
+	*Dialer
+	request transport.Request
+	target  transport.Target
+	socket  *socket.Conn
 
 	// These are the reader's.
 	frame   []byte
@@ -65,14 +67,24 @@ func (c *conn) Info() transport.Info { return transport.Info{Socket: c.socket} }
 
 func (c *conn) Next() (err error) {
 	c.frame, c.isText, err = c.socket.Read()
-	if err != nil || c.greeted {
-		return transport.ExplainClose(err)
+	if err != nil {
+		return c.explainEnd(err)
+	}
+	if c.greeted {
+		return nil
 	}
 	c.greeted = true
 	if other := transport.Identify(c.frame, c.isText); other != nil {
 		return transport.Blame(other, "websocket")
 	}
 	return nil
+}
+
+func (c *conn) explainEnd(err error) error {
+	if !c.greeted && c.server.IsColyseus(context.Background(), c.request, err) {
+		return transport.Blame(transport.ErrColyseus, "websocket")
+	}
+	return transport.ExplainClose(err, append(c.target.Secrets(), c.request.Token))
 }
 
 func (c *conn) Decode(receiver transport.Receiver) error {

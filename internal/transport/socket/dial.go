@@ -92,7 +92,7 @@ func (h *handshake) run(ctx context.Context, address *url.URL) (ws *websocket.Co
 	target, header := request(address, h.Header)
 	ws, response, err := dialer.DialContext(ctx, target, header)
 	if response == nil {
-		return nil, err
+		return nil, WithoutAnswer(err)
 	}
 	defer response.Body.Close()
 	switch {

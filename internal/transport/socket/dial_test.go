@@ -73,12 +73,13 @@ func TestHeadersAndCredentialsReachTheServer(t *testing.T) {
 func TestABadHandshakeIsNamedWithoutSecrets(t *testing.T) {
 	const upgraded = "HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ACCEPT\r\n"
 	for answer, want := range map[string]string{
-		"HTTP/1.1 401 No\r\nContent-Length: 6\r\n\r\ns3cret":                                                                      "HTTP 401 Unauthorized; it may want the Origin header",
-		"HTTP/1.1 200 OK\r\n\r\n":                                                                                                 "check the address's path",
-		"HTTP/1.1 302 Found\r\nLocation: wss://other.test/ws?key=s3cret\r\n\r\n":                                                  "use wss://other.test/ws",
-		upgraded + "Sec-WebSocket-Protocol: chat\r\n\r\n":                                                                         "subprotocol",
-		upgraded + "X: " + strings.Repeat("x", 1<<20):                                                                             "limit of 256 KiB",
-		upgraded + "Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n":                                                         "extension",
+		"HTTP/1.1 401 No\r\nContent-Length: 6\r\n\r\ns3cret":                     "HTTP 401 Unauthorized; it may want the Origin header",
+		"GET /s3cret HTTP/1.1\r\n\r\n":                                           "is not HTTP",
+		"HTTP/1.1 200 OK\r\n\r\n":                                                "check the address's path",
+		"HTTP/1.1 302 Found\r\nLocation: wss://other.test/ws?key=s3cret\r\n\r\n": "use wss://other.test/ws",
+		upgraded + "Sec-WebSocket-Protocol: chat\r\n\r\n":                        "subprotocol",
+		upgraded + "X: " + strings.Repeat("x", 1<<20):                            "limit of 256 KiB",
+		upgraded + "Sec-WebSocket-Extensions: permessage-deflate\r\n\r\n":        "extension",
 		upgraded + "Sec-WebSocket-Extensions: permessage-deflate; server_no_context_takeover; client_no_context_takeover\r\n\r\n": "extension",
 	} {
 		_, err := dial(t.Context(), Options{Dial: sockettest.Raw(func(conn net.Conn, r *http.Request) {

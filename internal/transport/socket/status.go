@@ -1,6 +1,7 @@
 package socket
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -65,4 +66,13 @@ func (e *StatusError) AccessAdvice() string {
 		return "it may want the Origin header that a browser sends, such as BOT_HEADERS='Origin: https://game.example'; if not, " + credentials
 	}
 	return credentials
+}
+
+// WithoutAnswer replaces an error in which net/http quotes an answer that it
+// cannot parse, since that may be an echo of the request.
+func WithoutAnswer(err error) error {
+	if strings.Contains(err.Error(), "malformed HTTP") || strings.Contains(err.Error(), "malformed MIME") {
+		return errors.New("the server's answer is not HTTP; check the port, and whether it wants TLS")
+	}
+	return err
 }

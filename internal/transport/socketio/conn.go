@@ -20,6 +20,8 @@ var errDisconnected = errors.New("the game disconnected the bot, as it does for 
 type conn struct {
 	settings transport.SocketIO
 	socket   *socket.Conn
+	request  transport.Request
+	target   transport.Target
 	session  string
 	answers  answers
 	lastAck  int // the sender's
@@ -32,6 +34,17 @@ type conn struct {
 
 func (c *conn) Info() transport.Info { return transport.Info{Session: c.session, Socket: c.socket} }
 
+// secrets lists what the server knows of the bot and no error may repeat.
+func (c *conn) secrets() []string {
+	secrets := append(c.target.Secrets(), c.request.Token)
+	for _, value := range c.request.Options {
+		if text, isText := value.(string); isText {
+			secrets = append(secrets, text)
+		}
+	}
+	return secrets
+}
+
 func (c *conn) Next() (err error) {
 	if len(c.early) > 0 {
 		c.current, c.early = c.early[0], c.early[1:]
@@ -39,7 +52,7 @@ func (c *conn) Next() (err error) {
 	}
 	for {
 		if c.current, err = c.readPacket(); err != nil {
-			return transport.ExplainClose(err)
+			return transport.ExplainClose(err, c.secrets())
 		}
 		if c.current.namespace != c.settings.Namespace {
 			continue

@@ -111,9 +111,9 @@ func testRefusals(t *testing.T, dialer *Dialer) {
 		query, want string
 		final       bool
 	}{
-		{"refuse=jwt+expired", `bad_token: the game refused the bot; the server says "jwt expired"`, true},
-		{"refuse=Room+is+full", "full: ", false},
-		{"refuse=not+now", "refused: ", false},
+		{"refuse=jwt_expired", `bad_token: the game refused the bot; the server says "jwt expired"`, true},
+		{"refuse=Room_is_full", "full: ", false},
+		{"refuse=not_for_s3cret&key=s3cret", `refused: the game refused the bot; the server says "not for [token]"`, false},
 		{"strict=1", "BOT_HEADERS='Origin: ", true},
 	} {
 		transporttest.WantError(t, transporttest.Failure(t, dialer, transport.Request{URL: "?" + c.query}), c.want, c.final)

@@ -46,6 +46,7 @@ func (c *conn) explainOpen(err error) error {
 	if c.settings.Version == 2 && strings.Contains(err.Error(), "RSV1 set, FIN not set on control") {
 		return wrongVersion("the server is Socket.IO 3 or 4")
 	}
+	transport.RedactClose(err, c.secrets())
 	return err
 }
 
@@ -65,7 +66,7 @@ func (d *Dialer) explainConnect(err error) error {
 }
 
 // refusalIn returns what a connectError packet says: text, or from Socket.IO 3 on a map with a message.
-func refusalIn(p *packet) error {
+func refusalIn(p *packet, secrets []string) error {
 	data, _ := payload.Decode(p.data)
 	if entries, ok := data.(map[string]any); ok && entries["message"] != nil {
 		data = entries["message"]
@@ -81,5 +82,5 @@ func refusalIn(p *packet) error {
 	case deniesAccess.MatchString(words):
 		code = protocol.CodeBadToken
 	}
-	return &protocol.Error{Code: code, Message: "the game refused the bot; the server says " + transport.Quote(words)}
+	return &protocol.Error{Code: code, Message: "the game refused the bot; the server says " + transport.Quote(words, secrets...)}
 }

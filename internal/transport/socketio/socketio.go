@@ -56,11 +56,13 @@ func (d *Dialer) Dial(ctx context.Context, request transport.Request) (transport
 	}
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	c := &conn{settings: d.settings, socket: ws, parser: parser{SocketIO: d.settings}}
+	c := &conn{settings: d.settings, socket: ws, request: request, target: target, parser: parser{SocketIO: d.settings}}
 	stopWatching := context.AfterFunc(ctx, c.Drop)
 	err = c.open()
 	if err == nil {
 		err = d.explainConnect(c.connect(request.Options))
+	} else if d.server.IsColyseus(ctx, request, err) {
+		err = transport.Blame(transport.ErrColyseus, "socketio")
 	}
 	if !stopWatching() {
 		err = fmt.Errorf("%s: no answer to Socket.IO's handshake; check the transport, its version and its namespace: %w", d, ctx.Err())
@@ -137,9 +139,10 @@ func (c *conn) connect(auth map[string]any) error {
 		read, err := c.readPacket()
 		switch {
 		case err != nil:
+			transport.RedactClose(err, c.secrets())
 			return err
 		case read.kind == connectError:
-			return refusalIn(read)
+			return refusalIn(read, c.secrets())
 		case read.kind == connect && !isOld && read.socketID() == "":
 			return wrongVersion("the server is Socket.IO 2")
 		case read.namespace != c.settings.Namespace:

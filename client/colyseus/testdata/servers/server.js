@@ -2,6 +2,7 @@
 // Prints its port, and ends when its standard input closes.
 import http from "node:http";
 import { createRequire } from "node:module";
+import features from "./features.js";
 import patches from "./patches.js";
 import relay from "./relay.js";
 import skirmish from "./skirmish.js";
@@ -26,12 +27,17 @@ function declare(fields, Parent = schema.Schema) {
 const kit = { core, schema, declare, minor: Number(version.split(".")[1]) };
 const listener = http.createServer();
 const server = new core.Server({
-  transport: new WebSocketTransport({ server: listener }),
+  transport: new WebSocketTransport({
+    server: listener,
+    verifyClient: ({ req, origin }) => !req.url.includes("strict") || Boolean(origin),
+  }),
+  publicAddress: process.env.PUBLIC_ADDRESS,
   greet: false,
   gracefullyShutdown: false,
 });
-for (const [name, roomClass] of Object.entries({ patches, relay, skirmish })) {
+for (const [name, roomClass] of Object.entries({ features, patches, relay, skirmish })) {
   server.define(name, roomClass(kit));
 }
+if (core.QueueRoom) server.define("queue", core.QueueRoom, { matchRoomName: "features", maxPlayers: 1 });
 process.stdin.on("end", () => process.exit(0)).resume();
 server.listen(0, "127.0.0.1").then(() => console.log(`port ${listener.address().port}`));

@@ -15,7 +15,7 @@ function mirror(namespace) {
   namespace.use((socket, next) => {
     socket.emit("early");
     const { refuse } = socket.handshake.query;
-    next(refuse && new Error(refuse));
+    next(refuse && new Error(refuse.replaceAll("_", " ")));
   });
   namespace.on("connection", (socket) => {
     const { query, auth = null, headers } = socket.handshake;

@@ -5,55 +5,81 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
-	"strings"
 
-	"github.com/squadmate/squadmate/internal/transport/colyseus/schema"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/internal/transport/socket"
-	"github.com/squadmate/squadmate/protocol"
 )
 
-// The versions of Colyseus that can be joined, by their minor number.
-const (
-	oldestVersion = 14
-	newestVersion = 18
-)
-
-// VersionError says that the server is not the version that it was taken for.
-type VersionError struct {
-	Given  int
-	Likely []int // those that can read its greeting
-	Cause  error // why the given one cannot, if none can
+// ElsewhereError is a failure to enter a room whose public address was not dialled.
+type ElsewhereError struct {
+	Address string // redacted
+	Err     error
 }
 
-// Error says which version to try.
-func (e *VersionError) Error() string {
-	if e.Likely == nil {
-		return fmt.Sprintf("the server's greeting cannot be read as Colyseus 0.%d (%v), nor as any other from 0.%d to 0.%d",
-			e.Given, e.Cause, oldestVersion, newestVersion)
-	}
-	var names []string
-	for _, version := range e.Likely {
-		names = append(names, "0."+strconv.Itoa(version))
-	}
-	return fmt.Sprintf("the server is not Colyseus 0.%d; it answers like %s", e.Given, strings.Join(names, " or "))
-}
+func (e *ElsewhereError) Error() string { return e.Err.Error() }
+
+func (e *ElsewhereError) Unwrap() error { return e.Err }
 
 // enter opens the socket for a reserved seat and acknowledges the greeting.
-func (s *Server) enter(ctx context.Context, seat *reservation, token, reconnectionToken string) (*Room, error) {
-	address, err := s.socketAddress(seat, token, reconnectionToken)
-	if err != nil {
-		return nil, err
+func (c *Client) enter(ctx context.Context, seat *reservation, possible versionRange, reconnectionToken string) (*Room, error) {
+	base := c.base.URL
+	public, err := c.publicAddress(seat)
+	if c.server.PublicAddress && err != nil {
+		return nil, fmt.Errorf("the room's public address: %w", err)
 	}
-	ws, err := socket.Dial(ctx, address, socket.Options{
-		Header: s.header(token), TLS: s.options.TLS, MaxFrame: protocol.MaxServerFrame, PingAlways: true,
-	})
+	if c.server.PublicAddress && public != nil {
+		base = public
+	}
+	r, err := c.open(ctx, c.socketTarget(base, seat, reconnectionToken), seat, possible)
+	if err != nil && public != nil && !samePlace(public, base) && mayBeWrongProcess(err) {
+		err = &ElsewhereError{Address: socket.Redacted(public), Err: err}
+	}
+	return r, err
+}
+
+// publicAddress returns nil if the seat names none.
+func (c *Client) publicAddress(seat *reservation) (*url.URL, error) {
+	if seat.listed().PublicAddress == "" {
+		return nil, nil
+	}
+	return socket.ParseURL(c.base.URL.Scheme + "://" + seat.listed().PublicAddress)
+}
+
+func samePlace(a, b *url.URL) bool { return a.Host == b.Host && below(a).Path == below(b).Path }
+
+// mayBeWrongProcess is false if the room itself has answered. Any other process
+// says that the seat has expired.
+func mayBeWrongProcess(err error) bool {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Reason() == ReasonTemporary
+	}
+	_, greeted := errors.AsType[*VersionError](err)
+	return !greeted
+}
+
+func (c *Client) socketTarget(base *url.URL, seat *reservation, reconnectionToken string) transport.Target {
+	query := c.base.URL.Query()
+	query.Set("sessionId", seat.SessionID)
+	if reconnectionToken != "" {
+		query.Set("reconnectionToken", reconnectionToken)
+	}
+	if c.request.Token != "" && c.server.Version >= 16 {
+		query.Set("_authToken", c.request.Token)
+	}
+	target := c.base
+	target.URL = below(base, seat.listed().ProcessID, seat.listed().RoomID)
+	target.URL.RawQuery = query.Encode()
+	return target
+}
+
+func (c *Client) open(ctx context.Context, target transport.Target, seat *reservation, possible versionRange) (*Room, error) {
+	ws, err := c.server.Dial(ctx, target)
 	if err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = ws.Close() })()
-	r := &Room{ID: seat.listed().RoomID, Session: seat.SessionID, Socket: ws, version: s.options.Version}
-	if err := r.greet(seat.Room != nil); err != nil {
+	r := &Room{ID: seat.listed().RoomID, Session: seat.SessionID, Socket: ws, Version: c.server.Version}
+	if err := r.greet(possible); err != nil {
 		_ = ws.Close()
 		if ctx.Err() != nil {
 			err = fmt.Errorf("no greeting from the room: %w", ctx.Err())
@@ -63,78 +89,17 @@ func (s *Server) enter(ctx context.Context, seat *reservation, token, reconnecti
 	return r, nil
 }
 
-func (s *Server) socketAddress(seat *reservation, token, reconnectionToken string) (*url.URL, error) {
-	base, listed := s.base, seat.listed()
-	if s.options.PublicAddress && listed.PublicAddress != "" {
-		var err error
-		if base, err = socket.ParseURL(s.base.Scheme + "://" + listed.PublicAddress); err != nil {
-			return nil, fmt.Errorf("the room's public address: %w", err)
-		}
-	}
-	address, query := below(base, listed.ProcessID, listed.RoomID), s.base.Query()
-	query.Set("sessionId", seat.SessionID)
-	if reconnectionToken != "" {
-		query.Set("reconnectionToken", reconnectionToken)
-	}
-	if token != "" && s.options.Version >= 16 {
-		query.Set("_authToken", token)
-	}
-	address.RawQuery = query.Encode()
-	return address, nil
-}
-
-// greet reads the greeting. nestedReply is whether matchmaking answered as up to 0.16.
-func (r *Room) greet(nestedReply bool) error {
+// greet reads the greeting and acknowledges it.
+func (r *Room) greet(possible versionRange) error {
 	frame, err := r.Read()
 	for err == nil && frame.Code != codeJoin {
 		frame, err = r.Read()
 	}
+	if err == nil {
+		err = r.takeGreeting(frame.Body, possible)
+	}
 	if err != nil {
 		return err
 	}
-	g, err := readGreeting(r.version, nestedReply, frame.Body)
-	if err != nil {
-		wrong := &VersionError{Given: r.version, Cause: err}
-		for version := oldestVersion; version <= newestVersion; version++ {
-			if _, err := readGreeting(version, nestedReply, frame.Body); err == nil {
-				wrong.Likely = append(wrong.Likely, version)
-			}
-		}
-		return wrong
-	}
-	if r.State, r.reconnectionKey = g.state, g.token; r.version == 14 {
-		r.reconnectionKey = r.Session
-	}
 	return r.Socket.Write([]byte{codeJoin}, false)
-}
-
-type greeting struct {
-	token string
-	state *schema.State // nil in a room without one
-}
-
-func readGreeting(version int, nestedReply bool, body []byte) (g greeting, err error) {
-	if nestedReply != (version <= 16) {
-		return g, errors.New("matchmaking replied in another form")
-	}
-	r := schema.NewReader(body)
-	if version >= 15 {
-		g.token = string(r.Bytes(int(r.Byte())))
-	}
-	serializer := string(r.Bytes(int(r.Byte())))
-	switch {
-	case r.Err() != nil || serializer == "none":
-		return g, r.Err()
-	case serializer != "schema":
-		return g, errors.New("its state is not encoded by @colyseus/schema")
-	}
-	reflection := r.Rest()
-	if version >= 18 {
-		reflection = r.Bytes(r.Index())
-	}
-	if r.Err() != nil {
-		return g, r.Err()
-	}
-	g.state, err = schema.New(version-13, reflection)
-	return g, err
 }

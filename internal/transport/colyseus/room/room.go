@@ -16,10 +16,11 @@ const (
 	codeError = 11
 	codeLeave = 12
 
-	CodeMessage = 13
-	CodeState   = 14
-	CodePatch   = 15
-	CodeBytes   = 17 // a message with raw bytes for a payload
+	codeMessage       = 13
+	codeState         = 14
+	codePatch         = 15
+	codeSchemaMessage = 16 // up to 0.15, a message that is an instance of a schema class
+	codeBytes         = 17 // a message with raw bytes for a payload
 
 	codeMask  = 0x1f // from 0.18, the other bits are flags
 	flagTimed = 0x80 // the room's clock and last input come before the body
@@ -36,10 +37,11 @@ type Room struct {
 	ID      string
 	Session string
 	Socket  *socket.Conn
-	State   *schema.State // nil if the room has none; changed only by Apply
+	State   *schema.State // nil if the room has none; changed only by Decode
+	Version int           // 14 for Colyseus 0.14, and so on
 
-	version         int
 	reconnectionKey string
+	args            [1]any // of the message being decoded
 }
 
 // Frame is a frame from the server. Body is valid until the next read.
@@ -48,8 +50,11 @@ type Frame struct {
 	Body []byte
 }
 
-// Resume returns what [Server.Rejoin] needs.
+// Resume returns what [Client.Rejoin] needs.
 func (r *Room) Resume() string { return url.PathEscape(r.ID) + " " + r.reconnectionKey }
+
+// Key returns the secret part of [Room.Resume].
+func (r *Room) Key() string { return r.reconnectionKey }
 
 // Read waits for a frame. The server's error frame is a *[Refusal], after
 // which the connection may go on.
@@ -60,17 +65,19 @@ func (r *Room) Read() (Frame, error) {
 			return Frame{}, err
 		}
 		if !isText && len(data) > 0 {
-			return readFrame(r.version, data)
+			return r.Parse(data)
 		}
 	}
 }
 
-func readFrame(version int, data []byte) (Frame, error) {
+// Parse is [Room.Read] for a frame that is already there.
+func (r *Room) Parse(data []byte) (Frame, error) {
 	reader := schema.NewReader(data)
 	code := reader.Byte()
-	if version >= 18 {
+	if r.Version >= 18 {
 		timed := code&flagTimed != 0
-		if code &= codeMask; timed && (code == CodeState || code == CodePatch) {
+		code &= codeMask
+		if timed && (code == codeState || code == codePatch) {
 			reader.Bytes(8)
 		}
 	}
@@ -85,27 +92,6 @@ func malformed(what string, err error) error {
 		return nil
 	}
 	return &protocol.FormatError{Path: what, Problem: fmt.Sprintf("cannot be read: %v", err)}
-}
-
-// Apply changes the state by a frame of CodeState or CodePatch.
-func (r *Room) Apply(frame Frame) error {
-	switch {
-	case r.State == nil:
-		return nil
-	case frame.Code == CodeState:
-		return malformed("the state", r.State.Replace(frame.Body))
-	}
-	return malformed("a patch", r.State.Patch(frame.Body))
-}
-
-// Send sends a message whose type is a string or a float64, with at most one
-// payload of nil, bool, float64, string, []any and map[string]any.
-func (r *Room) Send(messageType any, payload ...any) error {
-	frame, err := appendMessage([]byte{CodeMessage}, messageType, payload)
-	if err != nil {
-		return err
-	}
-	return r.Socket.Write(frame, false)
 }
 
 // Leave gives up the seat. It waits briefly for ended, which the reader closes

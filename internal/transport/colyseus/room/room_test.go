@@ -1,7 +1,6 @@
 package room
 
 import (
-	"encoding/hex"
 	"errors"
 	"io"
 	"net/http"
@@ -12,74 +11,47 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
+	"github.com/squadmate/squadmate/internal/testkit/transporttest"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func payloadOf(text string) (any, error) {
-	body, _ := hex.DecodeString(text)
-	return Message{body: body}.Payload()
-}
-
-func TestPayloadsOfJavaScript(t *testing.T) {
-	for text, want := range map[string]any{
-		"":                   nil,
-		"d40000":             nil,
-		"de0001a17664":       map[string]any{"v": 100.0},
-		"810102":             map[string]any{"1": 2.0},
-		"92ffca3fc00000":     []any{-1.0, 1.5},
-		"cfffffffffffffffff": float64(1<<64 - 1),
-		"c4020107":           []any{1.0, 7.0},
-		"d6ff6553f100":       1700000000000.0,
-		"92c7020901ffa161":   []any{nil, "a"},
-	} {
-		if got, err := payloadOf(text); err != nil || !cmp.Equal(got, want) {
-			t.Errorf("%s: got %v, %v; want %v", text, got, err, want)
-		}
-	}
-}
-
-func TestPayloadsThatWouldExhaustTheLibraryAreRefused(t *testing.T) {
-	for _, text := range []string{
-		"ddffffffff", "df0fffffff", "c6ffffffff", "dbffffffff", "81a165ddffffffff", "c9ffffffff01", "c1", "cb00",
-		strings.Repeat("91", 1<<16) + "00", "dd00100000" + strings.Repeat("00", 1<<20),
-	} {
-		if _, err := payloadOf(text); !errors.As(err, new(*protocol.FormatError)) {
-			t.Errorf("%.40s: got %v", text, err)
-		}
-	}
-}
-
 func TestATimedPatchLosesItsPrefix(t *testing.T) {
-	frame, err := readFrame(18, []byte{flagTimed | CodePatch, 1, 2, 3, 4, 5, 6, 7, 8, 42})
-	if err != nil || !cmp.Equal(frame, Frame{Code: CodePatch, Body: []byte{42}}) {
+	frame, err := (&Room{Version: 18}).Parse([]byte{flagTimed | codePatch, 1, 2, 3, 4, 5, 6, 7, 8, 42})
+	if err != nil || !cmp.Equal(frame, Frame{Code: codePatch, Body: []byte{42}}) {
 		t.Errorf("got %v, %v", frame, err)
 	}
 }
 
+// FuzzFrame checks that a message that was read can be written, and then reads the same.
 func FuzzFrame(f *testing.F) {
 	f.Add([]byte("\x0d\xa4chat\x82\xa1a\x92\x01\xcb12345678\xa1b\xd4\x00\x00"))
 	f.Add([]byte("\x0a\x03tok\x06schema\x02\x80\x01"))
 	f.Add([]byte("\x0b\xcd\x77\x10\xa2no"))
+	f.Add([]byte("\x10\x00\x80\x07"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for version := oldestVersion; version <= newestVersion; version++ {
-			frame, _ := readFrame(version, data)
-			_, _ = readGreeting(version, version <= 16, frame.Body)
-		}
-		frame, _ := readFrame(newestVersion, data)
-		message, _ := frame.Message()
-		payload, err := message.Payload()
-		if err != nil {
-			return
-		}
-		again, err := appendMessage(nil, "t", []any{payload})
+		_, _ = Recorded(0, data, nil)
+		// Its state is {n: number}.
+		r, err := Recorded(14, []byte("\x0a\x06schema\x80\x01\xff\x01\x80\x00\x02\xff\x02\x80\x00\x81\x03\xff\x03\x80\x00\x04\xff\x04\x80\xa1n\x81\xa6number"), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		back, err := Message{body: again[2:]}.Payload()
-		if same, _ := appendMessage(nil, "t", []any{back}); err != nil || string(same) != string(again) {
-			t.Errorf("%v came back as %v, %v", payload, back, err)
+		rewrite := func(data []byte) []byte {
+			var inbox transporttest.Inbox
+			frame, err := r.Parse(data)
+			if err != nil || r.Decode(frame, &inbox) != nil || len(inbox.Messages) == 0 {
+				return nil
+			}
+			written, err := encodeMessage("t", inbox.Messages[0].Args)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return written
+		}
+		if once := rewrite(data); once != nil && string(rewrite(once)) != string(once) {
+			t.Errorf("%x came back as %x", once, rewrite(once))
 		}
 	})
 }
@@ -87,11 +59,12 @@ func FuzzFrame(f *testing.F) {
 func joinMock(t *testing.T, suffix string, handler http.HandlerFunc) error {
 	mock := httptest.NewServer(handler)
 	defer mock.Close()
-	server, err := NewServer(Options{URL: mock.URL + suffix, Version: 17, Header: http.Header{"x-region": {"eu"}}})
+	server, err := transport.NewServer(transport.Options{URL: mock.URL + suffix, Header: http.Header{"x-region": {"eu"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = server.Join(t.Context(), Request{Method: "join", Target: "a/b c", Options: map[string]any{"n": 1}, Token: "secret"})
+	client, _ := Server{Server: server, Version: 17}.NewClient(transport.Request{Token: "secret"})
+	_, err = client.Join(t.Context(), Request{Method: "join", Target: "a/b c", Options: map[string]any{"n": 1}})
 	return err
 }
 
@@ -119,9 +92,10 @@ func TestOtherServersAreNamedAsSuch(t *testing.T) {
 	}{
 		{404, "<html>", "does not answer matchmaking as a Colyseus server does (HTTP 404)", true},
 		{200, `{"ok":true}`, "does not answer matchmaking", true},
+		{426, "Upgrade Required", `a plain WebSocket needs the key "websocket"`, true},
 		{302, "", "redirects are not followed", true},
 		{503, `{"error":"busy"}`, "HTTP 503", false},
-		{200, strings.Repeat(" ", maxReplyBytes+1), "over the limit", false},
+		{200, strings.Repeat(" ", transport.MaxReplyBytes+1), "over the limit", false},
 	} {
 		err := joinMock(t, "/secret?secret", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Location", "/elsewhere")

@@ -2,75 +2,63 @@
 package room
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"strings"
-	"time"
 
-	"github.com/squadmate/squadmate/internal/transport/socket"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// Limits on matchmaking.
-const (
-	matchmakeTimeout = 15 * time.Second
-	maxReplyBytes    = 1 << 20
-)
-
-// Options say how to reach a server.
-type Options struct {
-	URL           string
-	Version       int // 14 for Colyseus 0.14, and so on
-	Header        http.Header
-	TLS           *tls.Config
+// Server is a Colyseus server. It is safe for concurrent use.
+type Server struct {
+	*transport.Server
+	Version       int  // 14 for Colyseus 0.14, and so on
 	PublicAddress bool // dial the host that matchmaking names
 }
 
-// Server is a Colyseus server. It is safe for concurrent use.
-type Server struct {
-	options Options
-	base    *url.URL
-	http    *http.Client
+// Client is one bot on its way into a room. In each of its methods the context
+// bounds only the joining, and a refusal is a *[Refusal].
+type Client struct {
+	server  Server
+	request transport.Request
+	base    transport.Target
 }
 
-// NewServer checks the options; it does not connect.
-func NewServer(options Options) (*Server, error) {
-	base, err := socket.ParseURL(options.URL)
+// NewClient takes the request's address, headers, cookies and token. The token
+// is a bearer token, unless there is another use for that header.
+func (s Server) NewClient(request transport.Request) (*Client, error) {
+	if request.Cookies == nil {
+		// A load balancer's cookie takes the socket to the process that holds the seat.
+		request.Cookies, _ = cookiejar.New(nil) // it cannot fail
+	}
+	base, err := s.Target(request)
 	if err != nil {
 		return nil, err
 	}
-	if err := socket.CheckHeader(options.Header); err != nil {
-		return nil, err
+	if request.Token != "" {
+		base.DefaultHeader("Authorization", "Bearer "+request.Token)
 	}
-	options.Header = options.Header.Clone()
-	return &Server{options: options, base: base, http: &http.Client{
-		Timeout:       matchmakeTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy: http.ProxyFromEnvironment, TLSClientConfig: options.TLS,
-			DisableKeepAlives: true, MaxResponseHeaderBytes: maxReplyBytes,
-		},
-	}}, nil
+	return &Client{server: s, request: request, base: base}, nil
 }
 
-// String returns the address without its secrets.
-func (s *Server) String() string { return socket.Redacted(s.base) }
+// Secrets lists what the server knows of the client and no error may repeat.
+func (c *Client) Secrets() []string {
+	_, key := splitResume(c.request.Resume)
+	return append(c.base.Secrets(), c.request.Token, key)
+}
 
 // Request asks for a seat.
 type Request struct {
 	Method  string // joinOrCreate, join, create or joinById
 	Target  string // a room type, or for joinById a room id
 	Options map[string]any
-	Token   string
 }
 
 // reservation is matchmaking's reply.
@@ -89,109 +77,120 @@ type listing struct {
 	PublicAddress string `json:"publicAddress"`
 }
 
-// Join takes a new seat. The context bounds only the joining. A refusal is a *[Refusal].
-func (s *Server) Join(ctx context.Context, request Request) (*Room, error) {
-	seat, err := s.reserve(ctx, request)
+func (r *reservation) listed() *listing { return cmp.Or(r.Room, &r.listing) }
+
+func (r *reservation) complete() bool { return r.SessionID != "" && r.listed().RoomID != "" }
+
+// versions returns those whose matchmaking replies in r's form.
+func (r *reservation) versions() versionRange {
+	if r.Room != nil {
+		return versionRange{oldestVersion, 16}
+	}
+	return versionRange{17, newestVersion}
+}
+
+// Join takes a new seat.
+func (c *Client) Join(ctx context.Context, request Request) (*Room, error) {
+	seat, err := c.reserve(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	return s.enter(ctx, seat, request.Token, "")
+	return c.enter(ctx, seat, seat.versions(), "")
 }
 
 // Rejoin takes back the seat that [Room.Resume] described, if the room still holds it.
-func (s *Server) Rejoin(ctx context.Context, resume, token string) (*Room, error) {
-	roomID, key, _ := strings.Cut(resume, " ")
-	roomID, _ = url.PathUnescape(roomID)
-	request := Request{Method: "reconnect", Target: roomID, Options: map[string]any{"reconnectionToken": key}, Token: token}
-	if s.options.Version == 14 {
-		request.Method, request.Options, key = "joinById", map[string]any{"sessionId": key}, ""
+func (c *Client) Rejoin(ctx context.Context, resume string) (*Room, error) {
+	roomID, key := splitResume(resume)
+	request := Request{Method: "reconnect", Target: roomID, Options: map[string]any{"reconnectionToken": key}}
+	if c.server.Version == 14 {
+		request = Request{Method: "joinById", Target: roomID, Options: map[string]any{"sessionId": key}}
+		key = ""
 	}
-	seat, err := s.reserve(ctx, request)
+	seat, err := c.reserve(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	return s.enter(ctx, seat, token, key)
+	return c.enter(ctx, seat, seat.versions(), key)
 }
 
-func (s *Server) reserve(ctx context.Context, request Request) (*reservation, error) {
-	response, err := s.post(ctx, request)
-	if err != nil {
-		if failed, ok := errors.AsType[*url.Error](err); ok {
-			err = failed.Err // the rest repeats the address, secrets and all
-		}
-		return nil, fmt.Errorf("matchmaking at %s: %w", s, err)
+func splitResume(resume string) (roomID, key string) {
+	roomID, key, _ = strings.Cut(resume, " ")
+	roomID, _ = url.PathUnescape(roomID)
+	return roomID, key
+}
+
+// Take takes a seat that another room has reserved, and has sent as a plain value.
+func (c *Client) Take(ctx context.Context, reserved any) (*Room, error) {
+	text := func(entries map[string]any, key string) string {
+		value, _ := entries[key].(string)
+		return value
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("matchmaking at %s: %w", s, err)
+	entries, _ := reserved.(map[string]any)
+	seat := reservation{SessionID: text(entries, "sessionId")}
+	if nested, ok := entries["room"].(map[string]any); ok {
+		entries = nested
 	}
-	if len(body) > maxReplyBytes {
-		return nil, &protocol.FormatError{Path: "the matchmaking reply", Problem: fmt.Sprintf("is over the limit of %d bytes", maxReplyBytes)}
+	seat.listing = listing{RoomID: text(entries, "roomId"), ProcessID: text(entries, "processId"), PublicAddress: text(entries, "publicAddress")}
+	if !seat.complete() {
+		return nil, transport.Blame(errors.New("the seat is not a reservation: it needs a sessionId, and a roomId beside that or under room"), "receive")
+	}
+	return c.enter(ctx, &seat, allVersions, "")
+}
+
+func (c *Client) reserve(ctx context.Context, request Request) (*reservation, error) {
+	reply, err := c.post(ctx, request)
+	if err != nil {
+		return nil, c.orSocketIO(ctx, err, fmt.Errorf("matchmaking at %s: %w", c.server, err))
 	}
 	var seat reservation
-	understood := json.Unmarshal(body, &seat) == nil
-	status := socket.NewStatusError(response)
+	understood := json.Unmarshal(reply.Body, &seat) == nil
+	status := reply.Refusal
 	code, codeErr := seat.Code.Int64()
 	switch {
 	case understood && seat.Error != nil && codeErr == nil:
 		return nil, &Refusal{Code: int(code), Words: *seat.Error}
-	case understood && seat.SessionID != "" && seat.listed().RoomID != "":
+	case understood && seat.complete():
 		return &seat, nil
 	case status.Busy() || status.Final():
-		return nil, fmt.Errorf("matchmaking at %s: %w", s, status)
+		return nil, fmt.Errorf("matchmaking at %s: %w", c.server, status)
 	case understood && seat.Error != nil:
-		return nil, &Refusal{Words: *seat.Error}
+		return nil, c.orSocketIO(ctx, status, &Refusal{Words: *seat.Error})
 	}
 	hint := "give the base address that the game's own client connects to"
-	if status.Location != "" {
+	switch {
+	case status.Status == http.StatusUpgradeRequired:
+		hint = `a plain WebSocket needs the key "websocket"`
+	case status.Location != "":
 		hint = "redirects are not followed, so use " + status.Location
 	}
-	return nil, &protocol.Error{Code: protocol.CodeBadRequest, Message: fmt.Sprintf(
-		"%s does not answer matchmaking as a Colyseus server does (HTTP %d); %s", s, status.Status, hint)}
+	return nil, c.orSocketIO(ctx, status, &protocol.Error{Code: protocol.CodeBadRequest, Message: fmt.Sprintf(
+		"%s does not answer matchmaking as a Colyseus server does (HTTP %d); %s", c.server, status.Status, hint)})
 }
 
-func (r *reservation) listed() *listing { return cmp.Or(r.Room, &r.listing) }
+// orSocketIO returns explanation, unless the failure comes of a Socket.IO server.
+func (c *Client) orSocketIO(ctx context.Context, failure, explanation error) error {
+	if c.server.IsSocketIO(ctx, c.request, failure) {
+		return transport.Blame(fmt.Errorf("%s: %w", c.server, transport.ErrSocketIO), "colyseus")
+	}
+	return explanation
+}
 
-func (s *Server) post(ctx context.Context, request Request) (*http.Response, error) {
+func (c *Client) post(ctx context.Context, request Request) (transport.Reply, error) {
 	body, err := json.Marshal(request.Options)
 	if err != nil {
-		return nil, err
+		return transport.Reply{}, err
 	}
-	address := below(s.base, "matchmake", request.Method, request.Target)
-	address.Scheme = strings.Replace(address.Scheme, "ws", "http", 1)
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	post.Header = s.header(request.Token)
-	post.Header.Set("Content-Type", "application/json")
-	post.Header.Set("Accept", "application/json")
-	post.Host = cmp.Or(post.Header.Get("Host"), post.Host)
-	return s.http.Do(post)
+	call := transport.Call{Target: c.base, Method: http.MethodPost, Body: body}
+	call.URL = below(c.base.URL, "matchmake", request.Method, request.Target)
+	call.Header = c.base.Header.Clone()
+	call.Header.Set("Content-Type", "application/json")
+	call.Header.Set("Accept", "application/json")
+	return c.server.Do(ctx, call)
 }
 
-// header makes the token a bearer token, unless the operator has a use for that header.
-func (s *Server) header(token string) http.Header {
-	header := http.Header{}
-	for name, values := range s.options.Header {
-		header[http.CanonicalHeaderKey(name)] = values
-	}
-	switch user := s.base.User; {
-	case header.Get("Authorization") != "":
-	case user != nil:
-		password, _ := user.Password()
-		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-	case token != "":
-		header.Set("Authorization", "Bearer "+token)
-	}
-	return header
-}
-
-// below returns base, less its user, with more parts on its path.
+// below returns base with more parts on its path.
 func below(base *url.URL, parts ...string) *url.URL {
 	address := *base
-	address.User = nil
 	address.Path, address.RawPath = strings.TrimSuffix(base.Path, "/"), strings.TrimSuffix(base.EscapedPath(), "/")
 	for _, part := range parts {
 		address.Path += "/" + part

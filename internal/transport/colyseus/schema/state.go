@@ -66,6 +66,15 @@ func (s *State) Replace(frame []byte) error {
 	return s.Patch(frame)
 }
 
+// Instance reads an instance of one of s's classes that was encoded on its own.
+func (s *State) Instance(class int, encoded []byte) (*Object, error) {
+	if s.types[class] == nil {
+		return nil, fmt.Errorf("the room has not described its class %d", class)
+	}
+	instance := newState(s.version, s.types[class], s.types)
+	return instance.root, instance.Patch(encoded)
+}
+
 // Patch applies the changes in frame and frees what they drop. After an error
 // the state is safe to read but no longer the server's.
 func (s *State) Patch(frame []byte) error {
