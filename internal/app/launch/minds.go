@@ -3,6 +3,7 @@ package launch
 import (
 	"cmp"
 	"errors"
+	"sync/atomic"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/client"
@@ -40,12 +41,14 @@ type minds struct {
 	companion *brain.Definition
 	pair      string
 	tappers   []func(Bot) Tap
+
+	accompanied *atomic.Bool // a companion has played
 }
 
 func loadMinds(settings *config.Bots, registry *brain.Registry) (minds, error) {
 	brains, brainErr := deal(settings.Brain, registry.Load)
 	skills, skillErr := loadSkills(settings.Skill)
-	return minds{brains: brains, skills: skills, pair: string(settings.Pair)},
+	return minds{brains: brains, skills: skills, pair: string(settings.Pair), accompanied: new(atomic.Bool)},
 		errors.Join(config.Blame("BOT_BRAIN", brainErr), config.Blame("BOT_SKILL", skillErr))
 }
 
@@ -92,6 +95,7 @@ func (m *minds) newMind(identity fleet.Identity) client.Mind {
 	bot := Bot{Name: identity.Name, Seed: identity.Seed, Brain: m.brainOf(identity.Number), Skill: m.skillOf(identity.Number), Pair: m.pair}
 	if identity.Partner != "" {
 		bot.Brain, bot.Pair = m.companion, identity.Partner
+		m.accompanied.Store(true)
 	}
 	tapped := &tappedMind{}
 	bot.Mind = brain.NewMind(bot.Brain, brain.MindOptions{Skill: bot.Skill, Seed: bot.Seed, Pair: bot.Pair, OnNote: func(note brain.Note) {

@@ -15,7 +15,7 @@ func (p *Plan) attachSurvey() {
 	// A server does not name its map, so the survey looks for it among those known here.
 	for _, name := range configs.Maps.Names() {
 		if builtIn, err := mapfile.Load(name); err == nil {
-			survey.Describe(builtIn)
+			survey.Recognize(builtIn)
 		}
 	}
 	if p.known != nil {

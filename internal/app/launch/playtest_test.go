@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/squadmate/squadmate/internal/arena/server"
+	"github.com/squadmate/squadmate/internal/load/fleet"
 )
 
 func TestAFleetsPageHasItsVerdictLatencyAndMap(t *testing.T) {
@@ -43,5 +44,15 @@ func TestNoBotIsSurveyedWithoutAnHTMLReport(t *testing.T) {
 		if plan.attachSurvey(); len(plan.minds.tappers) != 0 {
 			t.Errorf("with %q the bots are tapped", setting)
 		}
+	}
+}
+
+func TestADemosReportNamesItsCompanions(t *testing.T) {
+	plan := must(prepare(Additions{}))
+	run := must(plan.Start(StartOptions{Demo: true}))
+	before := run.unfinishedReport().Processes[0].Brain
+	plan.minds.newMind(fleet.Identity{Name: "Doc", Partner: "Kim"})
+	if after := run.unfinishedReport().Processes[0].Brain; before != "soldier" || after != "soldier, and medic as a companion" {
+		t.Errorf("the brains were %q, and then %q", before, after)
 	}
 }

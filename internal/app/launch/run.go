@@ -169,8 +169,12 @@ func (r *Run) ending(cause error) (ending report.Ending, failure string) {
 
 func (r *Run) report(ending report.Ending, failure string) *report.Report {
 	s := &r.plan.settings
+	brains := s.Brain.String()
+	if r.plan.minds.accompanied.Load() {
+		brains += ", and " + companionBrain + " as a companion"
+	}
 	result := r.Fleet.Report(report.Process{
-		Host: hostName(), Server: s.ServerURL.String(), Brain: s.Brain.String(), Skill: s.Skill, Ending: ending, Failure: failure,
+		Host: hostName(), Server: s.ServerURL.String(), Brain: brains, Skill: s.Skill, Ending: ending, Failure: failure,
 	})
 	result.Judge(s.Thresholds)
 	return result

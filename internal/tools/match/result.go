@@ -69,20 +69,21 @@ type RoundResult struct {
 
 // Result is how a match ended. It holds nothing that differs between two runs of one seed.
 type Result struct {
-	Version  int         `json:"version"`
-	Seed     uint64      `json:"seed"`
-	Size     int         `json:"size"`
-	Delay    int         `json:"delay"`
-	Extras   bool        `json:"extras,omitempty"`
-	Mode     arena.Mode  `json:"mode,omitempty"` // empty for a deathmatch
-	Signals  bool        `json:"signals,omitempty"`
-	Rounds   int         `json:"rounds"`  // that were finished
-	Seconds  float64     `json:"seconds"` // of game time
-	Blue     TeamResult  `json:"blue"`
-	Red      TeamResult  `json:"red"`
-	Draws    int         `json:"draws"`
-	Maps     []MapResult `json:"maps"`
-	Problems []Problem   `json:"mishaps"`
+	Version       int         `json:"version"`
+	Seed          uint64      `json:"seed"`
+	Size          int         `json:"size"`
+	Delay         int         `json:"delay"`
+	Extras        bool        `json:"extras,omitempty"`
+	Mode          arena.Mode  `json:"mode,omitempty"` // empty for a deathmatch
+	Signals       bool        `json:"signals,omitempty"`
+	Rounds        int         `json:"rounds"`                   // that were finished
+	PlannedRounds int         `json:"planned_rounds,omitempty"` // 0 unless the match was stopped before its end
+	Seconds       float64     `json:"seconds"`                  // of game time
+	Blue          TeamResult  `json:"blue"`
+	Red           TeamResult  `json:"red"`
+	Draws         int         `json:"draws"`
+	Maps          []MapResult `json:"maps"`
+	Problems      []Problem   `json:"mishaps"`
 }
 
 // TeamResult is how one team did, on either side.
@@ -166,6 +167,9 @@ func (o *Options) total(rounds []*RoundResult) Result {
 		for _, problem := range round.problems {
 			r.Problems = addProblem(r.Problems, problem)
 		}
+	}
+	if r.Rounds < o.Rounds {
+		r.PlannedRounds = o.Rounds
 	}
 	r.Seconds = float64(ticks) / arena.TickRate
 	r.Blue.computeShares(r.Rounds)

@@ -17,6 +17,9 @@ func (r Result) String() string {
 	if r.Mode != "" {
 		fmt.Fprintf(&out, ", mode %s", r.Mode)
 	}
+	if r.PlannedRounds > 0 {
+		out.WriteString("\n" + r.DescribeStop())
+	}
 	out.WriteString("\n\n")
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "team\tbrain\tskill\twins\tshare\t95% interval\tkills\tdeaths\taccuracy\tstuck")
@@ -46,6 +49,11 @@ func (r Result) String() string {
 			m.Kind, textfile.OneLine(m.Brain), textfile.OneLine(m.Subject), m.Count, m.Round, textfile.Printable(m.Reason))
 	}
 	return out.String()
+}
+
+// DescribeStop says what a match that was stopped early leaves out.
+func (r Result) DescribeStop() string {
+	return fmt.Sprintf("The match was stopped after %d of %d rounds. Those that were under way are left out.", r.Rounds, r.PlannedRounds)
 }
 
 // printCounts prints a table with a row for each team. Tabs separate the headings.

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/internal/tools/match"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 // open shows a page from a folder that holds nothing else.
@@ -24,7 +26,7 @@ func open(t *testing.T, html []byte) *browsertest.Page {
 }
 
 func lookAt(p *browsertest.Page, check func()) {
-	for name, size := range map[string][2]int{"wide": {1280, 1500}, "narrow": {375, 2400}} {
+	for name, size := range map[string][2]int{"wide": {1280, 1500}, "narrow": {375, 2400}, "sideways": {812, 375}} {
 		p.Resize(size[0], size[1])
 		p.CheckWidth()
 		check()
@@ -86,5 +88,26 @@ func TestE2EAFailedRunShowsItsVerdictAndAServersWordsAsText(t *testing.T) {
 	p.Wait(`!document.querySelector("img, script") && performance.getEntriesByType("resource").length === 0`)
 	lookAt(p, func() {
 		p.Wait(`document.querySelector("#latency path.p99").getBoundingClientRect().width > 200`)
+	})
+}
+
+func TestE2ENoPinCoversAnotherAndThePageSaysWhatItCannotKnow(t *testing.T) {
+	var survey Survey
+	for _, rows := range []string{field(40, 24), field(10, 60)} {
+		var items []protocol.Entity
+		for i := range maxItemFindings {
+			items = append(items, pickup(fmt.Sprint("item", i), at(0.5, 0.5+float64(i%2))))
+		}
+		newPuppet(&survey, "Ada", welcomeTo(rows, items...)).stand(at(8, 20))
+	}
+	p := open(t, must(MatchPage(match.Result{}, &survey)))
+	if heading, remark := p.Text("#map-1 h2"), p.Text("#map-1 .remark"); !strings.Contains(heading, "0 of 8 known items") || !strings.Contains(remark, "BOT_MAP") {
+		t.Errorf("%s: %s", heading, remark)
+	}
+	lookAt(p, func() {
+		p.Wait(`(() => {
+			const boxes = [...document.querySelectorAll(".pin")].map((pin) => pin.getBoundingClientRect());
+			return boxes.length > 16 && boxes.every((a) => a.width > 14 && boxes.every((b) => a === b || Math.hypot(a.x - b.x, a.y - b.y) >= a.width));
+		})()`)
 	})
 }

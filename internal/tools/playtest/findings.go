@@ -44,9 +44,10 @@ type finding struct {
 // analysis is a map's data with all that is derived from it. No bot may be playing on it.
 type analysis struct {
 	*mapData
-	file  *mapfile.Map // nil if the map is unknown
-	reach []reach
-	items []*item // in reading order
+	file    *mapfile.Map // nil if the map is unknown
+	guessed bool         // the file was chosen only for its walls
+	reach   []reach
+	items   []*item // in reading order
 }
 
 // analyses returns the maps that were played: known ones by name, then the others.
@@ -54,7 +55,7 @@ func (s *Survey) analyses() (analyses []*analysis) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, data := range s.played {
-		one := &analysis{mapData: data, file: s.files[data.terrain], reach: data.reachOfCells()}
+		one := &analysis{mapData: data, file: s.files[data.terrain], guessed: s.guessed[data.terrain], reach: data.reachOfCells()}
 		one.listItems()
 		if slices.Contains(one.reach, reached) {
 			analyses = append(analyses, one)
@@ -97,7 +98,7 @@ func (s *analysis) listItems() {
 // findings lists the likely faults of the map first.
 func (s *analysis) findings() []finding {
 	walledOff, untaken := s.itemFindings()
-	return slices.Concat(s.traps(), s.shutIn(), s.stuckSpots(), walledOff, s.walledOffAreas(), s.deadliest(), s.missedAreas(), untaken)
+	return slices.Concat(s.traps(), s.shutIn(), s.stuckSpots(), walledOff, s.walledOffAreas(), s.carrierDeathSpots(), s.deadliest(), s.missedAreas(), untaken)
 }
 
 func (s *analysis) traps() (found []finding) {

@@ -116,9 +116,9 @@ func TestAMapsFileAddsThePickupsThatNoBotWasShown(t *testing.T) {
 	for _, f := range view.Findings {
 		got = append(got, f.Title+": "+f.Name+" at "+f.Place+". "+f.Detail)
 	}
-	want := `Walled-off pickup: power at 112.5, -49.5. No way leads to it from where the bots were.
-Never picked up: ammo at 102.9, -49.5. Bots came near and left it.
-Never picked up: health at 109.5, -49.5. No bot went near.`
+	want := `Walled-off pickup: power at 12.5, 0.5. No way leads to it from where the bots were. With the map's origin it is at 112.5, -49.5.
+Never picked up: ammo at 2.9, 0.5. Bots came near and left it. With the map's origin it is at 102.9, -49.5.
+Never picked up: health at 9.5, 0.5. No bot went near. With the map's origin it is at 109.5, -49.5.`
 	if strings.Join(got, "\n") != want || view.Name != "cellar" {
 		t.Errorf("%s has\n%s", view.Name, strings.Join(got, "\n"))
 	}

@@ -16,7 +16,7 @@ import (
 const (
 	maxBinsAcross = 256
 	maxItems      = 1024
-	maxDangers    = 256
+	maxMarks      = 256
 )
 
 // mapData is what all bots found on one map. What a steady tick touches is
@@ -25,42 +25,57 @@ type mapData struct {
 	mapKey
 	binCells            int // the side of a bin of the heat maps
 	binColumns, binRows int
-	dangers             []danger
 
-	millis     []atomic.Int64 // time spent in each bin
-	visited    cellSet
-	solid, low cellSet                           // as learned, on a map without terrain
-	items      atomic.Pointer[map[itemKey]*item] // replaced, never changed
+	millis        []atomic.Int64 // time spent in each bin
+	carriedMillis []atomic.Int64 // of that, with a flag
+	visited       cellSet
+	solid, low    cellSet                           // as learned, on a map without terrain
+	items         atomic.Pointer[map[itemKey]*item] // replaced, never changed
 
-	mu            sync.Mutex
-	deaths, stuck incidents
+	mu                           sync.Mutex
+	deaths, carrierDeaths, stuck incidents
+	marks                        []mark
+	sides                        map[string]*side // by team
 }
 
-// danger is a hazard or a turret that everyone knows from the start.
-type danger struct {
+// mark is a hazard, a turret or an objective that everyone knows from the start.
+type mark struct {
 	kind   protocol.Kind
 	pos    grid.Vec
 	radius float64
 }
 
-func newMapData(key mapKey, landmarks []protocol.Entity) *mapData {
-	s := &mapData{mapKey: key, deaths: incidents{}, stuck: incidents{}}
+func newMapData(key mapKey) *mapData {
+	s := &mapData{mapKey: key, deaths: incidents{}, carrierDeaths: incidents{}, stuck: incidents{}, sides: map[string]*side{}}
 	side := max(key.width, key.height)
 	cells := key.width * key.height
 	s.binCells = max(divideUp(side, maxBinsAcross), min(int(1/key.cell), side)) // about a metre, or more
 	s.binColumns, s.binRows = divideUp(key.width, s.binCells), divideUp(key.height, s.binCells)
 	s.millis = make([]atomic.Int64, s.binColumns*s.binRows)
+	s.carriedMillis = make([]atomic.Int64, len(s.millis))
 	s.visited = newCellSet(cells)
 	if key.terrain == nil {
 		s.solid, s.low = newCellSet(cells), newCellSet(cells)
 	}
 	s.items.Store(&map[itemKey]*item{})
-	for i := range landmarks {
-		if e := &landmarks[i]; (e.Kind == protocol.KindHazard || e.Kind == protocol.KindTurret) && len(s.dangers) < maxDangers {
-			s.dangers = slices.Compact(append(s.dangers, danger{e.Kind, e.Pos, e.Radius}))
+	return s
+}
+
+// markAll marks those of some entities that are of certain kinds.
+func (s *mapData) markAll(entities []protocol.Entity, kinds ...protocol.Kind) {
+	for i := range entities {
+		if e := &entities[i]; slices.Contains(kinds, e.Kind) {
+			s.mark(mark{e.Kind, e.Pos, e.Radius})
 		}
 	}
-	return s
+}
+
+func (s *mapData) mark(m mark) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.marks) < maxMarks && !slices.Contains(s.marks, m) {
+		s.marks = append(s.marks, m)
+	}
 }
 
 func divideUp(a, b int) int { return (a + b - 1) / b }
@@ -153,8 +168,12 @@ func (s *mapData) record(list incidents, pos grid.Vec, cause string, seen occurr
 	key := incidentKey{s.binOf(cell), cause}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	list.add(key, incident{1, seen})
+}
+
+func (list incidents) add(key incidentKey, more incident) {
 	sum := list[key]
-	sum.add(incident{1, seen})
+	sum.add(more)
 	list[key] = sum
 }
 

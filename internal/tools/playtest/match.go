@@ -13,21 +13,31 @@ import (
 // stuckMergeTicks is how long after a bot was stuck a new detection by the match counts as the same incident.
 const stuckMergeTicks = 5 * arena.TickRate
 
-// WatchRound is the Observe hook of a match. It sees all pickups, as a spectator does.
+// WatchRound is the Observe hook of a match. It sees all pickups, as a spectator
+// does. A round counts only once it is over, as it does in the match's result.
 func (s *Survey) WatchRound(round match.Round) match.Observer {
 	s.Describe(round.Level.Map)
+	var ofRound Survey
 	var trackers []matchTracker
 	return func(tick *match.Tick) {
 		first := trackers == nil
 		for i := range tick.Participants {
 			player := &tick.Participants[i]
 			if first {
-				trackers = append(trackers, matchTracker{Tracker: s.Tracker("", player.Mind)}) // no name, since a match has no recording to look up
+				trackers = append(trackers, matchTracker{Tracker: ofRound.Tracker("", player.Mind)}) // no name, since a match has no recording to look up
 			}
 			trackers[i].observe(player)
 		}
-		if first && trackers[0].data != nil {
-			trackers[0].data.listItems(tick.World.Seen)
+		data := trackers[0].data
+		if first {
+			data.listItems(tick.World.Seen)
+		}
+		if !tick.Last {
+			return
+		}
+		data.sideOf(tick.Game.Round().Winner).wins.Add(1)
+		if total := s.dataFor(&trackers[0].welcome.Map); total != nil {
+			total.add(data)
 		}
 	}
 }
@@ -65,6 +75,10 @@ func MatchPage(r match.Result, survey *Survey) ([]byte, error) {
 			{fmt.Sprintf("%.0f ms", float64(r.Delay)*1000/arena.TickRate), "fixed delay"},
 		},
 	}
+	if r.Mode != "" {
+		v.Subject += ", mode " + string(r.Mode)
+		v.Figures = append(v.Figures, figureView{fmt.Sprintf("%d : %d", r.Blue.Captures, r.Red.Captures), "captures"})
+	}
 	for i, team := range []match.TeamResult{r.Blue, r.Red} {
 		name := []string{"Blue", "Red"}[i]
 		if r.Stronger() == i {
@@ -76,6 +90,9 @@ func MatchPage(r match.Result, survey *Survey) ([]byte, error) {
 			fmt.Sprintf("%.0f to %.0f%%", 100*team.WinInterval[0], 100*team.WinInterval[1]), fmt.Sprint(team.Kills), fmt.Sprint(team.Deaths),
 			fmt.Sprintf("%.1f%%", 100*team.Accuracy), fmt.Sprintf("%.2f%%", 100*team.StuckShare),
 		})
+	}
+	if r.PlannedRounds > 0 {
+		v.Reasons = append(v.Reasons, reasonView{toneWarning, r.DescribeStop()})
 	}
 	for _, m := range r.Problems {
 		v.Reasons = append(v.Reasons, reasonView{toneWarning, textfile.Printable(fmt.Sprintf("A %s in %s, %s: %s", m.Kind, m.Brain, m.Subject, m.Reason))})

@@ -2,6 +2,8 @@ package playtest
 
 import (
 	"bytes"
+	"context"
+	"strings"
 	"sync"
 	"testing"
 
@@ -68,8 +70,8 @@ func TestTheReportPointsAtAPlantedTrapAndAWalledOffPickup(t *testing.T) {
 				learned++
 			}
 		}
-		if learned < 100 || len(s.remarks()) != 1 {
-			t.Errorf("%d true walls were learned; remarks: %q", learned, s.remarks())
+		if learned < 100 || len(s.remarks(strings.Clone)) != 2 {
+			t.Errorf("%d true walls were learned; remarks: %q", learned, s.remarks(strings.Clone))
 		}
 	}
 }
@@ -135,5 +137,29 @@ func TestAMatchsPagePointsAtNoRecording(t *testing.T) {
 	page := must(MatchPage(must(match.Run(t.Context(), options)), &survey))
 	if !bytes.Contains(page, []byte("kills here")) || bytes.Contains(page, []byte("at tick")) {
 		t.Error("want a trap among the findings, and no tick to look up")
+	}
+}
+
+func TestAStoppedMatchSaysSoAndMapsOnlyItsFinishedRounds(t *testing.T) {
+	var survey Survey
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	options := soldiersOn(&survey, vault)
+	options.Red, options.Rounds, options.Workers = rushing, 4, 1
+	options.Observe = func(round match.Round) match.Observer {
+		watch := survey.WatchRound(round)
+		return func(tick *match.Tick) {
+			watch(tick)
+			if round.Index == 1 && tick.Game.Round().Scores != [2]int{} {
+				stop()
+			}
+		}
+	}
+	result, _ := match.Run(ctx, options)
+	if got, want := survey.analyses()[0].deaths.total(), result.Blue.Deaths+result.Red.Deaths; got != want {
+		t.Errorf("%d deaths on the map, and %d in the result", got, want)
+	}
+	if page := must(MatchPage(result, &survey)); !bytes.Contains(page, []byte(`<li class="warning">The match was stopped after 1 of 4 rounds.`)) {
+		t.Error("the page does not say that the match was stopped")
 	}
 }

@@ -26,20 +26,29 @@ type Survey struct {
 
 	mu       sync.Mutex
 	files    map[*grid.Map]*mapfile.Map // by interned terrain
+	guessed  map[*grid.Map]bool         // likewise: the file only may be the server's
 	played   []*mapData                 // in the order of first play
 	overflow bool
 }
 
 // Describe registers a map's file. If that terrain is played, the report has its
 // name and origin, and also the pickups that no bot was told of.
-func (s *Survey) Describe(file *mapfile.Map) {
+func (s *Survey) Describe(file *mapfile.Map) { s.describe(file, false) }
+
+// Recognize is Describe for a file that nobody has named as the server's, and
+// which is taken for it if their walls are the same.
+func (s *Survey) Recognize(file *mapfile.Map) { s.describe(file, true) }
+
+func (s *Survey) describe(file *mapfile.Map, guessed bool) {
 	terrain := grid.Intern(file.Terrain)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.files == nil {
 		s.files = map[*grid.Map]*mapfile.Map{}
+		s.guessed = map[*grid.Map]bool{}
 	}
 	s.files[terrain] = file
+	s.guessed[terrain] = guessed
 }
 
 // mapKey tells maps apart, since a welcome does not name its own.
@@ -86,7 +95,7 @@ func (s *Survey) dataFor(world *protocol.WorldMap) *mapData {
 		s.overflow = true
 		return nil
 	}
-	s.played = append(s.played, newMapData(key, world.Landmarks))
+	s.played = append(s.played, newMapData(key))
 	return s.played[len(s.played)-1]
 }
 

@@ -24,14 +24,17 @@ type Tracker struct {
 	name   string
 	mind   *brain.Mind // nil if the mind is not a brain's
 
-	data    *mapData // nil while there is no map to draw on
-	welcome *protocol.Welcome
-	roster  []protocol.Player
-	tick    int64
-	alive   bool
-	pos     grid.Vec // its last position while alive
-	near    []nearItem
-	stuck   []brain.Note // of the current tick
+	data     *mapData // nil while there is no map to draw on
+	welcome  *protocol.Welcome
+	roster   []protocol.Player
+	tick     int64
+	alive    bool
+	pos      grid.Vec // its last position while alive
+	team     string
+	side     *side // of that team
+	carrying bool  // a flag
+	near     []nearItem
+	stuck    []brain.Note // of the current tick
 }
 
 // nearItem is a pickup that the bot may be about to take.
@@ -81,6 +84,13 @@ func (s *Tracker) Observe(batch *protocol.Batch) {
 	}
 	p := &batch.Perception
 	s.tick = p.Tick
+	if batch.Welcome != nil {
+		s.data.markAll(p.Seen, protocol.KindBase, protocol.KindZone)
+	}
+	if s.side == nil || s.team != p.Self.Team {
+		s.team = p.Self.Team
+		s.side = s.data.sideOf(s.team)
+	}
 	if batch.Roster != nil {
 		s.roster = batch.Roster.Players
 	}
@@ -95,10 +105,12 @@ func (s *Tracker) Observe(batch *protocol.Batch) {
 		return
 	}
 	s.pos = p.Self.Pos
+	millis := int64(0)
 	if p.Phase != protocol.PhaseWait {
-		millis := float64(1+batch.Skipped) * 1000 / s.welcome.TickRate
-		s.data.visit(s.pos, int64(math.Round(millis)))
+		millis = int64(math.Round(float64(1+batch.Skipped) * 1000 / s.welcome.TickRate))
+		s.data.visit(s.pos, millis)
 	}
+	s.followObjectives(p, millis)
 	s.followItems(p.Seen)
 }
 
@@ -106,10 +118,13 @@ func (s *Tracker) enter(welcome *protocol.Welcome) {
 	s.welcome = welcome
 	s.roster = nil
 	s.alive = false
+	s.side = nil
+	s.carrying = false
 	s.near = s.near[:0]
 	s.data = s.survey.dataFor(&welcome.Map)
 	if s.data != nil {
 		s.data.listItems(welcome.Map.Landmarks)
+		s.data.markAll(welcome.Map.Landmarks, protocol.KindHazard, protocol.KindTurret)
 	}
 }
 
@@ -146,10 +161,16 @@ func (s *Tracker) noticeDeath(p *protocol.Perception) {
 			killer = event.By
 		}
 	}
-	if died && s.alive {
-		s.data.record(s.data.deaths, s.pos, string(s.kindOf(killer)), occurrence{s.tick, s.name})
-		s.near = s.near[:0]
+	if !died || !s.alive {
+		return
 	}
+	s.data.record(s.data.deaths, s.pos, string(s.kindOf(killer)), occurrence{s.tick, s.name})
+	if s.carrying {
+		s.data.record(s.data.carrierDeaths, s.pos, "", occurrence{s.tick, s.name})
+	}
+	s.side.deaths.Add(1)
+	s.carrying = false
+	s.near = s.near[:0]
 }
 
 // killerKinds are the kinds that a death is attributed to. Any other is unknown, which is "".
