@@ -38,6 +38,7 @@ type Bot struct {
 	field     *influence.Field
 	sourcesAt float64 // when the influence sources are next updated
 	hazards   hazards
+	safeZones []safeZone
 	ways      ways
 
 	body    body
@@ -120,6 +121,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	}
 	b.body.observe(b.world, &p, !b.playing || b.hasEffect(protocol.EffectStun))
 	b.observeActs(&p)
+	b.trackSafeZones()
 	b.learnDamage()
 	b.updateInfluence()
 }

@@ -57,11 +57,14 @@ func (b *Bot) addHazard(m *perception.Memory) *hazard {
 		reach = cmp.Or(m.Range, b.Rules().Weapon.Range)
 	}
 	h := hazard{id: m.ID, kind: m.Kind, class: m.Class, pos: m.Pos, vel: m.Velocity, seenAt: m.LastSeen, reach: reach + b.Rules().Radius}
-	h.rate = b.hazards.rateOf(&h, b.def.tuning.HazardRate*cmp.Or(b.Self().MaxHP, 1))
+	h.rate = b.hazards.rateOf(&h, b.guessedDamageRate())
 	b.hazards.known = append(b.hazards.known, h)
 	b.hazards.anyMoves = b.hazards.anyMoves || h.moves()
 	return &b.hazards.known[len(b.hazards.known)-1]
 }
+
+// guessedDamageRate is the damage a second of a danger that the bot has not felt.
+func (b *Bot) guessedDamageRate() float64 { return b.def.tuning.HazardRate * cmp.Or(b.Self().MaxHP, 1) }
 
 // rateOf estimates the damage a second of h. One that the bot has never been
 // exposed to counts as the worst of its class, and as no less than the guess.
@@ -154,14 +157,17 @@ func (b *Bot) damageOn(h *hazard, l leg, reach float64) float64 {
 	return h.rate * l.seconds * exposed / samples
 }
 
-// DamageAt returns the health that the bot expects to lose to hazards and
-// turrets if it stands at p for the next seconds. Those that move are taken to
-// keep their course. It is above 0 whenever one reaches p, even in a game
-// without health.
+// DamageAt returns the health that the bot expects to lose to hazards, to
+// turrets and outside the safe zones if it stands at p for the next seconds.
+// Those that move are taken to keep their course. It is above 0 whenever one
+// reaches p, even in a game without health.
 func (b *Bot) DamageAt(p grid.Vec, seconds float64) (damage float64) {
 	for i := range b.hazards.known {
 		h := &b.hazards.known[i]
 		damage += b.damageOn(h, leg{from: p, to: p, seconds: seconds}, h.reach)
+	}
+	if b.SafeZoneDepth(p, seconds) < 0 {
+		damage += b.guessedDamageRate() * seconds
 	}
 	return damage
 }

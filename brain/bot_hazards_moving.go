@@ -33,17 +33,24 @@ func (b *Bot) setLane(h *hazard, profile influence.Profile) {
 }
 
 // pathDanger is the [nav.Danger] of a bot's paths: its influence layers, but
-// with each moving hazard where it will be when the bot can get there.
+// with each moving hazard where it will be when the bot can get there, and
+// with the ground outside the safe zones.
 type pathDanger Bot
 
 func (d *pathDanger) Danger(c grid.Cell) float64 {
-	if !d.hazards.anyMoves {
-		return float64(d.field.Danger(c)) / influence.Unit
+	danger := float64(d.field.Danger(c)) / influence.Unit
+	if !d.hazards.anyMoves && len(d.safeZones) == 0 {
+		return danger
 	}
 	b, sources := (*Bot)(d), &d.def.tuning.Sources
-	danger := float64(b.field.Danger(c)-b.hazards.lanes.At(c)) / influence.Unit
 	p := b.world.Map().Centre(c)
 	arrival := b.Delay() + b.Pos().Dist(p)/b.Rules().Speed
+	if b.SafeZoneDepth(p, arrival) < 0 && b.keepsInSafeZones() {
+		danger += outsideDanger
+	}
+	if b.hazards.anyMoves {
+		danger -= float64(b.hazards.lanes.At(c)) / influence.Unit
+	}
 	for i := range b.hazards.known {
 		if h := &b.hazards.known[i]; h.moves() && b.reaches(h, p, arrival, h.reach+2*sources.Margin) {
 			danger += sources.Hazard.Strength

@@ -34,8 +34,12 @@ type Trip struct {
 // turrets would cost more than the trip's Risk, it takes any detour, whatever
 // its Daring. If there is none, the place is [nav.Unreachable], unless the
 // bot's order names it and the bot has not yet died in a hazard on that order.
+// So is a place outside the safe zones that no order names.
 func (b *Bot) GoTo(trip Trip) nav.Status {
 	if !finite(trip.To.X, trip.To.Y, trip.Within, trip.Pace, trip.Daring, trip.Risk) {
+		return nav.Unreachable
+	}
+	if b.leavesSafeZones(trip) {
 		return nav.Unreachable
 	}
 	w := b.wayTo(trip.To)
@@ -75,7 +79,7 @@ func (b *Bot) navigate(trip Trip, w *way) nav.Step {
 	if w.careful {
 		goal.Caution = max(goal.Caution, utmostCaution)
 	}
-	if goal.Caution > 0 && !b.field.Calm() {
+	if goal.Caution > 0 && (!b.field.Calm() || b.keepsInSafeZones()) {
 		goal.Danger = (*pathDanger)(b)
 	}
 	step := b.body.navigator.Go(goal)

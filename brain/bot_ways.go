@@ -134,6 +134,9 @@ func (b *Bot) enemyFireOn(legs []leg) float64 {
 // it is usually the straight distance, and it is never less. So choose again
 // now and then during a trip.
 func (b *Bot) TravelCost(trip Trip) float64 {
+	if b.leavesSafeZones(trip) {
+		return math.Inf(1)
+	}
 	cost := b.Pos().Dist(trip.To)
 	w := b.recallWay(trip.To)
 	if w == nil {

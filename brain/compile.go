@@ -65,10 +65,7 @@ func (c *compiler) unknown(what string, w brainfile.Word, valid []string) {
 	c.errs.Addf(w.Pos, "unknown %s %s%s", what, textfile.Quote(w.Text), hint)
 }
 
-var standardOrders = []protocol.OrderWord{
-	protocol.OrderFollow, protocol.OrderGuard, protocol.OrderDismiss, protocol.OrderHold, protocol.OrderGoto,
-	protocol.OrderAttack, protocol.OrderCamp, protocol.OrderPatrol, protocol.OrderGather, protocol.OrderBuild,
-}
+var standardOrders = protocol.OrderWords()
 
 func (c *compiler) readOrders() {
 	for _, w := range c.file.Orders {

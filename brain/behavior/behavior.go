@@ -19,7 +19,7 @@ import (
 func Registry() *brain.Registry {
 	registry := brain.NewRegistry()
 	for _, parts := range []brain.Parts{selfParts(), whiskerParts(), orderParts(), setParts(), {Schemes: []brain.Scheme{
-		travelScheme(), combatScheme(), dangerScheme(), supplyScheme(), companionScheme(), campScheme(), workScheme(),
+		travelScheme(), combatScheme(), dangerScheme(), supplyScheme(), companionScheme(), campScheme(), workScheme(), objectiveScheme(),
 	}}} {
 		if err := registry.Add(parts); err != nil {
 			panic(err) // a fault in this package, which any test of it finds
@@ -97,8 +97,11 @@ func controlAt(b *brain.Bot, p grid.Vec) float64 {
 	return float64(b.Influence().Control(b.World().Map().CellAt(p))) / influence.Unit
 }
 
-// nearHazard reports whether p is in a hazard or a turret's range, or in the margin round one.
-func nearHazard(b *brain.Bot, p grid.Vec) bool { return strengthAt(b, b.Influence().Hazard, p) > 0 }
+// nearHazard reports whether p is in a hazard or a turret's range, outside the
+// safe zones, or in the margin of any of those.
+func nearHazard(b *brain.Bot, p grid.Vec) bool {
+	return strengthAt(b, b.Influence().Hazard, p) > 0 || nearSafeZoneEdge(b, p)
+}
 
 // around returns the influence query for places within some metres of walking.
 func around(b *brain.Bot, metres float64) influence.Query {
@@ -107,9 +110,13 @@ func around(b *brain.Bot, metres float64) influence.Query {
 
 // nearest returns the nearest memory that is wanted, or nil.
 func nearest(b *brain.Bot, wanted func(*perception.Memory) bool) *perception.Memory {
+	return nearestTo(b.World().Memories(), b.Pos(), wanted)
+}
+
+func nearestTo(memories []*perception.Memory, p grid.Vec, wanted func(*perception.Memory) bool) *perception.Memory {
 	var best *perception.Memory
-	for _, m := range b.World().Memories() {
-		if wanted(m) && (best == nil || m.Pos.Dist(b.Pos()) < best.Pos.Dist(b.Pos())) {
+	for _, m := range memories {
+		if wanted(m) && (best == nil || m.Pos.Dist(p) < best.Pos.Dist(p)) {
 			best = m
 		}
 	}

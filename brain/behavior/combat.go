@@ -199,7 +199,7 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 	if ordered {
 		cost -= byOrder
 	}
-	return cost
+	return cost - carrierPreference(b, m)
 }
 
 // OnEvent ends the fight with an enemy who dies, and an order to attack it.
@@ -215,7 +215,7 @@ func (c *combat) OnEvent(b *brain.Bot, event *protocol.Event) {
 
 // OnOrder refuses to attack what is no enemy or cannot be destroyed.
 func (c *combat) OnOrder(b *brain.Bot, order brain.Order) string {
-	if order.Word != protocol.OrderAttack {
+	if order.Word != protocol.OrderAttack || order.Target == 0 && playsObjective(b) {
 		return ""
 	}
 	known := b.World().Recall(order.Target)

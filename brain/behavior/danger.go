@@ -29,7 +29,7 @@ func dangerScheme() brain.Scheme {
 		Name: "danger", Doc: "Hazards, shots in flight, and hits and noises from out of sight.",
 		New: func() any { return &danger{AlarmSpan: 6, hit: alarm{last: never}, noise: alarm{last: never}} },
 		Conditions: []brain.Condition{
-			{Name: "in_hazard", Doc: "It is in a hazard, in the path of one that moves, or in a turret's range, and not just passing through.", Test: lingersInHazard},
+			{Name: "in_hazard", Doc: "It is in a hazard, in the path of one that moves, in a turret's range or at the edge of the safe zones, and not just passing through.", Test: lingersInHazard},
 			{Name: "was_hit", Doc: "Something hit it in the last `alarm_span` seconds, and it has not looked into that.", Test: func(b *brain.Bot) bool {
 				d := brain.Storage[danger](b)
 				return d.isActive(b, &d.hit)
@@ -40,7 +40,7 @@ func dangerScheme() brain.Scheme {
 			}},
 		},
 		Actions: []brain.Action{
-			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range.", New: withDefaults(leaveHazard{Within: escapeDistance})},
+			{Name: "leave_hazard", Doc: "Gets out of a hazard or a turret's range, or into a safe zone.", New: withDefaults(leaveHazard{Within: escapeDistance})},
 			{Name: "glance", Doc: "Turns to a hit or a noise for a moment. Does not move the bot.", New: withDefaults(glance{Seconds: 1})},
 			{Name: "investigate", Doc: "Goes to where a hit or a noise seemed to come from, or where the enemy is massing near it.", New: withDefaults(investigate{})},
 			{Name: "dodge", Doc: "Changes this tick's move if a shot that it has seen would hit, and turns to where the shot came from.", New: withDefaults(dodge{Margin: 0.25, Reflex: 0.5, Seconds: 0.25, Recovery: 2})},
@@ -81,11 +81,11 @@ func (d *danger) isActive(b *brain.Bot, a *alarm) bool {
 	return b.Playing() && b.Now()-a.last < d.AlarmSpan
 }
 
-// inHazard reports whether p is truly in a hazard or under a turret's fire, or
-// is about to be, and not only in the margin that the hazard layer adds.
+// inHazard reports whether p is truly in a hazard, under a turret's fire or
+// outside the safe zones, or is about to be, and not only in the margin.
 func inHazard(b *brain.Bot, p grid.Vec) bool {
 	const foresight = 2 // seconds
-	return nearHazard(b, p) && b.DamageAt(p, foresight) > 0
+	return nearHazard(b, p) && (b.DamageAt(p, foresight) > 0 || outsideSafeZone(b, p))
 }
 
 // lingersInHazard is false on a path, which crosses a hazard only when that is
@@ -112,6 +112,10 @@ func (l *leaveHazard) Start(b *brain.Bot) {
 }
 
 func (l *leaveHazard) Step(b *brain.Bot) task.Status {
+	if nearSafeZoneEdge(b, b.Pos()) {
+		l.place = b.Pos() // so that it is done once it is inside
+		return enterSafeZone(b)
+	}
 	if !l.found {
 		return task.Failed
 	}

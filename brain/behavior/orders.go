@@ -25,7 +25,7 @@ func orderParts() brain.Parts {
 	} {
 		parts.Conditions = append(parts.Conditions, brain.Condition{
 			Name: "ordered_to_" + string(word), Doc: "The order is `" + string(word) + "`.",
-			Test: func(b *brain.Bot) bool { return b.Order().Word == word },
+			Test: func(b *brain.Bot) bool { return b.Order().Word == word && !isRoleOrder(b.Order()) },
 		})
 	}
 	return parts

@@ -25,8 +25,9 @@ type stage struct {
 	seed    uint64
 	phase   protocol.Phase
 
-	withholdsFacing bool     // from each bot, its own
-	laws            []func() // run before every tick
+	withholdsFacing bool                  // from each bot, its own
+	laws            []func()              // run before every tick
+	edit            func(*protocol.Batch) // changes what a bot is sent
 
 	tick   int64
 	lastID protocol.ID
@@ -314,6 +315,9 @@ func (s *stage) batchFor(a *actor) *protocol.Batch {
 		if o.role != "" {
 			batch.Roster.Players = append(batch.Roster.Players, protocol.Player{ID: o.ID, Name: o.name, Kind: o.role, Team: o.Team, Partner: o.partner})
 		}
+	}
+	if s.edit != nil {
+		s.edit(batch)
 	}
 	return batch
 }

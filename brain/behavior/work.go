@@ -14,26 +14,26 @@ type work struct {
 	Regrowth float64 `help:"Seconds after which a spent or unreachable place is worth another look" min:"0"`
 
 	item      string      // what it last gathered
-	job       *job        // the one that it is on its way to, if any
+	chore     *chore      // the one that it is on its way to, if any
 	chosen    protocol.ID // the place that it is working at or heading for
 	ignored   ignoreList
 	orderedAt float64 // when the last order to work came
 }
 
-// A job is one of the three sorts of work.
-type job struct {
+// A chore is one of the three sorts of work.
+type chore struct {
 	verb  protocol.Verb
 	place func(*work, *brain.Bot) *perception.Memory
-	left  func(*work, *brain.Bot, *perception.Memory) float64 // falls to 0 as the job gets done
+	left  func(*work, *brain.Bot, *perception.Memory) float64 // falls to 0 as the chore gets done
 }
 
 var (
-	gathering = job{protocol.DoGather, (*work).resource, func(w *work, b *brain.Bot, resource *perception.Memory) float64 {
+	gathering = chore{protocol.DoGather, (*work).resource, func(w *work, b *brain.Bot, resource *perception.Memory) float64 {
 		w.item = resource.Item
 		return min(b.Rules().Carry-held(b, w.item), resource.Amount.Or(b.Rules().Carry))
 	}}
-	delivering = job{protocol.DoDeliver, (*work).depot, func(w *work, b *brain.Bot, _ *perception.Memory) float64 { return held(b, w.item) }}
-	building   = job{protocol.DoBuild, (*work).site, func(_ *work, _ *brain.Bot, site *perception.Memory) float64 { return site.Amount.Or(1) }}
+	delivering = chore{protocol.DoDeliver, (*work).depot, func(w *work, b *brain.Bot, _ *perception.Memory) float64 { return held(b, w.item) }}
+	building   = chore{protocol.DoBuild, (*work).site, func(_ *work, _ *brain.Bot, site *perception.Memory) float64 { return site.Amount.Or(1) }}
 )
 
 func workScheme() brain.Scheme {
@@ -49,9 +49,9 @@ func workScheme() brain.Scheme {
 			{Name: "choose_depot", Doc: "Makes the easiest depot to get to that is not the enemy's the destination.", New: stateless(delivering.choose)},
 			{Name: "choose_site", Doc: "Makes the order's site, or the easiest unfinished one to get to, the destination.", New: stateless(building.choose)},
 			{Name: "pass_over", Doc: "Leaves the chosen resource, depot or site alone for a while.", New: stateless(passOver)},
-			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: withDefaults(doJob{job: &gathering})},
-			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: withDefaults(doJob{job: &delivering})},
-			{Name: "build", Doc: "Comes into reach of a site and builds until it is finished.", New: withDefaults(doJob{job: &building})},
+			{Name: "gather", Doc: "Comes into reach of a resource and gathers until it is loaded or the resource is spent.", New: withDefaults(doChore{chore: &gathering})},
+			{Name: "deliver", Doc: "Comes into reach of a depot and empties its load.", New: withDefaults(doChore{chore: &delivering})},
+			{Name: "build", Doc: "Comes into reach of a site and builds until it is finished.", New: withDefaults(doChore{chore: &building})},
 		},
 	}
 }
@@ -79,14 +79,14 @@ func (w *work) OnOrder(b *brain.Bot, order brain.Order) string {
 	return ""
 }
 
-// OnTick chooses again on the way to a job, as the cost of that way becomes
+// OnTick chooses again on the way to a chore, as the cost of that way becomes
 // known, and ends an order whose work is done or cannot be done.
 func (w *work) OnTick(b *brain.Bot) {
 	if b.World().RoundStart() == b.Now() {
 		w.ignored = ignoreList{}
 	}
-	if w.job != nil && b.Travelling() {
-		w.job.choose(b)
+	if w.chore != nil && b.Travelling() {
+		w.chore.choose(b)
 	}
 	switch order := b.Order(); order.Word {
 	case protocol.OrderBuild:
@@ -172,14 +172,14 @@ func loaded(b *brain.Bot) bool {
 	return load > 0 && (load >= b.Rules().Carry || w.resource(b) == nil)
 }
 
-func (j *job) choose(b *brain.Bot) task.Status {
+func (c *chore) choose(b *brain.Bot) task.Status {
 	w, t := brain.Storage[work](b), brain.Storage[travel](b)
-	place := j.place(w, b)
-	t.destination.Present = place != nil && b.Rules().Allows(j.verb)
+	place := c.place(w, b)
+	t.destination.Present = place != nil && b.Rules().Allows(c.verb)
 	if !t.destination.Present {
 		return task.Failed
 	}
-	w.job, w.chosen = j, place.ID
+	w.chore, w.chosen = c, place.ID
 	t.destination.Value = place.Pos
 	return task.Done
 }
@@ -190,29 +190,29 @@ func passOver(b *brain.Bot) task.Status {
 	return task.Done
 }
 
-// doJob does a job at one place.
-type doJob struct {
-	job        *job
+// doChore does a chore at one place.
+type doChore struct {
+	chore      *chore
 	left       float64
 	progressAt float64
 }
 
-func (l *doJob) Start(b *brain.Bot) {
-	l.job.choose(b)
+func (l *doChore) Start(b *brain.Bot) {
+	l.chore.choose(b)
 	l.progressAt = b.Now()
 }
 
-func (l *doJob) Stop(b *brain.Bot) { brain.Storage[work](b).job = nil }
+func (l *doChore) Stop(b *brain.Bot) { brain.Storage[work](b).chore = nil }
 
-func (l *doJob) Step(b *brain.Bot) task.Status {
+func (l *doChore) Step(b *brain.Bot) task.Status {
 	const patience = 2 // seconds beyond the cooldown
 	w := brain.Storage[work](b)
 	place := b.World().Recall(w.chosen)
 	if place == nil || !brain.Storage[travel](b).destination.Present {
 		return task.Failed
 	}
-	left := l.job.left(w, b, place)
-	if left <= 0 && (place.Visible || l.job == &delivering) {
+	left := l.chore.left(w, b, place)
+	if left <= 0 && (place.Visible || l.chore == &delivering) {
 		return task.Done
 	}
 	if isUnsafe(b, place) {
@@ -228,7 +228,7 @@ func (l *doJob) Step(b *brain.Bot) task.Status {
 	}
 	if approach == task.Done {
 		faceTowards(b, place.Pos)
-		b.Act(protocol.Act{Do: l.job.verb, Target: place.ID})
+		b.Act(protocol.Act{Do: l.chore.verb, Target: place.ID})
 	}
 	return task.Running
 }

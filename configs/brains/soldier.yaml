@@ -1,8 +1,8 @@
 version: 1
-about: Roams, fights, falls back when losing, heals, restocks, and takes every order.
+about: Plays the objective or roams, fights, falls back when losing, heals, restocks, and takes every order.
 
-orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build]
-schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}}
+orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build, defend]
+schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}, team.objectives: {}}
 
 # The planner decides. The reflexes after it may overrule where it faces and moves.
 start: [main, glance, dodge, dash_from_hazard, shoot]
@@ -38,7 +38,7 @@ conditions:
 
   off_leash: {use: partner_distance, above: 20, until: 10}
   tied_down: {any: [ordered_to_goto, ordered_to_hold]} # it then fights only by reflex
-  unattached: {all: [not ordered, not has_partner]}
+  unattached: {all: [not ordered, not has_partner, not role.assigned]}
 
 actions:
   fetch_ammo: {use: fetch, item: ammo}
@@ -53,6 +53,7 @@ planners:
       save_partner: {priority: 100, when: partner_needs_me, want: not partner_needs_me}
       get_clear: {priority: 95, when: in_hazard, want: not in_hazard}
       patch_up: {priority: 90, when: [hurt, spare_medkit, heal_is_ready], want: not hurt}
+      role.press_on: {priority: 86, when: role.is_urgent, want: not role.assigned}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known, not armed_and_in_range], want: not out_of_ammo}
       find_aid: {priority: 81, when: [hurt, aid_known, not tied_down], want: not hurt}
@@ -60,12 +61,13 @@ planners:
       snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
       snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
       close_ranks: {priority: 72, when: [alone, has_team, unattached, not in_range], want: not alone}
-      fight: {priority: 70, when: [enemy_known, armed, not tied_down], want: not enemy_known}
+      fight: {priority: 70, when: [enemy_known, armed, not tied_down, not role.declines_fight], want: not enemy_known}
       keep_away: {priority: 65, when: [harassed, not tied_down], want: not harassed}
-      find_attacker: {priority: 60, when: [was_hit, armed, not tied_down], want: not was_hit}
-      obey: {priority: 50, when: ordered, want: not ordered}
+      find_attacker: {priority: 60, when: [was_hit, armed, not tied_down, not role.assigned], want: not was_hit}
+      obey: {priority: 50, when: [ordered, not role.assigned], want: not ordered}
       recover: {priority: 45, when: [scratched, health_near], want: not scratched}
       stock_ammo: {priority: 44, when: [short_of_ammo, ammo_near], want: not short_of_ammo}
+      role.play: {priority: 44, want: not role.assigned}
       stock_medkits: {priority: 43, when: [short_of_medkits, medkit_near], want: not short_of_medkits}
       grab_bonus: {priority: 42, when: bonus_near, want: not bonus_near}
       accompany: {priority: 40, when: has_partner, want: done_for_good}
@@ -78,6 +80,7 @@ planners:
       retreat: {do: [escape, dash_along_route, weave], gives: not losing, retry_after: 2}
       keep_away: {do: [fall_back, weave], gives: not harassed, retry_after: 2}
       regroup: {gives: not alone, retry_after: 4}
+      role.play: {do: [role.play, dash_along_route, weave], gives: not role.assigned}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
       fetch_ammo: {do: [fetch_ammo, weave], needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
@@ -135,6 +138,7 @@ phrases:
   accept_hold: [Holding here., Not moving.]
   accept_goto: [On my way., Moving.]
   accept_attack: [Going after them., That one is mine.]
+  accept_defend: [They will not get past me., Falling back to defend.]
   accept_camp: [I could use a rest.]
   done: [Done.]
   done_goto: [In position., I am there.]
@@ -154,6 +158,11 @@ phrases:
   not_ours: [That belongs to the enemy.]
   no_depot: [I have nowhere to take this.]
   no_way: [I cannot find a way there.]
+  no_objective: [There is nothing to defend.]
+  no_way_to_flag: [I cannot get to that flag.]
+  no_way_to_base: [I cannot get to our base.]
+  no_way_to_zone: [I cannot get into that zone.]
+  unknown_carrier: [I cannot tell who has that flag.]
   cannot_hurt: [I cannot hurt that one.]
   target_lost: [I have lost them.]
   out_of_medkits: [I am out of medkits!]
