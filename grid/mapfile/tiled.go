@@ -22,19 +22,47 @@ type tiledReader struct {
 	desc *description
 	tile grid.Vec // the size of a tile in pixels
 
-	layers         []*layer
-	tilesets       []numberedTileset    // in order of their first values
-	tileInfo       map[uint32]*tileInfo // by tile value, the tiles that a tileset says something about
-	linkedTilesets map[string]*tileset  // by path
-	tilesetErr     error
-	templates      map[string]*template
-	templateErrs   map[*rawObject]error
-	notes          []string
+	// simplified leaves out the details that can keep a map from opening: see [readTiled].
+	simplified bool
+
+	layers             []*layer
+	tilesets           []numberedTileset    // in order of their first values
+	tileInfo           map[uint32]*tileInfo // by tile value, the tiles that a tileset says something about
+	linkedTilesets     map[string]*tileset  // by path
+	tilesetErr         error                // of the first of the map's own that cannot be read
+	templateTilesetErr error                // the same, of those that only templates name
+	templates          map[string]*template
+	templateErrs       map[*rawObject]error
+	notes              []string
 
 	tileCount, objectValueCount, linkedFiles, linkedBytes int // counted against limits
 }
 
+// readTiled gives a map that fails a second reading, as the first release read it. That
+// has no tilesets that only templates name, no templates of collision shapes, no capsules,
+// flags or zones, and no tiles outside the map, and takes every grid for orthogonal.
 func readTiled(file textfile.File, desc *description) (*Map, error) {
+	t, err := newTiledReader(file, desc)
+	if err != nil {
+		return nil, err
+	}
+	m, failure := t.read()
+	if failure == nil {
+		return m, nil
+	}
+	if t, err = newTiledReader(file, desc); err != nil { // reading has changed the objects
+		return nil, err
+	}
+	t.simplified = true
+	t.notes = []string{"some details were left out, so walls may be off: " + failure.Error()}
+	if m, err = t.read(); err != nil {
+		return nil, failure
+	}
+	return m, nil
+}
+
+// newTiledReader decodes a map and its layers.
+func newTiledReader(file textfile.File, desc *description) (*tiledReader, error) {
 	t := &tiledReader{
 		at: textfile.Pos{File: file.Path}, dir: file.Dir(), desc: desc,
 		tileInfo: map[uint32]*tileInfo{}, linkedTilesets: map[string]*tileset{},
@@ -47,12 +75,11 @@ func readTiled(file textfile.File, desc *description) (*Map, error) {
 		return nil, t.at.Errorf("%w", err)
 	}
 	t.tile = grid.Vec{X: float64(t.file.TileWidth), Y: float64(t.file.TileHeight)}
-	if err := t.addLayers(t.file.Layers, nil); err != nil {
-		return nil, err
-	}
-	if err := t.readTilesets(); err != nil {
-		return nil, err
-	}
+	return t, t.addLayers(t.file.Layers, nil)
+}
+
+func (t *tiledReader) read() (*Map, error) {
+	t.readTilesets()
 	if err := t.completeObjects(); err != nil {
 		return nil, err
 	}
@@ -77,6 +104,9 @@ func readTiled(file textfile.File, desc *description) (*Map, error) {
 	}
 	if t.tilesetErr != nil {
 		t.notes = append(t.notes, "read without a tileset: "+t.tilesetErr.Error())
+	}
+	if t.templateTilesetErr != nil {
+		t.notes = append(t.notes, "a template's tile was taken from the map's tilesets, so walls may be off: "+t.templateTilesetErr.Error())
 	}
 	p.out.walls = t.describeWalls(walls)
 	p.out.notes = slices.Concat(t.notes, t.wallNotes(walls))

@@ -36,8 +36,8 @@ type rawLayer struct {
 	Name       string      `json:"name" xml:"name,attr"`
 	OffsetX    float64     `json:"offsetx" xml:"offsetx,attr"`
 	OffsetY    float64     `json:"offsety" xml:"offsety,attr"`
-	ParallaxX  *float64    `json:"parallaxx" xml:"parallaxx,attr"` // 1 if nil
-	ParallaxY  *float64    `json:"parallaxy" xml:"parallaxy,attr"`
+	ParallaxX  hint        `json:"parallaxx" xml:"parallaxx,attr"`
+	ParallaxY  hint        `json:"parallaxy" xml:"parallaxy,attr"`
 	Properties properties  `json:"properties" xml:"properties"`
 	Objects    []rawObject `json:"objects" xml:"object"`
 	Layers     []rawLayer  `json:"layers" xml:",any"`
@@ -130,20 +130,44 @@ type rawTemplate struct {
 }
 
 type rawTileset struct {
-	FirstGID   uint32  `json:"firstgid" xml:"firstgid,attr"`
-	Source     string  `json:"source" xml:"source,attr"`
-	TileWidth  float64 `json:"tilewidth" xml:"tilewidth,attr"`
-	TileHeight float64 `json:"tileheight" xml:"tileheight,attr"`
-	Alignment  string  `json:"objectalignment" xml:"objectalignment,attr"`
-	RenderSize string  `json:"tilerendersize" xml:"tilerendersize,attr"`
-	FillMode   string  `json:"fillmode" xml:"fillmode,attr"`
-	Grid       struct {
-		Orientation string `json:"orientation" xml:"orientation,attr"`
-	} `json:"grid" xml:"grid"`
-	Offset pixelPoint `json:"tileoffset" xml:"tileoffset"`
-	Tiles  tileList   `json:"tiles" xml:"tile"`
+	FirstGID   uint32      `json:"firstgid" xml:"firstgid,attr"`
+	Source     string      `json:"source" xml:"source,attr"`
+	TileWidth  float64     `json:"tilewidth" xml:"tilewidth,attr"`
+	TileHeight float64     `json:"tileheight" xml:"tileheight,attr"`
+	Alignment  string      `json:"objectalignment" xml:"objectalignment,attr"`
+	RenderSize hint        `json:"tilerendersize" xml:"tilerendersize,attr"`
+	FillMode   hint        `json:"fillmode" xml:"fillmode,attr"`
+	Grid       tilesetGrid `json:"grid" xml:"grid"`
+	Offset     pixelPoint  `json:"tileoffset" xml:"tileoffset"`
+	Tiles      tileList    `json:"tiles" xml:"tile"`
 	// TileProperties is where Tiled kept them, by tile id, before version 1.2.
 	TileProperties map[uint32]properties `json:"tileproperties" xml:"-"`
+}
+
+type tilesetGrid struct {
+	Orientation string `xml:"orientation,attr"`
+}
+
+// UnmarshalJSON is as lenient as that of a [hint].
+func (g *tilesetGrid) UnmarshalJSON(data []byte) error {
+	var fields map[string]hint
+	_ = json.Unmarshal(data, &fields)
+	g.Orientation = string(fields["orientation"])
+	return nil
+}
+
+// hint is the text of a setting that a map can be read without, so no value of it is a fault.
+type hint string
+
+func (h *hint) UnmarshalJSON(data []byte) error {
+	*h = hint(strings.Trim(string(data), `"`))
+	return nil
+}
+
+// differsFrom is false if h is not a number.
+func (h hint) differsFrom(usual float64) bool {
+	number, err := strconv.ParseFloat(string(h), 64)
+	return err == nil && number != usual
 }
 
 type rawTile struct {

@@ -93,28 +93,6 @@ func flippedTile(flips uint32) string {
 
 func TestTiledShapesLieWhereTiledDrawsThem(t *testing.T) { checkLoads(t, geometryExamples) }
 
-func TestCollisionShapesThatCannotBePlacedAreRefusedOnlyWhenUsed(t *testing.T) {
-	for cause, tileset := range map[string]string{
-		"the collision shapes of its tileset are drawn on an isometric grid":  tilesetOf(16, 16, "", `<grid orientation="isometric"/>`, cornerShape),
-		"the template of one of its collision shapes cannot be read: gone.tx": tilesetOf(16, 16, "", "", `<object template="gone.tx"/>`),
-	} {
-		checkRefuses(t, []example{
-			expect(`a.tmx: tile layer "a", tile 1, 0: `+cause, "a.tmx", tmx(2, 1, tileset+csvLayer(`name="a"`, "0,1"))),
-			expect(`object layer "a", object 3: `+cause, "a.tmx", tmx(2, 1, tileset+`<objectgroup name="a"><object id="3" gid="1"/></objectgroup>`)),
-		})
-		checkLoads(t, []example{expect(".#", "a.tmx", tmx(2, 1, tileset+csvLayer(`name="walls"`, "0,1")))})
-	}
-}
-
-func TestATilesetNamedManyTimesCountsEachTime(t *testing.T) {
-	var tiles strings.Builder
-	for id := range 2000 {
-		fmt.Fprintf(&tiles, `<tile id="%d"/>`, id)
-	}
-	checkRefuses(t, []example{expect("the tilesets describe more than the limit of 1000000 tiles",
-		"a.tmx", tmx(1, 1, strings.Repeat(`<tileset firstgid="1" source="b.tsx"/>`, 501)), "b.tsx", "<tileset>"+tiles.String()+"</tileset>")})
-}
-
 // mixedWalls has colliding tiles at 0 and 1, and objects at 2, 3 and 4.
 var mixedWalls = tmj(5, 1, strings.Join([]string{
 	tileLayer("ground", "2,1,1,1,1"), tileLayer("roof", "0,2,0,0,0"),

@@ -94,7 +94,7 @@ func (t *tiledReader) addLayers(raws []rawLayer, parent *layer) error {
 		l := &layer{
 			name: strings.TrimSpace(raw.Name), kind: layerKinds[cmp.Or(raw.Type, raw.XMLName.Local)], parent: parent,
 			offset: grid.Vec{X: raw.OffsetX, Y: raw.OffsetY}, properties: raw.Properties, objects: raw.Objects,
-			parallax: raw.ParallaxX != nil && *raw.ParallaxX != 1 || raw.ParallaxY != nil && *raw.ParallaxY != 1,
+			parallax: raw.ParallaxX.differsFrom(1) || raw.ParallaxY.differsFrom(1),
 		}
 		if l.kind == "" { // an image layer, or some other element
 			continue

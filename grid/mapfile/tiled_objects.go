@@ -51,6 +51,9 @@ func (t *tiledReader) pickObjects(walls wallRule) ([]placedObject, error) {
 		for i := range l.objects {
 			o := &l.objects[i]
 			entity := entityOf(o, l)
+			if t.simplified && slices.Contains(objectiveNames, entity.Name) {
+				entity = Object{}
+			}
 			isWall := walls.coversObject(l, o) && !bool(o.Text)
 			if err := t.templateErrs[o]; err != nil && (isWall || entity.Name != "") {
 				return nil, t.placeOf(l, o).Errorf("its template cannot be read: %w", err)

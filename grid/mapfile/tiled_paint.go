@@ -104,6 +104,7 @@ func (p *painter) paintTiles(l *layer, walls wallRule, listed map[uint32]*legend
 	for at, value := range l.tiles() {
 		var err error
 		switch entry := listed[value&gidMask]; {
+		case p.simplified && !at.In(p.area):
 		case entry != nil:
 			err = p.paintListed(l, at, entry)
 		case all || applies && p.marked[value&gidMask]:

@@ -38,6 +38,9 @@ func roundedBox(size, radii grid.Vec) shape {
 	for corner, sign := range []grid.Vec{{X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y: -1}} {
 		centre := size.Scale(0.5).Add(stretched(inner, sign))
 		for step := range stepsPerCorner + 1 {
+			if step == stepsPerCorner && inner == (grid.Vec{}) {
+				break // in an ellipse, the next corner starts there
+			}
 			angle := (float64(corner) + float64(step)/stepsPerCorner) * math.Pi / 2
 			s.points = append(s.points, centre.Add(stretched(grid.Heading(angle), radii)))
 		}

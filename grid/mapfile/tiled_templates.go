@@ -19,6 +19,9 @@ type template struct {
 // complete fills in what an object of the map leaves to its template and its tile.
 func (t *tiledReader) complete(o *rawObject) error {
 	base, err := t.applyTemplate(o, t.dir)
+	if t.simplified {
+		o.Capsule = false
+	}
 	switch {
 	case err != nil:
 		return err
@@ -69,11 +72,32 @@ func (t *tiledReader) template(path string) *template {
 }
 
 // tileOfTemplate looks in the template's own tileset, which need not be one of the map's.
+// Without that tileset, the best guess is the map's tile of the same number.
 func (t *tiledReader) tileOfTemplate(file *template) *tileInfo {
-	if file.tile == nil {
-		file.tile = t.tilesetFor(file.Tileset, file.dir).tile(file.Object.GID&gidMask - file.Tileset.FirstGID)
+	if file.tile != nil {
+		return file.tile
+	}
+	file.tile = t.tileOf(file.Object.GID)
+	if set := t.tilesetOfTemplate(file); set != nil {
+		file.tile = set.tile(file.Object.GID&gidMask - file.Tileset.FirstGID)
 	}
 	return file.tile
+}
+
+// tilesetOfTemplate returns nil if the template has none that can be read.
+func (t *tiledReader) tilesetOfTemplate(file *template) *tileset {
+	path := textfile.Join(file.dir, file.Tileset.Source)
+	set, known := t.linkedTilesets[path]
+	if known || t.simplified || file.Tileset.Source == "" && file.Tileset.Tiles == nil {
+		return set
+	}
+	set, err := t.readTileset(file.Tileset, file.dir)
+	if err != nil {
+		t.templateTilesetErr = cmp.Or(t.templateTilesetErr, err)
+		t.linkedTilesets[path] = nil
+		return nil
+	}
+	return set
 }
 
 // inherit returns base overridden by own. Past the limit, which fails the map, it copies nothing.

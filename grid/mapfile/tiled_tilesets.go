@@ -38,24 +38,20 @@ type numberedTileset struct {
 	firstValue uint32
 }
 
-// readTilesets fills t.tilesets and t.tileInfo.
-func (t *tiledReader) readTilesets() error {
+// readTilesets fills t.tilesets and t.tileInfo. Many maps can be read without their
+// external tilesets, so the first that fails is only kept, in t.tilesetErr. One that is
+// named again is read again, so that the limits on files also bound t.tileInfo.
+func (t *tiledReader) readTilesets() {
 	t.tilesets = []numberedTileset{{t.newTileset(rawTileset{}, t.dir), 0}} // for values below the first tileset's
+	slices.SortStableFunc(t.file.Tilesets, func(a, b rawTileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })
 	for _, raw := range t.file.Tilesets {
-		t.tilesets = append(t.tilesets, numberedTileset{t.tilesetFor(raw, t.dir), raw.FirstGID})
-	}
-	slices.SortStableFunc(t.tilesets, func(a, b numberedTileset) int { return cmp.Compare(a.firstValue, b.firstValue) })
-	count := 0
-	for _, set := range t.tilesets {
-		count += len(set.tiles)
-		if count > maxValues {
-			return t.at.Errorf("the tilesets describe more than the limit of %d tiles", maxValues)
-		}
+		set, err := t.readTileset(raw, t.dir)
+		t.tilesetErr = cmp.Or(t.tilesetErr, err)
+		t.tilesets = append(t.tilesets, numberedTileset{set, raw.FirstGID})
 		for id, info := range set.tiles {
-			t.tileInfo[set.firstValue+id] = info
+			t.tileInfo[raw.FirstGID+id] = info
 		}
 	}
-	return nil
 }
 
 // tileOf returns the tile that a value in the map stands for.
@@ -65,26 +61,26 @@ func (t *tiledReader) tileOf(value uint32) *tileInfo {
 	return cmp.Or(t.tileInfo[value], t.tilesets[next-1].plain)
 }
 
-// tilesetFor returns the tileset that a file in dir holds or names. Many maps can be read
-// without their external tilesets, so the first that fails is only kept, in t.tilesetErr.
-func (t *tiledReader) tilesetFor(raw rawTileset, dir string) *tileset {
+// readTileset returns the tileset that a file in dir holds or names, even with an error.
+func (t *tiledReader) readTileset(raw rawTileset, dir string) (*tileset, error) {
 	if raw.Source == "" {
-		return t.newTileset(raw, dir)
+		return t.newTileset(raw, dir), nil
 	}
 	path := textfile.Join(dir, raw.Source)
-	if t.linkedTilesets[path] == nil {
-		var linked rawTileset
-		if err := t.readLinked(path, &linked); err != nil {
-			t.tilesetErr = cmp.Or(t.tilesetErr, err)
-			linked = rawTileset{}
-		}
-		t.linkedTilesets[path] = t.newTileset(linked, filepath.Dir(path))
+	var linked rawTileset
+	err := t.readLinked(path, &linked)
+	if err != nil {
+		linked = rawTileset{}
 	}
-	return t.linkedTilesets[path]
+	t.linkedTilesets[path] = t.newTileset(linked, filepath.Dir(path))
+	return t.linkedTilesets[path], err
 }
 
 // newTileset decodes a tileset from a file in dir.
 func (t *tiledReader) newTileset(raw rawTileset, dir string) *tileset {
+	if t.simplified {
+		raw.Grid = tilesetGrid{}
+	}
 	set := &tileset{rawTileset: raw, tiles: map[uint32]*tileInfo{}}
 	set.plain = &tileInfo{set: set, size: grid.Vec{X: cmp.Or(raw.TileWidth, t.tile.X), Y: cmp.Or(raw.TileHeight, t.tile.Y)}}
 	for _, tile := range raw.Tiles {
@@ -107,6 +103,12 @@ func (t *tiledReader) newTileset(raw rawTileset, dir string) *tileset {
 
 // collisionObjects applies the templates of the objects drawn on a tile, and leaves out text.
 func (t *tiledReader) collisionObjects(objects []rawObject, dir string) ([]rawObject, error) {
+	if t.simplified {
+		for i := range objects {
+			objects[i].Capsule = false
+		}
+		return objects, nil
+	}
 	for i := range objects {
 		if _, err := t.applyTemplate(&objects[i], dir); err != nil {
 			return objects, err
