@@ -1,6 +1,12 @@
 package brain
 
-import "github.com/squadmate/squadmate/grid"
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/protocol"
+)
 
 // NoteKind says what a [Note] is about.
 type NoteKind string
@@ -30,14 +36,42 @@ type Note struct {
 	Subject string
 	Reason  string
 	Pos     grid.Vec // where the bot was
+	Owner   string   // the planner or machine that decided, if one did
 }
 
 // Warn notes something that an operator should hear of. Each call is logged, so
 // do not call it in every tick.
 func (b *Bot) Warn(subject, reason string) { b.note(NoteWarning, subject, reason) }
 
-func (b *Bot) note(kind NoteKind, subject, reason string) {
+func (b *Bot) note(kind NoteKind, subject, reason string) { b.noteOf("", kind, subject, reason) }
+
+func (b *Bot) noteOf(owner string, kind NoteKind, subject, reason string) {
 	if b.onNote != nil {
-		b.onNote(Note{b.tick, kind, subject, reason, b.world.Self().Pos})
+		b.onNote(Note{Tick: b.tick, Kind: kind, Subject: subject, Reason: reason, Pos: b.world.Self().Pos, Owner: owner})
 	}
+}
+
+// NameOf names an entity for people: a player by the roster, and anything else
+// by its class or kind and its id. It returns "" for 0.
+func (b *Bot) NameOf(id protocol.ID) string {
+	if id == 0 {
+		return ""
+	}
+	for i := range b.roster {
+		if b.roster[i].ID == id {
+			return b.roster[i].Name
+		}
+	}
+	if m := b.world.Recall(id); m != nil {
+		return fmt.Sprintf("%s %d", cmp.Or(m.Class, string(m.Kind)), id)
+	}
+	return fmt.Sprintf("entity %d", id)
+}
+
+func (b *Bot) noteDeath(killer protocol.ID) {
+	reason := "the game names no killer"
+	if killer != 0 {
+		reason = "killed by " + b.NameOf(killer)
+	}
+	b.note(NoteDeath, "died", reason)
 }

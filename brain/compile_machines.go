@@ -77,7 +77,7 @@ func (c *compiler) buildMachines() {
 		name := machine.Name.Text
 		def, err := fsm.New(fsm.Config[*Bot]{
 			Name: name, Start: machine.Value.Start.Text, States: mapped(machine.Value.States, c.buildState),
-			Now: (*Bot).Now, OnChange: noteStateChange,
+			Now: (*Bot).Now, OnChange: func(b *Bot, change fsm.Change) { noteStateChange(b, name, change) },
 		})
 		if err != nil {
 			c.errs.Addf(machine.Name.Pos, "%w", err)
@@ -119,8 +119,8 @@ func (c *compiler) buildTransition(t brainfile.Transition) fsm.Transition[*Bot] 
 	return built
 }
 
-func noteStateChange(b *Bot, change fsm.Change) {
+func noteStateChange(b *Bot, machine string, change fsm.Change) {
 	if change.To != "" { // whatever stops a machine has made its own note
-		b.note(NoteState, change.To, change.Reason)
+		b.noteOf(machine, NoteState, change.To, change.Reason)
 	}
 }

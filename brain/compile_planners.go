@@ -85,8 +85,9 @@ func (c *compiler) checkReachable(planner brainfile.Named[brainfile.Planner], go
 func (c *compiler) buildPlanners() {
 	for _, planner := range c.file.Planners {
 		config := goap.Config[*Bot]{
-			Name: planner.Name.Text, Conditions: c.conditions, Now: (*Bot).Now, OnEvent: notePlannerEvent,
-			Goals: mapped(planner.Value.Goals, buildGoal), Actions: mapped(planner.Value.Actions, c.buildStep),
+			Name: planner.Name.Text, Conditions: c.conditions, Now: (*Bot).Now,
+			OnEvent: func(b *Bot, e goap.Event) { notePlannerEvent(b, planner.Name.Text, e) },
+			Goals:   mapped(planner.Value.Goals, buildGoal), Actions: mapped(planner.Value.Actions, c.buildStep),
 		}
 		if fallback := planner.Value.Fallback; len(fallback) > 0 {
 			config.Fallback = &goap.Action[*Bot]{Name: fallback[0].Text, New: c.together(fallback)}
@@ -157,13 +158,13 @@ func (c *compiler) schemeOfFirstAction(tasks []brainfile.Word) string {
 	return c.registry.schemes[c.actions[tasks[i].Text].scheme].Name
 }
 
-func notePlannerEvent(b *Bot, e goap.Event) {
+func notePlannerEvent(b *Bot, planner string, e goap.Event) {
 	switch e.Kind {
 	case goap.GoalChosen:
-		b.note(NoteGoal, e.Name, e.Reason)
+		b.noteOf(planner, NoteGoal, e.Name, e.Reason)
 	case goap.ActionStarted, goap.ActionFailed:
-		b.note(NoteAction, e.Name, e.Reason)
+		b.noteOf(planner, NoteAction, e.Name, e.Reason)
 	case goap.NoPlan:
-		b.note(NoteNoPlan, e.Name, e.Reason)
+		b.noteOf(planner, NoteNoPlan, e.Name, e.Reason)
 	}
 }

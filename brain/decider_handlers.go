@@ -1,6 +1,10 @@
 package brain
 
-import "github.com/squadmate/squadmate/protocol"
+import (
+	"cmp"
+
+	"github.com/squadmate/squadmate/protocol"
+)
 
 // EventHandler hears of hits, and of every other event just as the server sent
 // it. The event is valid only during the call.
@@ -59,19 +63,25 @@ func (d *decider) eachHandler(handler handlers, visit func(storage any)) {
 // dispatch calls the handlers for one tick, and obeys the orders among its events.
 func (b *Bot) dispatch(events []protocol.Event) {
 	diedUnseen := false // a fast respawn or skipped ticks can hide a death
+	var killer, lastAttacker protocol.ID
 	for i := range events {
 		event := &events[i]
 		b.decider.eachHandler(onEvent, func(storage any) { storage.(EventHandler).OnEvent(b, event) })
 		switch event.Type {
 		case protocol.EventOrder:
 			b.receive(event)
+		case protocol.EventHit:
+			lastAttacker = event.From
 		case protocol.EventDied:
-			diedUnseen = diedUnseen || event.ID == b.Self().ID
+			if event.ID == b.Self().ID {
+				diedUnseen = true
+				killer = event.By
+			}
 		}
 	}
 	alive := b.Self().Alive()
 	if b.alive && (!alive || diedUnseen) {
-		b.note(NoteDeath, "died", "no health is left")
+		b.noteDeath(cmp.Or(killer, lastAttacker))
 		b.decider.interrupt("the bot died")
 		b.body.navigator.Reset()
 		b.ways.records = b.ways.records[:0]

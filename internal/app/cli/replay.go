@@ -65,10 +65,15 @@ func (c *replayCommand) run(ctx context.Context, in *invocation) error {
 	if !c.Inspect {
 		return err
 	}
-	return inspectRecording(ctx, in, inspect.Recording{
+	shown := inspect.Recording{
 		Name: recording.Header.Bot, Brain: def, Batches: recording.Batches(),
 		NewMind: func(onNote func(brain.Note)) *brain.Mind { return recording.NewMind(def, onNote) },
-	})
+	}
+	if difference != nil {
+		shown.Difference = &inspect.Difference{Step: difference.Agreed}
+		shown.Difference.Recorded, shown.Difference.Replayed = commandTexts(difference)
+	}
+	return inspectRecording(ctx, in, shown)
 }
 
 func describeRecording(out io.Writer, r *record.Recording) {
@@ -92,15 +97,20 @@ func describeDifference(out io.Writer, r *record.Recording, d *record.Difference
 	if r.Worlds > 1 {
 		place += fmt.Sprintf(" of world %d", d.Recorded.World)
 	}
-	recorded, replayed := "none, as the mind panicked", fmt.Sprint("none, as the mind panicked: ", d.Replayed.Panic)
+	recorded, replayed := commandTexts(d)
+	fmt.Fprintf(out, "The commands differ at %s, after %d that agree.\n  recorded: %s\n  replayed: %s\n",
+		place, d.Agreed, textfile.OneLine(recorded), textfile.OneLine(replayed))
+}
+
+func commandTexts(d *record.Difference) (recorded, replayed string) {
+	recorded, replayed = "none, as the mind panicked", fmt.Sprint("none, as the mind panicked: ", d.Replayed.Panic)
 	if !d.Recorded.Panicked {
 		recorded = commandText(&d.Recorded.Command)
 	}
 	if d.Replayed.Panic == nil {
 		replayed = commandText(&d.Replayed.Command)
 	}
-	fmt.Fprintf(out, "The commands differ at %s, after %d that agree.\n  recorded: %s\n  replayed: %s\n",
-		place, d.Agreed, textfile.OneLine(recorded), textfile.OneLine(replayed))
+	return recorded, replayed
 }
 
 // commandText returns a command as the protocol's JSON, or as Go prints it if the protocol would refuse it.

@@ -10,6 +10,7 @@ import (
 type frame struct {
 	Step     int     `json:"step"`
 	Tick     int64   `json:"tick"`
+	World    int     `json:"world"` // counts welcomes from 1, since ticks may start again with each
 	Timeline []entry `json:"timeline"`
 	Scene    *scene  `json:"scene"` // nil if the bot is in no world
 }
@@ -32,6 +33,16 @@ type scene struct {
 	Partner   string    `json:"partner"`
 	Move      point     `json:"move"` // as commanded
 	Act       string    `json:"act"`
+	With      string    `json:"with,omitempty"` // the act's ability
+
+	Role      *role     `json:"role,omitempty"`
+	Abilities []ability `json:"abilities,omitempty"` // none unless the game lists them
+	Motion    string    `json:"motion,omitempty"`    // in words; empty for a body that follows at once
+}
+
+type role struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
 }
 
 type order struct {
@@ -43,7 +54,7 @@ type order struct {
 // capture copies the bot's state after a command. It must evaluate no condition and
 // start no search on the bot's own graph, since both would change later decisions.
 func (o *observer) capture(v view, command *protocol.Command) *frame {
-	f := &frame{Step: o.steps - 1, Tick: o.tick, Timeline: o.timeline.newestFirst()}
+	f := &frame{Step: o.steps - 1, Tick: o.tick, World: o.worlds, Timeline: o.timeline.newestFirst()}
 	bot := o.mind.Bot()
 	if bot == nil {
 		return f
@@ -57,7 +68,8 @@ func (o *observer) capture(v view, command *protocol.Command) *frame {
 		Cone: coneOutline(bot.World()), Whiskers: whiskersOf(bot.World()), Clues: cluesOf(bot.World()),
 		Map: patchOf(bot, v), Trip: tripOf(bot),
 		Decisions: decisionsOf(bot), Order: orderOf(bot), Partner: nameOf(bot, bot.Partner()),
-		Move: pointOf(command.Move), Act: string(command.Act.Do),
+		Move: pointOf(command.Move), Act: string(command.Act.Do), With: command.Act.With,
+		Role: roleOf(bot), Abilities: abilitiesOf(bot), Motion: describeMotion(bot.Rules().Motion),
 	}
 	return f
 }
@@ -67,6 +79,13 @@ func (f *frame) finish() {
 	if f.Scene != nil && f.Scene.Trip != nil {
 		f.Scene.Trip.findShortest()
 	}
+}
+
+func roleOf(bot *brain.Bot) *role {
+	if assigned := bot.Assignment(); assigned.Role != "" {
+		return &role{assigned.Role, assigned.Reason}
+	}
+	return nil
 }
 
 func orderOf(bot *brain.Bot) *order {

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"context"
+	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,9 @@ import (
 var web embed.FS
 
 const (
+	// processHeader tells one process from the next at the same address, whose ids start again.
+	processHeader = "Squadmate-Process"
+
 	maxListed = 200
 	// writeTimeout is how long a browser may take to read an answer.
 	writeTimeout = 30 * time.Second
@@ -55,6 +59,7 @@ type botList struct {
 type queryError struct{ error }
 
 func newHandler(bots source, access Access) http.Handler {
+	process := rand.Text()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", webpage.Handler(web))
 	mux.Handle("GET /api/bots", jsonHandler(func(r *http.Request) (any, error) { return bots.list(r.URL.Query().Get("match")), nil }))
@@ -64,11 +69,17 @@ func newHandler(bots source, access Access) http.Handler {
 		if err != nil {
 			return nil, queryError{err}
 		}
+		if replay, ok := bot.(*Replay); ok && r.URL.Query().Has("tick") {
+			if step, err = replay.overview.stepOf(r.URL.Query().Get("tick"), r.URL.Query().Get("world")); err != nil {
+				return nil, queryError{err}
+			}
+		}
 		return bot.frame(r.Context(), v, step)
 	}))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		webpage.SetSecurityHeaders(w.Header())
 		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set(processHeader, process)
 		if access.authorise(w, r) {
 			mux.ServeHTTP(w, r)
 		}

@@ -15,8 +15,8 @@ const (
 
 // noteText is the text of a note.
 type noteText struct {
-	kind            brain.NoteKind
-	subject, reason string
+	kind                   brain.NoteKind
+	owner, subject, reason string
 }
 
 // internTable numbers the texts that bots repeat, so that all their timelines

@@ -9,8 +9,10 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -47,8 +49,9 @@ type Probe struct {
 	next  client.Mind
 	inbox atomic.Pointer[inbox] // nil until a browser asks about this bot; set under live.mu
 	observer
-	live *Live
-	id   int
+	live    *Live
+	id      int
+	sortKey string
 }
 
 // inbox carries browsers' requests to one bot.
@@ -65,7 +68,7 @@ type request struct {
 
 // Add lists a bot until its probe is closed.
 func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe {
-	p := &Probe{live: l, observer: observer{name: name, def: def, mind: mind, timeline: timeline{texts: &l.texts}}}
+	p := &Probe{live: l, sortKey: naturalKey(name), observer: observer{name: name, def: def, mind: mind, timeline: timeline{texts: &l.texts}}}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.probes == nil {
@@ -80,6 +83,13 @@ func (l *Live) Add(name string, def *brain.Definition, mind *brain.Mind) *Probe 
 	p.id = l.lastID
 	l.probes[l.lastID] = p
 	return p
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// naturalKey puts each number's length before it, so that qa-9 sorts before qa-10.
+func naturalKey(name string) string {
+	return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return fmt.Sprintf("%02d%s", len(number), number) })
 }
 
 // Wrap returns a mind that thinks with next, which must be or wrap the mind that was added.
@@ -170,13 +180,13 @@ func (l *Live) list(match string) botList {
 		return !strings.Contains(strings.ToLower(p.name), match) && !strings.Contains(strings.ToLower(p.def.Name()), match)
 	})
 	// An exact match comes first, so that a link to bot-1 finds it among a thousand like it.
-	rank := func(p *Probe) int {
+	sortKey := func(p *Probe) string {
 		if strings.EqualFold(p.name, match) {
-			return 0
+			return ""
 		}
-		return p.id
+		return p.sortKey
 	}
-	slices.SortFunc(probes, func(a, b *Probe) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortFunc(probes, func(a, b *Probe) int { return cmp.Or(cmp.Compare(sortKey(a), sortKey(b)), cmp.Compare(a.id, b.id)) })
 	r.Matching = len(probes)
 	for _, p := range probes[:min(len(probes), maxListed)] {
 		r.Bots = append(r.Bots, p.summary(p.id))

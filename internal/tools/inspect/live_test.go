@@ -64,7 +64,7 @@ func TestAnUnwatchedProbeAllocatesNothing(t *testing.T) {
 	s.probe.Wrap(idleMind{})
 	allocations := testing.AllocsPerRun(200, func() {
 		s.think()
-		s.probe.Note(brain.Note{Kind: brain.NoteGoal, Subject: "fight"})
+		s.probe.Note(brain.Note{Owner: "main", Kind: brain.NoteGoal, Subject: "fight"})
 	})
 	if allocations != 0 {
 		t.Errorf("%v allocations in a tick", allocations)
@@ -175,13 +175,13 @@ func TestTheListShowsTheOuterGoalAndTheHealth(t *testing.T) {
 	s := newStage(&Live{}, "Ash", stock("soldier"), drawn(room), grid.Vec{X: 2.5, Y: 1.5})
 	s.batch.Perception.Self.HP = protocol.Some(75.0)
 	s.think()
-	s.probe.Note(brain.Note{Kind: brain.NoteGoal, Subject: "fight"})
-	s.probe.Note(brain.Note{Kind: brain.NoteGoal, Subject: "a nested goal"})
+	s.probe.Note(brain.Note{Owner: "main", Kind: brain.NoteGoal, Subject: "fight"})
+	s.probe.Note(brain.Note{Owner: "danger", Kind: brain.NoteGoal, Subject: "get_clear"})
 	if got := s.live.list("").Bots[0]; got.Activity != "fight" || got.vitals != (vitals{"blue", 0.75}) {
 		t.Errorf("got %+v", got)
 	}
-	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "roam"})
-	s.probe.Note(brain.Note{Kind: brain.NoteAction, Subject: "engage"})
+	s.probe.Note(brain.Note{Owner: "main", Kind: brain.NoteAction, Subject: "roam"})
+	s.probe.Note(brain.Note{Owner: "main", Kind: brain.NoteAction, Subject: "engage"})
 	if got := s.live.list("").Bots[0].Activity; got != "roam" {
 		t.Errorf("in its fallback it is listed with %q", got)
 	}

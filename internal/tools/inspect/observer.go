@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -25,6 +26,17 @@ type observer struct {
 	mind     *brain.Mind
 	topLevel []topLevelNote
 	timeline timeline
+
+	worlds  int // welcomes so far
+	lastHit hit
+}
+
+// hitGapTicks is the longest gap between hits from one source that count as one, as in a fire.
+const hitGapTicks = 2
+
+type hit struct {
+	from protocol.ID
+	step int
 }
 
 // vitals is what the list shows of a body.
@@ -42,11 +54,15 @@ type summary struct {
 	vitals
 }
 
-// think passes a batch to next, and records joins, chat and the body's vitals.
+// think passes a batch to next, and records joins, hits, chat and the body's vitals.
 func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Command {
 	p := &batch.Perception
 	if batch.Welcome != nil {
 		o.note(brain.Note{Tick: p.Tick, Kind: noteJoin, Subject: batch.Welcome.Room, Reason: "a new world begins", Pos: p.Self.Pos})
+		o.worlds++
+		o.lastHit = hit{step: -hitGapTicks - 1}
+	} else {
+		o.noteHits(p) // before the death that they may bring
 	}
 	command := next.Think(batch)
 	for i := range p.Events {
@@ -64,9 +80,23 @@ func (o *observer) think(next client.Mind, batch *protocol.Batch) protocol.Comma
 	return command
 }
 
+func (o *observer) noteHits(p *protocol.Perception) {
+	for i := range p.Events {
+		event := &p.Events[i]
+		if event.Type != protocol.EventHit || o.mind.Bot() == nil {
+			continue
+		}
+		if event.From != o.lastHit.from || o.steps > o.lastHit.step+hitGapTicks {
+			reason := fmt.Sprintf("%.3g damage", event.Damage)
+			o.note(brain.Note{Tick: p.Tick, Kind: noteHit, Subject: o.mind.Bot().NameOf(event.From), Reason: reason, Pos: p.Self.Pos})
+		}
+		o.lastHit = hit{event.From, o.steps}
+	}
+}
+
 func (o *observer) note(note brain.Note) {
 	o.timeline.add(note, o.steps)
-	if slices.Contains(o.topLevel, topLevelNote{note.Kind, note.Subject}) {
+	if slices.Contains(o.topLevel, topLevelNote{note.Kind, note.Owner, note.Subject}) {
 		o.mu.Lock()
 		o.activity = note.Subject
 		o.mu.Unlock()
@@ -81,8 +111,8 @@ func (o *observer) summary(id int) summary {
 
 // topLevelNote identifies a note that says what a bot is now doing.
 type topLevelNote struct {
-	kind    brain.NoteKind
-	subject string
+	kind           brain.NoteKind
+	owner, subject string
 }
 
 // topLevelNotes returns the goals, fallback or states of a brain's outermost
@@ -94,7 +124,7 @@ func topLevelNotes(def *brain.Definition) (topLevel []topLevelNote) {
 	if diagrams := def.Diagrams(); len(diagrams) > 0 {
 		for _, n := range diagrams[0].Nodes {
 			if kind, ok := kinds[n.Kind]; ok {
-				topLevel = append(topLevel, topLevelNote{kind, n.Name})
+				topLevel = append(topLevel, topLevelNote{kind, diagrams[0].Name, n.Name})
 			}
 		}
 	}

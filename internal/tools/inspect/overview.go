@@ -1,7 +1,11 @@
 package inspect
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/squadmate/squadmate/brain"
 )
@@ -24,7 +28,40 @@ type overview struct {
 	TickRate decimal `json:"tickRate"`
 	Marks    []mark  `json:"marks"` // in order
 
-	counts map[markKind]int
+	Difference *Difference `json:"difference,omitempty"`
+
+	counts  map[markKind]int
+	moments []moment // of each step
+}
+
+// Difference is the first command of a replay that is not the recorded one.
+type Difference struct {
+	Step     int    `json:"step"`
+	Recorded string `json:"recorded"`
+	Replayed string `json:"replayed"`
+}
+
+type moment struct {
+	world int
+	tick  int64
+}
+
+// stepOf returns the step that answered a tick, or the next if that was skipped.
+// With no world it takes the first that has the tick.
+func (o *overview) stepOf(tickText, worldText string) (int, error) {
+	tick, tickErr := strconv.ParseInt(tickText, 10, 64)
+	world, worldErr := strconv.Atoi(cmp.Or(worldText, "0"))
+	if tickErr != nil || worldErr != nil {
+		return 0, errors.New("tick and world must be whole numbers")
+	}
+	for step, m := range o.moments {
+		before := o.moments[max(step-1, 0)]
+		skipped := before.world == m.world && before.tick < tick && tick < m.tick
+		if (m.tick == tick || skipped) && (world == 0 || world == m.world) {
+			return step, nil
+		}
+	}
+	return 0, fmt.Errorf("the recording has no tick %d; it runs from tick %d to tick %d", tick, o.moments[0].tick, o.moments[o.Steps-1].tick)
 }
 
 type mark struct {
@@ -33,7 +70,8 @@ type mark struct {
 }
 
 // add takes in one step: the bot after it, which may be nil, and the notes that it made.
-func (o *overview) add(bot *brain.Bot, notes []brain.Note) {
+func (o *overview) add(at moment, bot *brain.Bot, notes []brain.Note) {
+	o.moments = append(o.moments, at)
 	first := len(o.Marks)
 	for _, note := range notes {
 		m := mark{o.Steps, markFor(bot, note)}

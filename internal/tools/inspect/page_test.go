@@ -106,6 +106,9 @@ func checkNarrow(page *browsertest.Page, name string) {
 	page.Wait(`document.querySelector("#map").width < 390`)
 	page.CheckWidth()
 	page.Screenshot(name + "-narrow")
+	page.Resize(844, 390)
+	page.CheckWidth()
+	page.Screenshot(name + "-sideways")
 	page.Resize(1280, 720)
 }
 
@@ -114,7 +117,7 @@ func TestE2ELive(t *testing.T) {
 	project(t, &live, "Birch", play("soldier", 700, false))
 	showEnemy := postSentry(t, &live, "Aspen")
 	url, frames := serve(t, live.Handler, "s3cret")
-	page := browsertest.Open(t, url)
+	page := browsertest.Open(t, url+"#bot=Birch")
 
 	page.WaitText("#name", "Birch")
 	page.Wait(`document.querySelector('.goals [data-status="pursued"]') && document.querySelector(".plan b")`)

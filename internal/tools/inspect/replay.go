@@ -28,6 +28,8 @@ type Recording struct {
 	NewMind func(onNote func(brain.Note)) *brain.Mind
 	// Batches starts from the first each time that it is ranged over.
 	Batches iter.Seq2[*protocol.Batch, error]
+	// Difference may be nil. The page opens at it.
+	Difference *Difference
 }
 
 // Replay is the inspector of a recording. It shows any tick by running the mind up to it.
@@ -45,7 +47,7 @@ type Replay struct {
 // NewReplay runs through a recording once, to find its length and its marks.
 // The caller must close the result.
 func NewReplay(ctx context.Context, recording Recording) (*Replay, error) {
-	r := &Replay{recording: recording, overview: overview{Marks: []mark{}, counts: map[markKind]int{}}}
+	r := &Replay{recording: recording, overview: overview{Marks: []mark{}, Difference: recording.Difference, counts: map[markKind]int{}}}
 	var notes []brain.Note
 	p := startPlayback(recording, func(note brain.Note) { notes = append(notes, note) })
 	defer p.stop()
@@ -57,7 +59,7 @@ func NewReplay(ctx context.Context, recording Recording) (*Replay, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.overview.add(p.mind.Bot(), notes)
+		r.overview.add(moment{p.worlds, p.tick}, p.mind.Bot(), notes)
 		notes = notes[:0]
 	}
 	if r.overview.Steps == 0 {

@@ -168,3 +168,12 @@ func TestASeekThatIsGivenUpLeavesTheReplayUsable(t *testing.T) {
 		t.Errorf("got tick %d", f.Tick)
 	}
 }
+
+func TestATickIsFoundAcrossSkipsAndWorlds(t *testing.T) {
+	o := overview{Steps: 5, moments: []moment{{1, 10}, {1, 14}, {2, 3}, {2, 10}, {2, 20}}}
+	for place, want := range map[[2]string]int{{"10", ""}: 0, {"12", ""}: 1, {"10", "2"}: 3, {"17", ""}: 4, {"3", "1"}: -1, {"21", ""}: -1, {"x", ""}: -1} {
+		if got, err := o.stepOf(place[0], place[1]); (err != nil) != (want < 0) || got != max(want, 0) {
+			t.Errorf("%q: step %d, %v", place, got, err)
+		}
+	}
+}

@@ -16,7 +16,11 @@ const timelineLength = 64
 const (
 	noteJoin brain.NoteKind = "join"
 	noteChat brain.NoteKind = "chat"
+	noteHit  brain.NoteKind = "hit"
 )
+
+// seldomRepeated are the kinds whose texts would fill the intern table.
+var seldomRepeated = []brain.NoteKind{noteChat, noteHit, brain.NoteDeath}
 
 // entry is a line of the timeline.
 type entry struct {
@@ -24,6 +28,7 @@ type entry struct {
 	Step    int            `json:"step"`   // counts its calls of Think from 0; ticks may skip or start again
 	Tick    int64          `json:"tick"`
 	Kind    brain.NoteKind `json:"kind"`
+	Owner   string         `json:"owner,omitempty"` // the planner or machine
 	Subject string         `json:"subject"`
 	Reason  string         `json:"reason"`
 	Pos     point          `json:"pos"`
@@ -34,7 +39,7 @@ type entry struct {
 //
 // An entry is a field that holds varints for the step, the tick minus the step, x
 // and y in centimetres, and the number of an interned text. If that is [notInterned], the
-// kind, subject and reason follow as fields. A field is a length and that many bytes.
+// kind, owner, subject and reason follow as fields. A field is a length and that many bytes.
 type timeline struct {
 	texts *internTable
 
@@ -47,15 +52,17 @@ const centimetresPerMetre = 100
 
 func (t *timeline) add(note brain.Note, step int) {
 	number := notInterned
-	if note.Kind != noteChat { // chat seldom repeats, and would fill the table
-		number = t.texts.intern(noteText{note.Kind, note.Subject, note.Reason})
+	if !slices.Contains(seldomRepeated, note.Kind) {
+		number = t.texts.intern(noteText{note.Kind, note.Owner, note.Subject, note.Reason})
 	}
 	packed := make([]byte, 0, 256)
 	for _, n := range [...]int64{int64(step), note.Tick - int64(step), centimetres(note.Pos.X), centimetres(note.Pos.Y), int64(number)} {
 		packed = binary.AppendVarint(packed, n)
 	}
 	if number == notInterned {
-		packed = appendField(appendField(appendField(packed, note.Kind), note.Subject), note.Reason)
+		for _, field := range [...]string{string(note.Kind), note.Owner, note.Subject, note.Reason} {
+			packed = appendField(packed, field)
+		}
 	}
 
 	t.mu.Lock()
@@ -84,12 +91,12 @@ func (t *timeline) newestFirst() []entry {
 		number := int(packed.number())
 		var text noteText
 		if number == notInterned {
-			text = noteText{brain.NoteKind(packed.field()), string(packed.field()), string(packed.field())}
+			text = noteText{brain.NoteKind(packed.field()), string(packed.field()), string(packed.field()), string(packed.field())}
 		} else {
 			text = t.texts.lookUp(number)
 		}
 		pos := point{decimal(x) / centimetresPerMetre, decimal(y) / centimetresPerMetre}
-		entries = append(entries, entry{serial, int(step), tick, text.kind, text.subject, text.reason, pos})
+		entries = append(entries, entry{serial, int(step), tick, text.kind, text.owner, text.subject, text.reason, pos})
 	}
 	slices.Reverse(entries)
 	return entries

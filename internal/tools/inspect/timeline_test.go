@@ -20,12 +20,13 @@ func TestATimelineAgreesWithAPlainList(t *testing.T) {
 		note := brain.Note{
 			Tick:    []int64{0, int64(serial), math.MaxInt64, math.MinInt64}[random.IntN(4)],
 			Kind:    []brain.NoteKind{brain.NoteGoal, brain.NoteAction, noteChat}[random.IntN(3)],
+			Owner:   []string{"", "main"}[random.IntN(2)],
 			Subject: []string{"", "fight", "Grüße"}[random.IntN(3)],
 			Reason:  []string{"", fmt.Sprint(serial), fmt.Sprint(serial), strings.Repeat("x", maxInternedBytes+1)}[random.IntN(4)],
 			Pos:     grid.Vec{X: float64(random.IntN(1e7)) / 100, Y: -float64(random.IntN(300)) / 100},
 		}
 		line.add(note, serial/3)
-		plain = slices.Insert(plain, 0, entry{serial, serial / 3, note.Tick, note.Kind, note.Subject, note.Reason, pointOf(note.Pos)})
+		plain = slices.Insert(plain, 0, entry{serial, serial / 3, note.Tick, note.Kind, note.Owner, note.Subject, note.Reason, pointOf(note.Pos)})
 		plain = plain[:min(len(plain), timelineLength)]
 		if serial > 2*timelineLength && serial%timelineLength != 0 {
 			continue

@@ -6,6 +6,7 @@
 import { BLUE, GOLD, GREEN, GREY, BACKGROUND, RED, TAU, VIOLET, WHITE, along, circle, fill, stroke, trace } from "./paint.js";
 
 const BODIES = ["player", "monster", "turret"];
+const AREAS = ["base", "zone", "safe_zone"];
 const ORANGE = "#ff9a3d";
 const WOOD = "#c79a62";
 const ITEM_COLOURS = new Map([["ammo", GOLD], ["health", GREEN], ["medkit", WHITE], ["power", VIOLET]]);
@@ -40,6 +41,14 @@ export function drawEntity(ctx, camera, entity) {
     circle(ctx, at, size);
     fill(ctx, `${ORANGE}40`);
     stroke(ctx, ORANGE, 1.5);
+  } else if (AREAS.includes(entity.kind)) {
+    circle(ctx, at, size);
+    stroke(ctx, colourOfOwner(entity), 1.5, entity.kind === "base" ? [] : [6, 4]);
+  } else if (entity.kind === "flag") {
+    const [x, y] = at;
+    trace(ctx, [at, [x, y - 18], [x + 12, y - 13], [x, y - 8]]);
+    fill(ctx, colourOfOwner(entity));
+    stroke(ctx, colourOfOwner(entity), 2);
   } else {
     const colour = KIND_COLOURS.get(entity.kind) ?? ITEM_COLOURS.get(entity.item ?? "") ?? GREY;
     const [corners, turn] = entity.kind === "pickup" ? [4, 0] : entity.kind === "campfire" ? [3, -TAU / 4] : [4, TAU / 8];
@@ -51,6 +60,9 @@ export function drawEntity(ctx, camera, entity) {
   }
   ctx.globalAlpha = 1;
 }
+
+/** @param {Entity} objective */
+const colourOfOwner = (objective) => (objective.friendly ? BLUE : objective.team ? RED : WHITE);
 
 /** @param {Context} ctx @param {Camera} camera @param {Entity} self */
 export function drawSelf(ctx, camera, self) {

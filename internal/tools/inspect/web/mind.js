@@ -1,6 +1,6 @@
 // What the bot has decided: its vitals, order, goals, plan, states and conditions.
 
-/** @import { Diagram, BotInfo, Entry, Goal, Planner, Scene } from "./types.js" */
+/** @import { Diagram, Difference, BotInfo, Entry, Goal, Planner, Scene } from "./types.js" */
 import { drawDiagram } from "./diagram.js";
 import { byId, make, refresh, setText } from "./dom.js";
 
@@ -9,6 +9,7 @@ export function showMind(scene, info, timeline) {
   const { planners, machines, conditions } = scene.decisions;
   showVitals(scene);
   showOrder(scene);
+  showBody(scene);
   refresh(byId("planners"), planners, () => planners.map(plannerSection));
 
   const running = machines.flatMap(({ name, state }) => info.diagrams.filter((diagram) => diagram.name === name)
@@ -24,26 +25,47 @@ export function showMind(scene, info, timeline) {
 
 export function clearMind() {
   for (const id of ["vitals", "planners", "machines", "conditions", "unasked", "unasked-count"]) refresh(byId(id), null, () => []);
-  byId("order").hidden = true;
+  for (const id of ["difference", "order", "body"]) byId(id).hidden = true;
+}
+
+/** @param {Difference | undefined} difference That of the tick on the page, if it has one. */
+export function showDifference(difference) {
+  byId("difference").hidden = !difference;
+  refresh(byId("difference"), difference ?? null, () => difference ? [
+    make("h2", {}, "The first command that differs"),
+    make("p", {}, "Recorded ", make("code", {}, difference.recorded)),
+    make("p", {}, "Replayed ", make("code", {}, difference.replayed)),
+  ] : []);
 }
 
 /** @param {Scene} scene */
-function showVitals({ self, items, playing, move, act }) {
+function showBody({ abilities = [], motion }) {
+  byId("body").hidden = !abilities.length && !motion;
+  refresh(byId("body"), [abilities, motion], () => [
+    make("h2", {}, "Body"),
+    ...abilities.map(({ name, type, state, ready }) => make("p", { class: ready ? "ready" : "" }, make("b", {}, name), ` ${type}: ${state}`)),
+    ...(motion ? [make("p", {}, `By the rules: ${motion}`)] : []),
+  ]);
+}
+
+/** @param {Scene} scene */
+function showVitals({ self, items, playing, move, act, with: ability }) {
   const figure = (/** @type {number} */ value, /** @type {string} */ unit, alarm = false) => ({ value: String(Math.ceil(value)), unit, alarm });
   const word = (/** @type {string} */ unit, alarm = false) => ({ value: "", unit, alarm });
   const parts = [
     ...(self.health === 0 ? [word("dead", true)] : self.hp === undefined ? [] : [figure(self.hp, "hp", self.health < 0.35)]),
     ...items.map(({ name, value }) => figure(value, name)),
     ...(self.effects ?? []).map(({ name, value }) => figure(value, `s of ${name}`)),
-    word([Math.hypot(...move) > 0 ? "moving" : "still", act, playing ? "" : "no round is on"].filter(Boolean).join(", ")),
+    word([Math.hypot(...move) > 0 ? "moving" : "still", ability ? `${act} with ${ability}` : act, playing ? "" : "no round is on"].filter(Boolean).join(", ")),
   ];
   refresh(byId("vitals"), parts, () => parts.map(({ value, unit, alarm }) => make("span", { class: alarm ? "alarm" : "" }, make("b", {}, value), ` ${unit}`)));
 }
 
 /** @param {Scene} scene */
-function showOrder({ order, partner }) {
-  byId("order").hidden = !order && !partner;
-  refresh(byId("order"), [order, partner], () => [
+function showOrder({ order, partner, role }) {
+  byId("order").hidden = !order && !partner && !role;
+  refresh(byId("order"), [order, partner, role], () => [
+    ...(role ? [make("p", {}, "Role ", make("b", {}, role.name), role.reason && `: ${role.reason}`)] : []),
     ...(partner ? [make("p", {}, "Companion of ", make("b", {}, partner))] : []),
     ...(order ? [make("p", {}, "Order ", make("b", {}, order.word), " from ", make("b", {}, order.from || "the game"))] : []),
   ]);
@@ -71,7 +93,7 @@ function goalRow({ name, priority, status, reason }) {
 }
 
 /** Finds in the timeline how a machine came to its state. @param {string} state @param {Diagram} diagram @param {Entry[]} timeline */
-function arrivalAt(state, { nodes }, timeline) {
-  const [last, before] = timeline.filter(({ kind, subject }) => kind === "state" && nodes.some(({ name }) => name === subject));
+function arrivalAt(state, { name }, timeline) {
+  const [last, before] = timeline.filter(({ kind, owner }) => kind === "state" && owner === name);
   return last?.subject === state && before ? { from: before.subject, reason: last.reason } : null;
 }

@@ -21,8 +21,8 @@ export class ReplayControls {
   #overview;
   #onSeek;
 
-  /** @param {Overview} overview @param {() => void} onSeek */
-  constructor(overview, onSeek) {
+  /** @param {Overview} overview @param {() => void} onSeek @param {(tick: string) => void} onTickAsked */
+  constructor(overview, onSeek, onTickAsked) {
     this.#overview = overview;
     this.#onSeek = onSeek;
     this.#slider.max = String(overview.steps - 1);
@@ -31,9 +31,17 @@ export class ReplayControls {
     this.#addJump(elementOf("back", HTMLButtonElement), () => (this.step > 0 ? this.step - 1 : undefined));
     this.#addJump(elementOf("forward", HTMLButtonElement), () => (this.step < overview.steps - 1 ? this.step + 1 : undefined));
     byId("jumps").replaceChildren(...MARKS.toReversed().map((mark) => this.#jumpGroup(mark)));
+    if (overview.difference) {
+      const button = make("button", { type: "button", id: "first-difference" }, "First difference");
+      byId("jumps").append(this.#addJump(button, () => overview.difference?.step));
+    }
+    byId("go-to").onsubmit = (event) => {
+      event.preventDefault();
+      onTickAsked(elementOf("wanted-tick", HTMLInputElement).value);
+    };
     document.onkeydown = (event) => this.#key(event);
     new ResizeObserver(() => this.#drawMarks()).observe(byId("marks"));
-    this.#seek(0);
+    this.#seek(overview.difference?.step ?? 0);
   }
 
   /** Stops playing, and goes to a step. @param {number} step */
@@ -46,6 +54,13 @@ export class ReplayControls {
     clearInterval(this.#timer);
     this.#timer = 0;
     setText("play", "Play");
+  }
+
+  /** Ends all control, for a recording that is no longer served. */
+  disable() {
+    this.stop();
+    byId("replay-controls").inert = true;
+    document.onkeydown = null;
   }
 
   /** @param {number} step */
@@ -98,11 +113,11 @@ export class ReplayControls {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || isTyping(event.target)) return;
     const stride = event.shiftKey ? 10 : 1;
     if (event.code === "ArrowLeft") this.jump(this.step - stride);
     else if (event.code === "ArrowRight") this.jump(this.step + stride);
-    else if (event.code === "Space" && !(event.target instanceof HTMLElement && event.target.matches("button, summary"))) this.#togglePlay();
+    else if (event.code === "Space") this.#togglePlay();
     else return;
     event.preventDefault();
   }
@@ -118,6 +133,9 @@ export class ReplayControls {
     }
   }
 }
+
+/** Buttons are left out: Enter presses them, so Space can always play. @param {EventTarget | null} target */
+const isTyping = (target) => target instanceof HTMLElement && target.matches("select, #wanted-tick");
 
 /** @param {number} seconds */
 function clock(seconds) {

@@ -29,10 +29,10 @@ export class Timeline {
   }
 
   /** @param {Entry} entry */
-  #row({ step, tick, kind, subject, reason, pos }) {
+  #row({ step, tick, kind, owner, subject, reason, pos }) {
     const row = make("li", {},
       make("data", { value: tick, title: `Tick ${tick}` }, String(tick)), make("i", { "data-kind": kind }, kind),
-      make("span", {}, ...(subject ? [make("b", {}, subject)] : []), reason));
+      make("span", {}, ...(subject ? [make("b", {}, subject)] : []), reason, ...(owner ? [make("small", {}, `in ${owner}`)] : [])));
     row.onpointerenter = () => this.#onPoint(pos);
     row.onclick = () => this.#onPick(step);
     return row;

@@ -9,7 +9,8 @@
 
 /** @typedef {{from: number, to: number, label: string}} Edge */
 /** @typedef {{name: string, nodes: {name: string, end: boolean, details?: string[]}[], edges: Edge[]}} Diagram */
-/** @typedef {{steps: number, tickRate: number, marks: {step: number, kind: string}[]}} Overview */
+/** @typedef {{step: number, recorded: string, replayed: string}} Difference */
+/** @typedef {{steps: number, tickRate: number, marks: {step: number, kind: string}[], difference?: Difference}} Overview */
 /** @typedef {{name: string, brain: string, diagrams: Diagram[], reel: Overview | null}} BotInfo */
 
 /**
@@ -75,9 +76,13 @@
  * @property {string} partner
  * @property {Point} move
  * @property {string} act
+ * @property {string} [with]
+ * @property {{name: string, reason: string}} [role]
+ * @property {{name: string, type: string, state: string, ready: boolean}[]} [abilities]
+ * @property {string} [motion]
  */
 
-/** @typedef {{serial: number, step: number, tick: number, kind: string, subject: string, reason: string, pos: Point}} Entry */
-/** @typedef {{step: number, tick: number, timeline: Entry[], scene: Scene | null}} Frame */
+/** @typedef {{serial: number, step: number, tick: number, kind: string, owner?: string, subject: string, reason: string, pos: Point}} Entry */
+/** @typedef {{step: number, tick: number, world: number, timeline: Entry[], scene: Scene | null}} Frame */
 
 export {};
