@@ -97,6 +97,7 @@ func TestRunsAreJudgedSavedAndMerged(t *testing.T) {
 		}))
 		runs[i].await(t, `(?s) joined .* joined `)
 	}
+	time.Sleep(10 * time.Millisecond) // bots are counted once a millisecond
 	runs[0].stop().expect(t, 0, "2 bots on ws://"+address, "PASSED")
 	runs[1].stop().expect(t, 1, "MISSED joins>2 (2)")
 

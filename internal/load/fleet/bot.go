@@ -45,6 +45,7 @@ type bot struct {
 	// These belong to the client's calls for one connection, which follow each other.
 	identity   Identity    // set at the first join, before the bot first thinks
 	sessionEnd *time.Timer // nil without a session
+	joinLevel  slog.Level  // at which the next welcome is logged
 	pinger     client.Pinger
 	resumeKeys [2]string // the one that it sent, and the one that it was given
 
@@ -147,7 +148,7 @@ func (b *bot) joinedAs(name string, took time.Duration) {
 		t.JoinTime.Record(took)
 	})
 	f.locked(func() { b.name, b.joiningSince = name, time.Time{} })
-	level := slog.LevelDebug
+	b.joinLevel = slog.LevelDebug
 	if b.identity.Name == "" {
 		b.identity = Identity{
 			Number: f.options.Share.Number(b.index), Name: name, Seed: seedFor(f.options.Seed, name), Partner: b.partner, OnNote: b.noted,
@@ -156,10 +157,9 @@ func (b *bot) joinedAs(name string, took time.Duration) {
 			b.sessionEnd.Reset(f.options.Session.draw(b.identity.Seed + uint64(b.serial)))
 		}
 		if f.announces(name) {
-			level = slog.LevelInfo
+			b.joinLevel = slog.LevelInfo
 		}
 	}
-	f.options.Logger.Log(context.Background(), level, "joined", "bot", name, "seed", b.identity.Seed)
 }
 
 // announces reports whether a bot's first join is news. A demo's log stays short,
@@ -177,7 +177,9 @@ func (b *bot) welcomed(welcome *protocol.Welcome) {
 			pinger = nil
 		}
 	}
+	var name string
 	b.fleet.locked(func() {
+		name = b.name
 		if b.dismissed {
 			return
 		}
@@ -185,6 +187,8 @@ func (b *bot) welcomed(welcome *protocol.Welcome) {
 		b.meter.welcomed(welcome, pinger, time.Now())
 		b.fleet.setPlaying(b, true)
 	})
+	b.fleet.options.Logger.Log(context.Background(), b.joinLevel, "joined", "bot", name, "seed", b.identity.Seed)
+	b.joinLevel = slog.LevelDebug
 }
 
 func (b *bot) listed(roster *protocol.Roster) {
