@@ -22,7 +22,7 @@ var standardKinds = []protocol.Kind{
 
 var (
 	variablePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	reservedSets    = []string{selfVariable, itemVariable, nowVariable, "nil", "true", "false", "let", "if", "else", "in", "and", "or", "not"}
+	reservedSets    = []string{selfVariable, itemVariable, nowVariable, rulesVariable, "nil", "true", "false", "let", "if", "else", "in", "and", "or", "not"}
 )
 
 // set is an entry under `sets`, ready to fill.
@@ -35,7 +35,7 @@ type set struct {
 
 // readSets lets each set read only those before it, so there is no circle.
 func (c *compiler) readSets() {
-	c.scope = formula.Scope{selfVariable: selfFields.shape, nowVariable: nil}
+	c.scope = formula.Scope{selfVariable: selfFields.shape, rulesVariable: rulesFields.shape, nowVariable: nil}
 	if len(c.file.Sets) > maxSets {
 		c.errs.Addf(c.file.Sets[maxSets].Name.Pos, "there are more than the limit of %d sets", maxSets)
 		return

@@ -11,9 +11,10 @@ import (
 
 // The variables of an expression, beside the sets.
 const (
-	selfVariable = "self"
-	itemVariable = "it"
-	nowVariable  = "now"
+	selfVariable  = "self"
+	itemVariable  = "it"
+	nowVariable   = "now"
+	rulesVariable = "rules"
 )
 
 // expression is a formula of a brain file, ready to evaluate.
@@ -76,6 +77,7 @@ func (b *Bot) newMachine() *formula.Machine {
 	machine.Random = b.random.Float64
 	machine.UnassignedIsNil = true
 	machine.Set(selfVariable, selfFields.of(b, b.Self()))
+	machine.Set(rulesVariable, rulesFields.of(b, b.Rules()))
 	for i := range b.def.sets {
 		machine.Set(b.def.sets[i].name, setFields.of(b, &b.decider.sets[i]))
 	}

@@ -12,7 +12,7 @@ import (
 
 var scalarShape = &tree.Shape{Kind: tree.Number}
 
-// What expressions can read of a point, of the bot, of a thing and of a set.
+// What expressions can read of a point, of the bot, of a thing, of the rules and of a set.
 var (
 	vectorFields = newFields[grid.Vec]().
 			with("x", scalarShape, func(_ *Bot, v *grid.Vec) any { return v.X }).
@@ -26,6 +26,14 @@ var (
 			with("age", scalarShape, func(b *Bot, m *perception.Memory) any { return b.Now() - m.LastSeen }).
 			with("visible", scalarShape, func(_ *Bot, m *perception.Memory) any { return m.Visible }).
 			with("hostile", scalarShape, func(_ *Bot, m *perception.Memory) any { return m.Hostile })
+
+	rulesFields = newFields[protocol.Rules]().
+			with("radius", scalarShape, func(_ *Bot, r *protocol.Rules) any { return r.Radius }).
+			with("speed", scalarShape, func(_ *Bot, r *protocol.Rules) any { return r.Speed }).
+			with("reach", scalarShape, func(_ *Bot, r *protocol.Rules) any { return r.Reach }).
+			with("actions", nil, func(_ *Bot, r *protocol.Rules) any {
+			return mapped(r.Actions, func(verb protocol.Verb) any { return string(verb) })
+		})
 
 	setFields = newFields[filledSet]().
 			with("count", scalarShape, func(_ *Bot, s *filledSet) any { return float64(len(s.members)) }).

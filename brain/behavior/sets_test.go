@@ -60,14 +60,15 @@ func TestASetHoldsWhatItsKeysLetIn(t *testing.T) {
 
 func TestConditionsCanBeExpressions(t *testing.T) {
 	for condition, want := range map[string]bool{
-		"{test: chests.count == 2 and chests.distance == 1}":  true,
-		"{test: 'sum(chests.all, .data.gold) == 55'}":         true,
-		"{test: chests.best.class == 'iron'}":                 false,
-		"{test: flags.distance > 1e9 and flags.best == nil}":  true,
-		"{measure: self.hp / self.max_hp, above: 0.5}":        true,
-		"{measure: now, below: 0.2, until: 5}":                true,
-		"{measure: now, below: 0.2}":                          false,
-		"{measure: 'min(map(flags.all, .radius))', below: 9}": false,
+		"{test: chests.count == 2 and chests.distance == 1}":   true,
+		"{test: 'sum(chests.all, .data.gold) == 55'}":          true,
+		"{test: chests.best.class == 'iron'}":                  false,
+		"{test: flags.distance > 1e9 and flags.best == nil}":   true,
+		"{measure: self.hp / self.max_hp, above: 0.5}":         true,
+		"{measure: now, below: 0.2, until: 5}":                 true,
+		`{test: '"sit" in rules.actions and rules.speed > 1'}`: true,
+		"{measure: now, below: 0.2}":                           false,
+		"{measure: 'min(map(flags.all, .radius))', below: 9}":  false,
 	} {
 		s := market(t)
 		bot := s.bot("start: wait\nsets: {chests: {kind: x-chest}, flags: {kind: flag}}\nconditions:\n  it_is_so: "+condition, at(2, 5))

@@ -2,6 +2,7 @@ version: 1
 about: Eats what is smaller, and flees what is bigger. Sizes are radii.
 
 schemes: {travel: {}}
+start: [main, spread]
 
 sets:
   hunters:
@@ -26,8 +27,11 @@ conditions:
   hunted: {measure: 'min(map(hunters.all, .distance - .radius))', below: 3, until: 5}
   prey_near: {test: prey.count > 0}
   food_known: {test: morsel.count > 0}
+  # Small cells are faster, and sweep a wider lane.
+  may_split: {test: '"x-split" in rules.actions and self.radius > rules.radius * 1.35 and hunters.count == 0'}
 
 actions:
+  split: {use: self.act, act: x-split}
   run_away: {use: set.flee, set: hunters}
   pounce: {use: set.go_to, set: prey, daring: 1}
   graze: {use: set.go_to, set: morsel, daring: 1}
@@ -43,3 +47,8 @@ planners:
       pounce: {gives: not prey_near}
       graze: {gives: not food_known, retry_after: 0.2}
     fallback: roam
+
+machines:
+  spread:
+    states:
+      watching: {transitions: [{if: may_split, do: split}]}

@@ -15,7 +15,7 @@ rules:
   speed: 375 # of a new cell; a heavier one is slower
   fov: 360
   sight: 1100
-  actions: []
+  actions: [x-split]
 
 players:
   from: kept.players
@@ -51,3 +51,4 @@ send:
   - {message: respawn, mode: stepped, rate: 0.5, when: not alive}
   # The mouse, from the cell's centre. It is the heartbeat too, and a cell slows down as it nears.
   - {message: "0", mode: stepped, rate: 30, when: alive, payload: {x: move.x * 500, y: move.y * 500}}
+  - {message: "2", mode: act, when: act == "x-split"}
