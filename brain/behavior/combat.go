@@ -59,12 +59,12 @@ func combatScheme() brain.Scheme {
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
-			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35, TopUp: 3})},
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35, Swerve: 45, TopUp: 3})},
 			{Name: "reload_chosen_weapon", Doc: "Fills the chosen weapon's magazine, and is done when it has. Does not move the bot.", New: stateless(reloadWeapon)},
 			{Name: "dash_from_hazard", Doc: "Dashes out of a hazard, such as a lit grenade, if it is deep inside.", New: withDefaults(dashFromHazard{Walk: 0.3})},
 			{Name: "dash_along_route", Doc: "Dashes along this tick's route where that is straight and safe.", New: stateless(dashAlongRoute)},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
-			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire.", New: withDefaults(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
+			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire. A body that cannot strafe makes passes.", New: withDefaults(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
 			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: withDefaults(weave{Leg: 0.4, Width: 1})},
 			{Name: "chase", Doc: "Follows the target along paths, or goes to a place from which it can shoot if there is no good way.", New: withDefaults(chase{Within: 1.2, Daring: 1})},
 			{Name: "flank", Doc: "Goes to the enemy's weakest point.", New: withDefaults(flank{Within: 16, Distance: 0.7})},
@@ -189,6 +189,9 @@ func (c *combat) cost(b *brain.Bot, m *perception.Memory, lineOfFire bool) float
 	cost -= c.Focus * strengthAt(b, b.Influence().Friendly, m.Pos)
 	if !lineOfFire || distance > c.reach || !canBeHurt(b, m) {
 		cost += outOfReach
+	}
+	if !b.CanStrafe() { // a second of turning counts as a whole range
+		cost += turnTime(b, m.Pos.Sub(b.Pos()).Angle())
 	}
 	if !m.Visible {
 		cost += outOfSight * (2 - m.Confidence)

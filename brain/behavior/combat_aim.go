@@ -11,15 +11,16 @@ import (
 )
 
 func faceEnemy(b *brain.Bot) task.Status {
-	if enemy := target(b); enemy != nil {
-		faceTowards(b, enemy.Pos)
+	if enemy := target(b); enemy != nil && enemy.Pos != b.Pos() {
+		b.Aim(enemy.Pos.Sub(b.Pos()).Angle(), math.Pi)
 	}
 	return task.Running
 }
 
 // muzzlePos returns where a shot of this tick starts: an act follows the tick's move.
 func muzzlePos(b *brain.Bot) grid.Vec {
-	return b.Pos().Add(b.MoveSoFar().Scale(b.Rules().Speed * b.TickSpan()))
+	end, _ := b.Forecast(b.MoveSoFar(), b.TickSpan())
+	return end
 }
 
 // aimError returns the standard error, in radians, after some seconds of tracking.

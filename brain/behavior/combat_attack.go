@@ -52,6 +52,9 @@ func (f *flank) Start(*brain.Bot) { f.until = never }
 func (f *flank) Step(b *brain.Bot) task.Status {
 	c := brain.Storage[combat](b)
 	c.countChase(b)
+	if !b.CanStrafe() && c.lineOfFire {
+		return task.Failed // it would arrive with its nose the wrong way
+	}
 	if b.Now() >= f.until {
 		enemies := c.quarry
 		attack, found := b.Influence().Weakest(around(b, f.Within), f.Distance*weaponRange(b), enemies...)

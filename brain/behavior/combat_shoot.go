@@ -18,6 +18,7 @@ type shoot struct {
 	Lead     float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
 	Thrift   float64 `help:"Shots left under which it holds long shots at a target that weaves" min:"0"`
 	LongShot float64 `help:"Seconds of flight that make a shot long" min:"0"`
+	Swerve   float64 `help:"Degrees by which a body that cannot strafe leaves its course for a shot" min:"0" max:"180"`
 	TopUp    float64 `help:"Seconds with no target in sight after which it reloads a nearly full magazine; an emptier one comes sooner" above:"0"`
 
 	tracked      protocol.ID
@@ -53,7 +54,7 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 	muzzle := muzzlePos(b)
 	aimPoint := intercept(b, muzzle, enemy, s.Lead, w.Weapon)
 	aim := aimPoint.Sub(muzzle).Angle() + s.aimOffset(b)
-	facing := b.Face(aim)
+	facing := b.Aim(aim, s.leeway(b, w, muzzle.Dist(aimPoint), aim))
 	if !mayAttack || !s.canFire(b, w, enemy, muzzle, aimPoint) {
 		return task.Running
 	}
@@ -70,6 +71,16 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 		s.attacked(b, w, enemy)
 	}
 	return task.Running
+}
+
+// leeway returns the radians by which a body that cannot strafe may leave its
+// course to aim over some metres. It keeps its course until the turn would end
+// just as the weapon is ready.
+func (s *shoot) leeway(b *brain.Bot, w *brain.Ability, metres, aim float64) float64 {
+	if b.CanStrafe() || metres > w.Range || w.Loaded < 1 || w.Wait > turnTime(b, aim)+aimSettling {
+		return 0
+	}
+	return radians(s.Swerve)
 }
 
 func (s *shoot) track(b *brain.Bot, enemy *perception.Memory) {

@@ -23,6 +23,7 @@ type strafe struct {
 
 	direction grid.Vec
 	until     float64
+	passes    passes
 }
 
 func (s *strafe) Start(*brain.Bot) { s.until = never }
@@ -32,10 +33,14 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 	if enemy == nil {
 		return task.Done
 	}
-	if b.Now() >= s.until || !canRun(b, s.direction, b.TickSpan()) {
-		s.choose(b, enemy.Pos)
+	if b.CanStrafe() {
+		if b.Now() >= s.until || !canRun(b, s.direction, b.TickSpan()) {
+			s.choose(b, enemy.Pos)
+		}
+		b.Move(s.direction)
+	} else {
+		s.passes.step(b, enemy, s.Far*weaponRange(b))
 	}
-	b.Move(s.direction)
 	faceTowards(b, enemy.Pos)
 	return task.Running
 }
@@ -45,7 +50,7 @@ func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
 		directions = 10
 		jitter     = 0.4 // the most that is added at random to a leg's worth
 	)
-	seconds := s.Leg * randomIn(b, 0.5, 1.5)
+	seconds := (s.Leg + b.ReversalTime()/4) * randomIn(b, 0.5, 1.5)
 	to, shift := enemy.Sub(b.Pos()), s.Press*advantage(b)
 	best := s.worth(b, b.Pos(), enemy, shift)
 	s.direction = grid.Vec{}
@@ -53,7 +58,7 @@ func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
 	for i := range directions {
 		direction := grid.Heading(to.Right().Angle() + 2*math.Pi*float64(i)/directions)
 		for _, span := range [...]float64{seconds, seconds / 2} {
-			end := b.Pos().Add(direction.Scale(b.Rules().Speed * span))
+			_, end := b.Forecast(direction, span)
 			worth := math.Abs(to.Unit().Cross(direction))*span/seconds + s.worth(b, end, enemy, shift) + jitter*b.Rand().Float64()
 			if worth > best && canRun(b, direction, span) {
 				best, s.direction = worth, direction
@@ -91,12 +96,12 @@ func (w *weave) Step(b *brain.Bot) task.Status {
 	const stride = 0.2 // seconds
 	onward := b.MoveSoFar()
 	// A shot that takes no time cannot be outrun, so against one a zigzag only costs speed.
-	if enemyDistance(b) > 1 || b.Rules().Weapon.Speed == 0 || onward.Len() < 0.5 {
+	if enemyDistance(b) > 1 || b.Rules().Weapon.Speed == 0 || onward.Len() < 0.5 || !b.CanStrafe() {
 		return task.Running
 	}
 	if b.Now() >= w.until {
 		w.side = math.Copysign(1, -w.side)
-		w.until = b.Now() + w.Leg*randomIn(b, 0.6, 1.4)
+		w.until = b.Now() + (w.Leg+b.ReversalTime()/4)*randomIn(b, 0.6, 1.4)
 	}
 	across := target(b).Pos.Sub(b.Pos()).Unit().Right()
 	if zig := onward.Add(across.Scale(w.side * w.Width * math.Abs(onward.Cross(across)))).Unit(); canRun(b, zig, stride) {
@@ -114,10 +119,11 @@ func advantage(b *brain.Bot) float64 {
 	return 0
 }
 
-// canRun reports whether some seconds at full speed in a direction meet no
-// wall and end in no worse hazard.
-func canRun(b *brain.Bot, direction grid.Vec, seconds float64) bool {
-	end, hazard := b.Pos().Add(direction.Scale(b.Rules().Speed*seconds)), b.Influence().Hazard
+// canRun reports whether some seconds of a move, and the stop after them, meet
+// no wall and end in no worse hazard.
+func canRun(b *brain.Bot, move grid.Vec, seconds float64) bool {
+	_, end := b.Forecast(move, seconds)
+	hazard := b.Influence().Hazard
 	return b.Graph().Clear(b.Pos(), end) && strengthAt(b, hazard, end) <= strengthAt(b, hazard, b.Pos()) &&
 		(!inHazard(b, end) || inHazard(b, b.Pos()))
 }

@@ -28,6 +28,7 @@ type stage struct {
 	withholdsFacing bool                  // from each bot, its own
 	laws            []func()              // run before every tick
 	edit            func(*protocol.Batch) // changes what a bot is sent
+	fire            func(*actor)          // replaces the shot that takes no time
 
 	tick   int64
 	lastID protocol.ID
@@ -41,6 +42,9 @@ type actor struct {
 	role     protocol.Role
 	landmark bool
 	partner  protocol.ID
+
+	firedBy   *actor // of a shot that flies
+	firedFrom grid.Vec
 
 	mind     *brain.Mind
 	welcome  *protocol.Welcome
@@ -215,7 +219,7 @@ func (s *stage) hurt(a *actor, damage float64, by *actor) {
 
 // move takes one step; a blocked one slides along an axis.
 func (s *stage) move(a *actor, share grid.Vec) {
-	from, step := a.Pos, share.Limit(1).Scale(s.rules.Speed/tickRate)
+	from, step := a.Pos, s.velocityAfter(a, share.Limit(1)).Scale(1.0/tickRate)
 	for _, p := range []grid.Vec{from.Add(step), from.Add(at(step.X, 0)), from.Add(at(0, step.Y))} {
 		blocks := func(o *actor) bool {
 			return o != a && o.role != "" && o.Alive() && p.Dist(o.Pos) < min(2*s.rules.Radius, from.Dist(o.Pos))
@@ -235,6 +239,10 @@ func (s *stage) walk(a *actor, to grid.Vec) bool {
 }
 
 func (s *stage) shoot(a *actor) {
+	if s.fire != nil {
+		s.fire(a)
+		return
+	}
 	heading := grid.Heading(a.Facing.Value)
 	reach, _ := s.terrain.Cast(a.Pos, a.Pos.Add(heading.Scale(s.rules.Weapon.Range)), grid.Terrain.StopsShots)
 	var victim *actor
