@@ -27,7 +27,7 @@ func (m *Map) lineIsFree(a, b Vec, screen Terrain) bool {
 		return false
 	}
 	stops := func(c Cell) bool { // both ends are on the map, and so is all between
-		t := m.chunks[m.chunkOf(c)][uint8(placeInChunk(c))]
+		t := m.chunkOf(c)[placeInChunk(c)]
 		return t == Solid || t == screen
 	}
 	// Sight is the hottest loop of a bot, so this is [walker.step] written out.

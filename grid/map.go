@@ -18,22 +18,24 @@ import (
 // MaxSide is the most cells that a map may have along one side.
 const MaxSide = 2048
 
-// Cells are stored in square chunks, so that a fork copies only those it changes.
+// Cells are stored in square chunks, and those in bands across the map. A fork
+// copies only the chunks and the bands that it changes.
 const (
 	chunkShift = 4
 	chunkSide  = 1 << chunkShift
 	chunkMask  = chunkSide - 1
 )
 
-type chunk [chunkSide * chunkSide]Terrain
+type (
+	chunk [chunkSide * chunkSide]Terrain
+	band  [MaxSide / chunkSide]*chunk
+)
 
-// blank stands for every chunk that was never written. It never changes.
-var blank = func() *chunk {
-	var c chunk
-	for i := range c {
-		c[i] = Empty
-	}
-	return &c
+// blankBand stands for every band that was never written, and its one chunk for
+// every such chunk. They never change.
+var blankBand = func() *band {
+	blank := chunk(slices.Repeat([]Terrain{Empty}, len(chunk{})))
+	return (*band)(slices.Repeat([]*chunk{&blank}, len(band{})))
 }()
 
 // Cell is a column and a row. Cell (0, 0) has its top left corner at the origin.
@@ -45,8 +47,7 @@ type Cell struct{ X, Y int }
 type Map struct {
 	width, height int
 	cellSize      float64
-	chunksAcross  int
-	chunks        []*chunk                 // the base's own slice until a fork first changes
+	bands         []*band                  // the base's own slice until a fork first changes
 	base          *Map                     // nil unless this is a fork
 	derived       atomic.Pointer[sync.Map] // see Derived; nil until its first use, and again after a change
 }
@@ -60,11 +61,8 @@ func New(width, height int, cellSize float64) (*Map, error) {
 	if !(cellSize > 0) || math.IsInf(cellSize, 0) {
 		return nil, fmt.Errorf("the cell size is %v; it must be a number of metres above 0", cellSize)
 	}
-	across, down := (width+chunkMask)>>chunkShift, (height+chunkMask)>>chunkShift
-	return &Map{
-		width: width, height: height, cellSize: cellSize, chunksAcross: across,
-		chunks: slices.Repeat([]*chunk{blank}, across*down),
-	}, nil
+	bands := slices.Repeat([]*band{blankBand}, (height+chunkMask)>>chunkShift)
+	return &Map{width: width, height: height, cellSize: cellSize, bands: bands}, nil
 }
 
 // FromRows returns the map that rows of [Terrain] letters draw.
@@ -110,7 +108,7 @@ func (m *Map) At(c Cell) Terrain {
 	if !m.Contains(c) {
 		return Solid
 	}
-	return m.chunks[m.chunkOf(c)][placeInChunk(c)]
+	return m.chunkOf(c)[placeInChunk(c)]
 }
 
 // ReadRow fills row with the cells from start rightwards, as [Map.At] would.
@@ -120,7 +118,7 @@ func (m *Map) ReadRow(row []Terrain, start Cell) {
 		if m.Contains(c) {
 			place := placeInChunk(c)
 			run := min(chunkSide-c.X&chunkMask, m.width-c.X)
-			n = copy(row, m.chunks[m.chunkOf(c)][place:place+run])
+			n = copy(row, m.chunkOf(c)[place:][:run])
 		} else {
 			row[0] = Solid
 		}
@@ -135,14 +133,20 @@ func (m *Map) Set(c Cell, t Terrain) bool {
 		return false
 	}
 	if m.sharesAllChunks() {
-		m.chunks = slices.Clone(m.chunks)
+		m.bands = slices.Clone(m.bands)
 	}
-	i := m.chunkOf(c)
-	if m.chunks[i] == blank || m.base != nil && m.chunks[i] == m.base.chunks[i] {
-		own := *m.chunks[i]
-		m.chunks[i] = &own
+	row, column := c.Y>>chunkShift, c.X>>chunkShift
+	inherited := blankBand
+	if m.base != nil {
+		inherited = m.base.bands[row]
 	}
-	m.chunks[i][placeInChunk(c)] = t
+	if m.bands[row] == inherited {
+		m.bands[row] = new(*inherited)
+	}
+	if m.bands[row][column] == inherited[column] {
+		m.bands[row][column] = new(*inherited[column])
+	}
+	m.chunkOf(c)[placeInChunk(c)] = t
 	if m.derived.Load() != nil {
 		m.derived.Store(nil)
 	}
@@ -181,9 +185,12 @@ func (m *Map) Rows() []string {
 	return rows
 }
 
-func (m *Map) chunkOf(c Cell) int { return c.Y>>chunkShift*m.chunksAcross + c.X>>chunkShift }
+// chunkOf takes a cell on the map. The mask only saves a bounds check.
+func (m *Map) chunkOf(c Cell) *chunk {
+	return m.bands[c.Y>>chunkShift][c.X>>chunkShift&(len(band{})-1)]
+}
 
-func placeInChunk(c Cell) int { return c.Y&chunkMask<<chunkShift | c.X&chunkMask }
+func placeInChunk(c Cell) uint8 { return uint8(c.Y<<chunkShift | c.X&chunkMask) }
 
 // floor rounds down to a cell index that cannot overflow. NaN is outside every map.
 func floor(x float64) int {

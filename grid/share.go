@@ -13,10 +13,7 @@ import (
 // for what changes. The [Map.Base] of m must not change afterwards.
 func (m *Map) Fork() *Map {
 	base := m.Base()
-	fork := &Map{
-		width: m.width, height: m.height, cellSize: m.cellSize,
-		chunksAcross: m.chunksAcross, chunks: base.chunks, base: base,
-	}
+	fork := &Map{width: m.width, height: m.height, cellSize: m.cellSize, bands: base.bands, base: base}
 	for c := range m.Changes() {
 		fork.Set(c, m.At(c))
 	}
@@ -37,14 +34,27 @@ func (m *Map) Changes() iter.Seq[Cell] {
 		if m.base == nil || m.sharesAllChunks() {
 			return
 		}
-		for i, own := range m.chunks {
-			if own == m.base.chunks[i] {
+		for corner := range m.ownChunks() {
+			own, inherited := m.chunkOf(corner), m.base.chunkOf(corner)
+			for i, t := range own {
+				if t != inherited[i] && !yield(Cell{corner.X + i&chunkMask, corner.Y + i>>chunkShift}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ownChunks yields the top left cell of each chunk that a fork has copied.
+func (m *Map) ownChunks() iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for row, own := range m.bands {
+			inherited := m.base.bands[row]
+			if own == inherited {
 				continue
 			}
-			left := i % m.chunksAcross << chunkShift
-			top := i / m.chunksAcross << chunkShift
-			for j, t := range own {
-				if t != m.base.chunks[i][j] && !yield(Cell{left + j&chunkMask, top + j>>chunkShift}) {
+			for column := range own {
+				if own[column] != inherited[column] && !yield(Cell{column << chunkShift, row << chunkShift}) {
 					return
 				}
 			}
@@ -61,7 +71,7 @@ func (m *Map) ChangedWithin(lo, hi Cell) bool {
 	for y := max(lo.Y, 0); y <= min(hi.Y, m.height-1); y++ {
 		for x := max(lo.X, 0); x <= min(hi.X, m.width-1); x++ {
 			c := Cell{x, y}
-			if i := m.chunkOf(c); m.chunks[i] == m.base.chunks[i] {
+			if m.chunkOf(c) == m.base.chunkOf(c) {
 				x |= chunkMask // the rest of this chunk is shared too
 			} else if m.At(c) != m.base.At(c) {
 				return true
@@ -71,7 +81,7 @@ func (m *Map) ChangedWithin(lo, hi Cell) bool {
 	return false
 }
 
-func (m *Map) sharesAllChunks() bool { return m.base != nil && &m.chunks[0] == &m.base.chunks[0] }
+func (m *Map) sharesAllChunks() bool { return m.base != nil && &m.bands[0] == &m.base.bands[0] }
 
 // Derived returns what build makes of m's base. It is built once for each key
 // and kept until the base changes or is freed. As with a context, a key is a
@@ -100,7 +110,7 @@ var interned sync.Map
 // The result is never a fork. Neither it nor m may change afterwards.
 func Intern(m *Map) *Map {
 	if m.base != nil {
-		m = &Map{width: m.width, height: m.height, cellSize: m.cellSize, chunksAcross: m.chunksAcross, chunks: m.chunks}
+		m = &Map{width: m.width, height: m.height, cellSize: m.cellSize, bands: m.bands}
 	}
 	key, mine := m.digest(), weak.Make(m)
 	for {
@@ -120,11 +130,13 @@ func (m *Map) digest() digest {
 	hash := sha256.New()
 	hash.Write(fmt.Appendln(nil, m.width, m.height, m.cellSize))
 	letters := make([]byte, len(chunk{}))
-	for _, c := range m.chunks {
-		for i, t := range c {
-			letters[i] = byte(t)
+	for _, b := range m.bands {
+		for _, c := range b[:(m.width+chunkMask)>>chunkShift] {
+			for i, t := range c {
+				letters[i] = byte(t)
+			}
+			hash.Write(letters)
 		}
-		hash.Write(letters)
 	}
 	return digest(hash.Sum(nil))
 }

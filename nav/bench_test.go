@@ -54,13 +54,6 @@ func BenchmarkTick(b *testing.B) {
 // BenchmarkMemory measures the heap that a bot holds after it has roamed, and
 // has taken one cell for a wall for a while. Its fork of the map counts too.
 func BenchmarkMemory(b *testing.B) {
-	liveBytes := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC() // a pool keeps its memory for one collection
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
-	}
 	for _, side := range []int{65, 513} {
 		b.Run(strconv.Itoa(side), func(b *testing.B) {
 			m, random, bots := navtest.Rooms(seeded(1), side, 16), seeded(1), make([]*bot, 100)

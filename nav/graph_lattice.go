@@ -3,6 +3,8 @@ package nav
 import (
 	"fmt"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/squadmate/squadmate/grid"
 )
@@ -16,9 +18,10 @@ type lattice struct {
 	side    int     // of the block, in cells
 	shift   float64 // from a cell's centre to its node along each axis, in metres
 	insets  []int   // for each row of the block, the cells at either end that the body cannot touch
-	rows    bitmap  // the open nodes
-	columns bitmap  // the same, transposed
 	regions []int32 // by row and column; 0 for a closed node
+
+	nodeBits
+	copies sync.Pool // of nodeBits, for graphs that differ to borrow
 }
 
 // latticeKey spells out a lattice's insets, which are all that it takes from a
@@ -32,24 +35,13 @@ func sharedLattice(m *grid.Map, radius float64) *lattice {
 }
 
 func newLattice(m *grid.Map, insets []int) *lattice {
-	l := &lattice{
-		side:    len(insets),
-		insets:  insets,
-		rows:    newBitmap(m.Width(), m.Height()),
-		columns: newBitmap(m.Height(), m.Width()),
-	}
+	l := &lattice{side: len(insets), insets: insets}
+	l.rows = newBitmap(m.Width(), m.Height())
+	l.columns = newBitmap(m.Height(), m.Width())
 	if l.side%2 == 0 {
 		l.shift = m.CellSize() / 2
 	}
-	runs := openRuns(m)
-	for y := range m.Height() {
-		for x := range m.Width() {
-			if l.fits(m, node{X: x, Y: y}, func(c grid.Cell, length int) bool { return int(runs[c.Y*m.Width()+c.X]) >= length }) {
-				l.rows.set(x, y, true)
-				l.columns.set(y, x, true)
-			}
-		}
-	}
+	l.survey(m, node{}, node{X: m.Width() - 1, Y: m.Height() - 1}, new(openRuns), l.set)
 	l.regions = labelRegions(&l.rows, m.Width(), m.Height())
 	return l
 }
@@ -67,33 +59,68 @@ func roundedCorners(side int, radius float64) []int {
 	return insets
 }
 
-// openRuns returns for each cell the number of walkable cells from it rightwards.
-func openRuns(m *grid.Map) []uint16 {
-	runs := make([]uint16, m.Width()*m.Height())
-	for y := range m.Height() {
-		run := uint16(0)
-		for x := m.Width() - 1; x >= 0; x-- {
-			run++
-			if m.At(grid.Cell{X: x, Y: y}).StopsBodies() {
-				run = 0
-			}
-			runs[y*m.Width()+x] = run
-		}
-	}
-	return runs
+// openRuns holds, for each cell of a rectangle, the number of walkable cells
+// from it rightwards within the rectangle.
+type openRuns struct {
+	width int
+	runs  []uint16
+	row   []grid.Terrain
 }
 
-// fits reports whether the block of n is on the map and walkable. The function
-// walkable answers for a number of cells rightwards from one.
-func (l *lattice) fits(m *grid.Map, n node, walkable func(first grid.Cell, length int) bool) bool {
-	left, top := n.X-(l.side-1)/2, n.Y-(l.side-1)/2
-	if left < 0 || top < 0 || left+l.side > m.Width() || top+l.side > m.Height() {
-		return false
-	}
-	for row, inset := range l.insets {
-		if !walkable(grid.Cell{X: left + inset, Y: top + row}, l.side-2*inset) {
-			return false
+func (o *openRuns) load(m *grid.Map, corner grid.Cell, width, height int) {
+	o.width = width
+	o.runs = slices.Grow(o.runs[:0], width*height)[:width*height]
+	o.row = slices.Grow(o.row[:0], width)[:width]
+	for y := range height {
+		m.ReadRow(o.row, grid.Cell{X: corner.X, Y: corner.Y + y})
+		run := uint16(0)
+		for x, t := range slices.Backward(o.row) {
+			run++
+			if t.StopsBodies() {
+				run = 0
+			}
+			o.runs[y*width+x] = run
 		}
 	}
-	return true
+}
+
+// survey tells visit whether each node from the corner first to the corner last
+// is open. It leaves out those whose block is not all on the map, which never are.
+func (l *lattice) survey(m *grid.Map, first, last node, runs *openRuns, visit func(n node, open bool)) {
+	before, after := (l.side-1)/2, l.side/2
+	first = node{X: max(first.X, before), Y: max(first.Y, before)}
+	across := min(last.X, m.Width()-1-after) - first.X + 1
+	down := min(last.Y, m.Height()-1-after) - first.Y + 1
+	if across <= 0 || down <= 0 {
+		return
+	}
+	runs.load(m, grid.Cell{X: first.X - before, Y: first.Y - before}, across+l.side-1, down+l.side-1)
+	for y := range down {
+		open, alike, tightRow := false, 0, 0
+		for x := range across {
+			if alike == 0 {
+				open, alike = l.fits(runs, x, y, &tightRow)
+			}
+			visit(node{X: first.X + x, Y: first.Y + y}, open)
+			alike--
+		}
+	}
+}
+
+// fits reports whether the block with its top left corner at x and y is walkable,
+// and for how many blocks from there rightwards the answer is sure to be the same.
+// It starts with the row of the block that was last found blocked, and updates that.
+func (l *lattice) fits(o *openRuns, x, y int, tightRow *int) (open bool, alike int) {
+	alike = o.width
+	for i := range l.side {
+		row := (*tightRow + i) % l.side
+		inset := l.insets[row]
+		run, needed := int(o.runs[(y+row)*o.width+x+inset]), l.side-2*inset
+		if run < needed {
+			*tightRow = row
+			return false, run + 1
+		}
+		alike = min(alike, run-needed+1)
+	}
+	return true, alike
 }

@@ -1,5 +1,10 @@
 package nav
 
+import (
+	"bytes"
+	"unique"
+)
+
 // flood visits the nodes that are joined to a first one, a run of a row at a
 // time. Since no corner is cut, straight neighbours are enough.
 type flood struct {
@@ -62,15 +67,34 @@ func labelRegions(open *bitmap, width, height int) []int32 {
 // fails, which stores the nodes on its start's side as an enclosure.
 type regionLinks struct {
 	merged    map[int32]int32 // a region to one that it has become part of
-	enclosure *bitmap         // nil if none is known
+	enclosure *enclosure      // nil if none is known
+}
+
+// enclosure is the part of a bitmap that has bits set. Bots that are shut in
+// together share one copy of it.
+type enclosure struct {
+	start int // the index of its first byte
+	data  unique.Handle[string]
+}
+
+func newEnclosure(filled *bitmap) *enclosure {
+	data := bytes.TrimLeft(filled.data, "\x00")
+	return &enclosure{start: len(filled.data) - len(data), data: unique.Make(string(bytes.TrimRight(data, "\x00")))}
+}
+
+func (e *enclosure) has(l *lattice, n node) bool {
+	index, shift := l.rows.locate(n.X, n.Y)
+	data, index := e.data.Value(), index-e.start
+	return index >= 0 && index < len(data) && data[index]>>shift&1 != 0
 }
 
 // region returns the number of the region that holds the open node n.
 func (g *Graph) region(n node) int32 {
-	index := n.Y*g.terrain.Width() + n.X
-	label := g.shared.regions[index]
+	label := g.shared.regions[n.Y*g.terrain.Width()+n.X]
 	if label == 0 {
-		label = -1 - int32(index) // closed in the base map, so a region of its own
+		// Closed in the base map. It shares a new region with the nodes that lie well within the same body.
+		size := max(g.shared.side/4, 1)
+		label = -1 - int32(n.Y/size*g.terrain.Width()+n.X/size)
 	}
 	for {
 		parent, ok := g.links.merged[label]
@@ -103,7 +127,7 @@ func (g *Graph) linkOpened(n node) {
 
 // mayConnect reports whether a path may join two open nodes. False is always right.
 func (g *Graph) mayConnect(a, b node) bool {
-	if inside := g.links.enclosure; inside != nil && inside.has(a.X, a.Y) != inside.has(b.X, b.Y) {
+	if inside := g.links.enclosure; inside != nil && inside.has(g.shared, a) != inside.has(g.shared, b) {
 		return false
 	}
 	return g.region(a) == g.region(b)

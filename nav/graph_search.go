@@ -83,8 +83,9 @@ type Search struct {
 
 	phase      phase
 	work       *scratch
-	best       float64 // the cost of the best way to the goal so far, in cells
-	closest    node    // the expanded node nearest to the goal
+	bits       *nodeBits // borrowed during Run
+	best       float64   // the cost of the best way to the goal so far, in cells
+	closest    node      // the expanded node nearest to the goal
 	closestGap float64
 	nodes      int
 	changes    int  // the graph's count when the ends were chosen
@@ -106,6 +107,10 @@ func (s *Search) Start(g *Graph, q Query) {
 
 // Run expands at most budget more nodes, and says how the search then stands.
 func (s *Search) Run(budget int) Outcome {
+	if s.phase != idle {
+		s.bits = s.graph.borrowBits()
+		defer s.graph.returnBits(s.bits)
+	}
 	for limit := s.nodes + min(budget, math.MaxInt-s.nodes); s.phase != idle; {
 		switch {
 		case s.nodes >= limit:
@@ -224,7 +229,7 @@ func (s *Search) endPhase() {
 	if math.IsInf(s.best, 1) {
 		s.phase = enclosing
 		s.work.seeds = append(s.work.seeds, pack(s.start))
-		s.work.filled = new(newBitmap(g.terrain.Width(), g.terrain.Height()))
+		s.work.filled.reset(g.terrain.Width(), g.terrain.Height())
 		return
 	}
 	if toll := s.trace(s.goal.node, s.goal.end); toll > 0 && s.phase == jumping {
@@ -241,13 +246,12 @@ func (s *Search) endPhase() {
 func (s *Search) enclose() {
 	g := s.graph
 	s.nodes++
-	if s.work.spread(&g.rows, s.work.filled, func(node) {}) {
+	if s.work.spread(&s.bits.rows, &s.work.filled, func(node) {}) {
 		return
 	}
 	if s.changes == g.changes() { // otherwise the marks may be out of date
-		g.links.enclosure = s.work.filled
+		g.links.enclosure = newEnclosure(&s.work.filled)
 	}
-	s.work.filled = nil
 	s.chooseEnds()
 }
 

@@ -13,9 +13,9 @@ type scratch struct {
 	records
 	queue
 	flood
-	filled *bitmap // by the flood
-	safe   bitmap  // the nodes that are known to have no danger
-	nodes  []node  // for a list that is needed only briefly
+	filled bitmap // by the flood
+	safe   bitmap // the nodes that are known to have no danger
+	nodes  []node // for a list that is needed only briefly
 }
 
 var scratchPool = sync.Pool{New: func() any { return new(scratch) }}

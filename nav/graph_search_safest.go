@@ -27,7 +27,7 @@ const (
 func (s *Search) expandBySteps(n node, r *record, limit int) {
 	work, arrival := s.work, r.link.arrival()
 	for limit = min(limit, s.nodes+maxRun); ; s.nodes++ {
-		around := s.graph.rows.around(n.X, n.Y)
+		around := s.bits.rows.around(n.X, n.Y)
 		if work.safe.around(n.X, n.Y) != allNine {
 			s.relax(n, r, stepMoves[arrival][around])
 			return
@@ -81,8 +81,8 @@ func (s *Search) weighPage(n node) *record {
 	*p = unvisitedPage
 	left, top := n.X&^pageMask, n.Y&^pageMask
 	for row := range min(pageSide, s.graph.terrain.Height()-top) {
-		safe, index := uint8(0xff), s.graph.rows.byteOf(left, top+row)
-		for open := s.graph.rows.data[index]; open != 0; open &= open - 1 {
+		safe, index := uint8(0xff), s.bits.rows.byteOf(left, top+row)
+		for open := s.bits.rows.data[index]; open != 0; open &= open - 1 {
 			column := bits.TrailingZeros8(open) & pageMask
 			if toll := s.tolls.at(node{X: left + column, Y: top + row}); toll > 0 {
 				p[row<<pageShift|column].weight = float32(1 + toll)

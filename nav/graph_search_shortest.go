@@ -28,7 +28,7 @@ var jumpMoves = newMoveTable(func(arrival, next direction, around uint) bool {
 
 // expandByJumps queues the jump points that follow n.
 func (s *Search) expandByJumps(n node, r *record) {
-	for moves := jumpMoves[r.link.arrival()][s.graph.rows.around(n.X, n.Y)]; moves != 0; moves &= moves - 1 {
+	for moves := jumpMoves[r.link.arrival()][s.bits.rows.around(n.X, n.Y)]; moves != 0; moves &= moves - 1 {
 		if d := direction(bits.TrailingZeros8(moves)); d.diagonal() {
 			s.jumpDiagonally(n, d, r.cost)
 		} else {
@@ -41,24 +41,24 @@ func (s *Search) expandByJumps(n node, r *record) {
 // which is parent or lies diagonally from it. It reports whether n's neighbour
 // in that direction is open.
 func (s *Search) jumpStraight(parent packed, n node, d direction, cost float64) bool {
-	g, goal := s.graph, s.goal.node
+	nodes, goal := s.bits, s.goal.node
 	var distance, toGoal int
 	var open, inLine bool
 	switch d {
 	case east:
-		distance, open = g.rows.scanForward(n.X, n.Y)
+		distance, open = nodes.rows.scanForward(n.X, n.Y)
 		toGoal = goal.X - n.X
 		inLine = goal.Y == n.Y
 	case west:
-		distance, open = g.rows.scanBackward(n.X, n.Y)
+		distance, open = nodes.rows.scanBackward(n.X, n.Y)
 		toGoal = n.X - goal.X
 		inLine = goal.Y == n.Y
 	case south:
-		distance, open = g.columns.scanForward(n.Y, n.X)
+		distance, open = nodes.columns.scanForward(n.Y, n.X)
 		toGoal = goal.Y - n.Y
 		inLine = goal.X == n.X
 	default:
-		distance, open = g.columns.scanBackward(n.Y, n.X)
+		distance, open = nodes.columns.scanBackward(n.Y, n.X)
 		toGoal = n.Y - goal.Y
 		inLine = goal.X == n.X
 	}
@@ -86,7 +86,7 @@ func (s *Search) jumpDiagonally(origin node, d direction, cost float64) {
 		}
 		leftOpen, rightOpen := s.jumpStraight(parent, n, left, cost), s.jumpStraight(parent, n, right, cost)
 		n = d.from(n, 1)
-		if !leftOpen || !rightOpen || !s.graph.rows.has(n.X, n.Y) {
+		if !leftOpen || !rightOpen || !s.bits.rows.has(n.X, n.Y) {
 			return
 		}
 	}

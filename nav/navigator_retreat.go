@@ -45,13 +45,15 @@ func (g *Graph) retreatFrom(other, own Body) retreat {
 // spread goes breadth first from a node, by the steps that passable allows.
 func (r *retreat) spread(first node, passable func(from grid.Vec, to node) bool) {
 	g, work := r.graph, r.work
+	bits := g.borrowBits()
+	defer g.returnBits(bits)
 	work.reset(g.terrain)
 	work.at(first).weight = 1
 	work.nodes = append(work.nodes[:0], first)
 	reached := work.nodes
 	for i := 0; i < len(reached) && len(reached) < min(maxRetreatNodes, 128*g.shared.side*g.shared.side); i++ {
 		n := reached[i]
-		around := g.rows.around(n.X, n.Y)
+		around := bits.rows.around(n.X, n.Y)
 		for _, d := range [...]direction{east, south, west, north, southEast, southWest, northWest, northEast} {
 			if next := d.from(n, 1); d.legalIn(around) && work.at(next).weight == 0 && passable(g.place(n), next) {
 				*work.at(next) = record{cost: work.at(n).cost + 1, weight: 1, link: newLink(pack(n), d)}
