@@ -77,7 +77,7 @@ func (d *Decoder) decode(codec Codec, frame []byte, limit int, readBody bodyRead
 	if len(frame) > limit {
 		return nil, tooManyBytes(len(frame), limit)
 	}
-	defer func() { d.reader.frame, d.writer.frame = nil, nil }()
+	defer func() { d.reader.frame, d.reader.mapRows, d.writer.frame = nil, nil, nil }()
 	if codec == JSON {
 		d.writer.frame = d.scratch[:0]
 		err := fromJSON(&d.writer, frame)

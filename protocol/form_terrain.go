@@ -8,7 +8,13 @@ import (
 
 // readTerrain only keeps the rows. The terrain is made when the map's size is known too.
 func readTerrain(r *reader, _ **grid.Map) *FormatError {
-	return readList(r, &r.mapRows, func(r *reader, row *string) *FormatError { return readText(r, row, grid.MaxSide) })
+	return readList(r, &r.mapRows, func(r *reader, row *[]byte) (err *FormatError) {
+		*row, err = r.bytes()
+		if len(*row) > grid.MaxSide {
+			return tooManyBytes(len(*row), grid.MaxSide)
+		}
+		return err
+	})
 }
 
 func (m *WorldMap) afterRead(r *reader) *FormatError {
@@ -20,11 +26,11 @@ func (m *WorldMap) afterRead(r *reader) *FormatError {
 	if err := m.checkRows(len(rows), func(y int) int { return len(rows[y]) }); err != nil {
 		return err
 	}
-	terrain, err := grid.FromRows(rows, m.Cell)
+	terrain, err := terrainOf(rows, m.Cell)
 	if err != nil {
 		return problem("is not a map: %v", err).under("rows")
 	}
-	m.Terrain = grid.Intern(terrain)
+	m.Terrain = terrain
 	return nil
 }
 

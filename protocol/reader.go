@@ -11,10 +11,10 @@ import (
 // length, but does not explain a frame that is malformed: checkFrame does.
 type reader struct {
 	frame      []byte
-	at         int // never past the end
-	depth      int // lists and maps around the next value, but for those within data
-	dataValues int // read from this frame so far
-	mapRows    []string
+	at         int      // never past the end
+	depth      int      // lists and maps around the next value, but for those within data
+	dataValues int      // read from this frame so far
+	mapRows    [][]byte // parts of the frame
 	misspelt   func(sent, meant string)
 	lastShared sharedData
 	wordCache

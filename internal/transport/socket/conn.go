@@ -1,7 +1,6 @@
 package socket
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,14 +14,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-const (
-	closeTimeout  = time.Second
-	maxKeptBuffer = 64 << 10 // bytes that one large frame leaves held
-)
-
-// buffers serve all connections, so that one that waits holds none, and the one
-// in use is in the processor's cache.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+const closeTimeout = time.Second
 
 // ErrSilent ends a connection on which nothing arrives, not even a pong.
 var ErrSilent = fmt.Errorf("the server was silent for %d s", giveUpAfterSeconds)
@@ -51,17 +43,19 @@ type Conn struct {
 	keepAlive keepAlive
 
 	reading chan struct{} // a lock, which lets Close take over from Read
-	buffer  *bytes.Buffer // borrowed, for the frame last read
+	buffer  frameBuffer   // holds the frame last read
 	readErr error         // gorilla panics if a failed connection is read again and again
 
 	writing sync.Mutex
 	closing atomic.Bool
+	leaving chan struct{} // closed when closing is set
 	closed  chan struct{}
 }
 
 func newConn(ws *websocket.Conn, raw *meteredConn, options Options) *Conn {
 	c := &Conn{ws: ws, raw: raw, maxFrame: cmp.Or(options.MaxFrame, defaultMaxFrame)}
 	c.reading, c.closed = make(chan struct{}, 1), make(chan struct{})
+	c.leaving = make(chan struct{})
 	ws.SetReadLimit(int64(c.maxFrame))
 	c.keepAlive.start(ws, raw, options.PingAlways)
 	return c
@@ -79,21 +73,17 @@ func (c *Conn) Read() (frame []byte, isText bool, err error) {
 	if c.readErr != nil {
 		return nil, false, c.readErr
 	}
-	if c.buffer != nil && c.buffer.Cap() <= maxKeptBuffer {
-		buffers.Put(c.buffer)
-	}
-	c.buffer = nil
+	c.buffer.release()
 	kind, payload, err := c.ws.NextReader()
 	if err == nil {
-		c.buffer = buffers.Get().(*bytes.Buffer)
-		c.buffer.Reset()
-		_, err = c.buffer.ReadFrom(payload)
+		err = c.readPayload(payload)
 	}
 	if err != nil {
+		c.buffer.release()
 		c.readErr = c.explain(err)
 		return nil, false, c.readErr
 	}
-	return c.buffer.Bytes(), kind == websocket.TextMessage, nil
+	return c.buffer.bytes.Bytes(), kind == websocket.TextMessage, nil
 }
 
 func (c *Conn) explain(err error) error {
@@ -136,6 +126,7 @@ func (c *Conn) CloseWith(code int) error {
 		<-c.closed
 		return nil
 	}
+	close(c.leaving)
 	defer close(c.closed)
 	c.keepAlive.stop()
 	impatience := time.AfterFunc(closeTimeout, func() { _ = c.raw.Close() })
@@ -146,6 +137,7 @@ func (c *Conn) CloseWith(code int) error {
 	// might never see the close frame.
 	c.reading <- struct{}{}
 	defer func() { <-c.reading }()
+	c.buffer.endTurnEarly() // the frame itself may still be in use
 	for c.readErr == nil {
 		if _, _, err := c.ws.NextReader(); err != nil {
 			c.readErr = net.ErrClosed

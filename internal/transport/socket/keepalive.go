@@ -23,8 +23,9 @@ type keepAlive struct {
 	always bool
 	opened time.Time // a ping carries the time since
 
-	pingTime atomic.Int64 // nanoseconds
-	gaveUp   atomic.Bool
+	pingTime   atomic.Int64 // nanoseconds
+	gaveUp     atomic.Bool
+	notReading atomic.Bool // so the silence is not the server's
 
 	mutex        sync.Mutex
 	timer        *time.Timer // nil once stopped
@@ -67,7 +68,7 @@ func (k *keepAlive) countSecond() (quietSeconds int, running bool) {
 		return 0, false
 	}
 	k.quietSeconds++
-	if received := k.raw.received.Load(); received != k.received {
+	if received := k.raw.received.Load(); received != k.received || k.notReading.Load() {
 		k.received, k.quietSeconds = received, 0
 	}
 	if k.quietSeconds < giveUpAfterSeconds {
