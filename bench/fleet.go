@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/testkit/navtest"
 )
@@ -88,17 +89,12 @@ func bigMapMemory(s settings) (section, error) {
 	name := "Aftershock"
 	path := filepath.Join(s.shared, "data", "movingai", "sc1", "Aftershock.map")
 	if s.shared == "" {
-		folder, err := os.MkdirTemp("", "bench")
+		saved, remove, err := saveMap(navtest.Rooms(seeded(1), s.workSize(bigMapSide, 65), roomSide))
 		if err != nil {
 			return section{}, err
 		}
-		defer os.RemoveAll(folder)
-		name = "generated rooms"
-		path = filepath.Join(folder, "rooms.txt")
-		rows := navtest.Rooms(seeded(1), s.workSize(bigMapSide, 65), 16).Rows()
-		if err := os.WriteFile(path, []byte(strings.Join(rows, "\n")+"\n"), 0o600); err != nil {
-			return section{}, err
-		}
+		defer remove()
+		name, path = "generated rooms", saved
 	}
 	o, err := trial{name: "bigmap", role: roleBot, bots: bigMapBots, arenaMap: path, warmUp: warmUp, window: window}.run(s)
 	if err != nil {
@@ -109,4 +105,19 @@ func bigMapMemory(s settings) (section, error) {
 		notes: []string{fmt.Sprintf("Large map: %d soldiers on %s. They answered %s of their ticks, at %s each. %s",
 			o.bots, name, percent(o.answered()), duration(o.tickCost()), o.describeLoad())},
 	}, nil
+}
+
+// saveMap writes terrain to a temporary file, for an arena to load.
+func saveMap(terrain *grid.Map) (path string, remove func(), err error) {
+	folder, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return "", nil, err
+	}
+	remove = func() { _ = os.RemoveAll(folder) }
+	path = filepath.Join(folder, "rooms.txt")
+	if err := os.WriteFile(path, []byte(strings.Join(terrain.Rows(), "\n")+"\n"), 0o600); err != nil {
+		remove()
+		return "", nil, err
+	}
+	return path, remove, nil
 }

@@ -47,6 +47,8 @@ var groups = []group{
 	{"plans", plans},
 	{"fleet", onLinux("fleet", fleetCosts)},
 	{"bigmap", onLinux("bigmap", bigMapMemory)},
+	{"largestmap", onLinux("largestmap", largestMapMemory)},
+	{"changes", mapChanges},
 	{"allocations", allocations},
 	{"crowd", crowdGrowth},
 	{"match", matchSpeed},
