@@ -64,8 +64,8 @@ type interval struct {
 //
 // It takes the move of each tick to be that of the newest command which is at
 // least the delay old, and learns the delay from the acks and from movement.
-// It also learns how the body answers a move: its inertia, how well it strafes,
-// and whether the game has only eight directions, or only full speed.
+// It also learns how the body answers a move: its top speed, its inertia, how well
+// it strafes, and whether the game has only eight directions, or only full speed.
 type Tracker struct {
 	graph  *Graph
 	motion Motion
@@ -85,6 +85,7 @@ type Tracker struct {
 
 	delay           delayEstimate
 	response        responseLearner
+	speed           speedLearner
 	strafe, reverse shareLearner
 	bumps           bumpDetector
 	closures        []closure // oldest first
@@ -99,7 +100,7 @@ func NewTracker(g *Graph, motion Motion) *Tracker {
 	statesShares := m.strafe < 1 || m.reverse < 1
 	shares := shareLearner{stated: statesShares, known: statesShares}
 	return &Tracker{
-		graph: g, motion: motion, model: m, gap: 1,
+		graph: g, motion: motion, model: m, gap: 1, speed: speedLearner{stated: m.stride},
 		response: responseLearner{driving: m.driving, braking: m.braking}, strafe: shares, reverse: shares,
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Motion is how a game says that it moves a body. A value that is no finite
-// number above 0 counts as 0. A [Tracker] corrects the last four by watching.
+// number above 0 counts as 0. A [Tracker] corrects all but the two rates by watching.
 type Motion struct {
 	Speed    float64 // metres a second
 	TurnRate float64 // radians a second; 0 turns at once

@@ -17,7 +17,7 @@ func (t *Tracker) checkMovement(before Observation) {
 		moved: t.last.Pos.Sub(before.Pos),
 	}
 	ticks := float64(latest.to - latest.from)
-	teleported := !(latest.moved.Len() <= t.motion.Speed+ticks*m.stride)
+	teleported := !(latest.moved.Len() <= (t.motion.TickRate+ticks)*t.fastestStride())
 	if teleported || before.Immobile || t.last.Immobile {
 		t.velocity, t.sliding = grid.Vec{}, false
 		t.bumps.failures = 0
@@ -37,6 +37,11 @@ func (t *Tracker) checkMovement(before Observation) {
 	if !latest.hindered && earlier.to == latest.from {
 		t.response.learn(m, s)
 		t.learnShares(s, turned)
+	}
+	if surprise := latest.moved.Dist(expected.moved); !latest.hindered && surprise > ticks*m.stride/100 {
+		t.learnSpeed(s, ticks)
+	} else {
+		t.speed.restart()
 	}
 	switch {
 	case m.strafe < 1 || m.reverse < 1:
@@ -61,7 +66,7 @@ func (t *Tracker) updateVelocity(latest interval, expected replay) {
 	if t.model.hasInertia() && !latest.hindered && surprise.Len() < t.model.stride*leastGap {
 		surprise = surprise.Scale(min(ticks/(velocityTime*t.motion.TickRate), 1))
 	}
-	t.velocity = expected.vel.Add(surprise).Limit(2 * t.model.stride) // a dash is no velocity
+	t.velocity = expected.vel.Add(surprise).Limit(2 * t.fastestStride()) // a dash is no velocity
 }
 
 // sampleOf compares the latest interval with the one before.

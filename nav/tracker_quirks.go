@@ -73,7 +73,7 @@ func (q *quirks) learn(asked, moved grid.Vec) {
 		}
 	}
 	if asked.Len() < 0.85 {
-		q.fullSpeed.note(moved.Len() > 0.95)
+		q.fullSpeed.note(math.Abs(moved.Len()-1) < speedSlack)
 	}
 }
 

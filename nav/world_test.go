@@ -62,6 +62,7 @@ type world struct {
 	tick    int64
 	bots    []*bot
 	ice     func(grid.Vec) float64 // the acceleration at a place; 0 for the usual
+	pace    func(grid.Vec) float64 // the share of the stated speed that bodies have at a place
 }
 
 func newWorld(terrain *grid.Map, s server) *world {
@@ -227,6 +228,9 @@ func (w *world) move(b *bot, move grid.Vec) {
 	}
 	if w.fullSpeed {
 		move = move.Unit()
+	}
+	if w.pace != nil {
+		move = move.Scale(w.pace(b.pos))
 	}
 	if b.frozen {
 		b.vel = grid.Vec{}
