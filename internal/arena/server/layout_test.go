@@ -20,7 +20,7 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address, _ := serveAt(t, "127.0.0.1:0", Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true})
+	address, _ := serveAt(t, "127.0.0.1:0", Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true, Extras: true})
 	const mates = 16 // more than a short window can list
 	for i := range mates {
 		newStatue(t, address, protocol.Hello{Name: fmt.Sprint("A name that is long ", i), Team: "red"})
@@ -30,7 +30,7 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 	joinAs(page, "Zoe", "red")
 	page.Wait("tester.self")
 
-	const panels = "#score, #tools > *, #minimap, #squad, #vitals, #orders, .controls"
+	const panels = "#score, #tools > *, #minimap, #squad, #vitals, #weapons, #orders, .controls"
 	for _, size := range [][2]int{{1280, 720}, {800, 600}, {740, 360}, {568, 320}, {375, 667}, {320, 568}} {
 		page.Resize(size[0], size[1])
 		page.CheckApart(panels)

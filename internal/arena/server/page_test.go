@@ -152,15 +152,16 @@ func TestE2EPage(t *testing.T) {
 	page.Wait(`document.body.dataset.mode === "watching" && tester.world.players.size === 0`)
 }
 
+func touch(page *browsertest.Page, event input.DispatchTouchEventType, points ...*input.TouchPoint) {
+	browsertest.Call(page, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)})
+}
+
 func playByTouch(page *browsertest.Page) {
-	touch := func(event input.DispatchTouchEventType, points ...*input.TouchPoint) {
-		browsertest.Call(page, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)})
-	}
-	touch("touchStart", &input.TouchPoint{ID: new(1.0), X: 60, Y: 480}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 480})
-	touch("touchMove", &input.TouchPoint{ID: new(1.0), X: 110, Y: 500}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 400})
+	touch(page, "touchStart", &input.TouchPoint{ID: new(1.0), X: 60, Y: 480}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 480})
+	touch(page, "touchMove", &input.TouchPoint{ID: new(1.0), X: 110, Y: 500}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 400})
 	page.Wait("tester.self.pos[0] > 9 && Math.abs(tester.self.facing + Math.PI / 2) < 0.01")
 	page.Wait(`tester.events.some((e) => e.type === "x-impact" && e.pos[1] < 1.5)`)
-	touch("touchEnd")
+	touch(page, "touchEnd")
 }
 
 func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {

@@ -2,7 +2,7 @@
 /** @import { Input } from "./input.js" */
 /** @import { Act, Command, Entity } from "./protocol.js" */
 /** @import { World } from "./world.js" */
-import { alive, bearing, nearest } from "./protocol.js";
+import { alive, bearing, cargoOf, nearest } from "./protocol.js";
 
 const SITTING_RANGE = 3; // metres from a campfire
 const touchOnly = matchMedia("(pointer: coarse)");
@@ -33,12 +33,17 @@ export class Controller {
     this.#queued = act;
   }
 
+  /** What the trigger does now: with an empty magazine, it reloads. @returns {Act} */
+  get fire() {
+    return this.#world.self?.loaded?.gun === 0 ? { do: "reload", with: "gun" } : { do: "attack" };
+  }
+
   /** What the use key would do now. @returns {{act: Act, label: string} | undefined} */
   get use() {
     const { self, entities, welcome } = this.#world;
     if (!self || !alive(self)) return undefined;
-    const { medkit, ...rest } = self.items ?? {};
-    const carrying = Object.keys(rest).some((item) => item !== "ammo");
+    const medkit = self.items?.medkit;
+    const carrying = cargoOf(self).length > 0;
     /** @type {[verb: string, label: string, range: number, suits: (entity: Entity) => unknown][]} */
     const uses = [
       ["heal", "heal your team-mate", welcome.rules.reach, (e) => medkit && e !== self && e.kind === "player" && e.team === self.team && alive(e) && e.hp !== e.max_hp],
@@ -58,19 +63,19 @@ export class Controller {
     const { self } = this.#world;
     const use = this.use;
     if (use && !touchOnly.matches) return `Hold E to ${use.label}`;
-    return self && alive(self) && self.items?.ammo === 0 ? "Out of ammunition: find the yellow shells" : "";
+    return self && alive(self) && self.items?.ammo === 0 && !self.loaded?.gun ? "Out of ammunition: find the yellow shells" : "";
   }
 
   /** @returns {Command} */
   command() {
     const input = this.#input;
     const use = input.holds("KeyE") ? this.use?.act : undefined;
-    const act = this.#queued ?? (input.firing ? { do: "attack" } : use);
+    const act = this.#queued ?? (input.firing ? this.fire : use);
     return { tick: this.#world.tick, move: input.move, face: this.facing, act };
   }
 
-  /** Call it after answering a perception: once the body was ready for the queued tap, it is dropped. */
+  /** Call it after answering a perception: once the body was ready for the queued tap, it is dropped. An ability does not wait. */
   answered() {
-    if (!this.#world.self?.cooldown) this.#queued = undefined;
+    if (this.#queued?.with || !this.#world.self?.cooldown) this.#queued = undefined;
   }
 }

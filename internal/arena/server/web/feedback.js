@@ -5,7 +5,7 @@
 /** @import { Hud } from "./hud.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { World } from "./world.js" */
-import { GOLD, GREEN, ITEM_COLOURS, WHITE, outline, teamColours } from "./paint.js";
+import { GOLD, GREEN, ITEM_COLOURS, OUTLINE, WHITE, line, outline, teamColours } from "./paint.js";
 import { ahead, alive, bearing, distance, nearest } from "./protocol.js";
 import { playSound } from "./sound.js";
 
@@ -48,7 +48,7 @@ export class Feedback {
       case "hit":
         return this.#hurt(event.angle);
       case "sound":
-        return this.#heard(event.pos, event.team);
+        return this.#heard(event.pos, event.what, event.team);
       case "died":
         return this.#died(event.id, event.by ?? 0);
       case "said":
@@ -62,6 +62,10 @@ export class Feedback {
         if (event.from !== own) return;
         effects.float(event.pos, String(event.damage), GOLD);
         return playSound("hit");
+      case "x-stab":
+        return this.#stabbed(event.pos, event.angle);
+      case "x-blast":
+        return this.#exploded(event.pos);
       case "x-healed":
         effects.wave(event.pos, GREEN, 1.2, 0.5);
         effects.float(event.pos, `+${Math.round(event.damage)}`, GREEN);
@@ -84,14 +88,39 @@ export class Feedback {
     if (shooter.id === this.#world.welcome.id) playSound("shot");
   }
 
-  /** @param {Point} pos @param {string | undefined} team */
-  #heard(pos, team) {
+  /** @param {Point} pos @param {string} what @param {string | undefined} team */
+  #heard(pos, what, team) {
     const { self, entities } = this.#world;
-    playSound("shot", 0.6 * (1 - distance(pos, self?.pos ?? this.#camera.centre) / HEARING_RANGE));
+    playSound(what, 0.6 * (1 - distance(pos, self?.pos ?? this.#camera.centre) / HEARING_RANGE));
     const seen = nearest(entities.values(), pos, this.#world.cell, (entity) => entity.kind === "player" || entity.kind === "turret");
     if (!self || team === self.team) return;
     if (!this.#camera.shows(pos, 0)) this.#showDirection(bearing(self.pos, pos), "#ffffff70", 0.15);
     else if (!seen) this.#scene.effects.wave(pos, teamColours(team).main, 1.1, 0.7);
+  }
+
+  /** Shows a blade that sweeps the knife's arc. @param {Point} pos @param {number} angle */
+  #stabbed(pos, angle) {
+    const { range = 0, arc = 0 } = this.#world.ability("knife") ?? {};
+    this.#scene.effects.add("air", 0.25, (ctx, age) => {
+      const start = angle - arc / 2;
+      const end = start + arc * Math.min(1, 3 * age);
+      ctx.globalAlpha = 1 - age;
+      ctx.beginPath();
+      ctx.arc(...pos, range, start, end);
+      outline(ctx, WHITE, 0.12);
+      line(ctx, [...ahead(pos, end, range / 2), ...ahead(pos, end, range)], WHITE, 0.12);
+    });
+    playSound("stab", 1 - distance(pos, this.#camera.centre) / HEARING_RANGE);
+  }
+
+  /** @param {Point} pos */
+  #exploded(pos) {
+    const radius = this.#world.ability("grenade")?.radius ?? 0;
+    const { effects } = this.#scene;
+    effects.stain(pos, OUTLINE);
+    effects.flash(pos, GOLD, 1.5 * radius);
+    effects.sparks(pos, "#ff7a2e", 50, radius);
+    effects.wave(pos, GOLD, radius, 0.4);
   }
 
   /** @param {number | undefined} angle */

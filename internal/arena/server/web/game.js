@@ -11,6 +11,7 @@ import { alive, nearest } from "./protocol.js";
 import { Feedback } from "./feedback.js";
 import { Scene } from "./scene.js";
 import { Squad } from "./squad.js";
+import { Weapons } from "./weapons.js";
 import { World } from "./world.js";
 
 const PICKING_PIXELS = 40;
@@ -26,6 +27,7 @@ export class Game {
   #minimap;
   #controller;
   #feedback;
+  #weapons;
 
   /** @param {Welcome} welcome @param {Connection} connection @param {Camera} camera @param {Input} input */
   constructor(welcome, connection, camera, input) {
@@ -38,6 +40,7 @@ export class Game {
     this.#hud = new Hud(this.world);
     this.#minimap = new Minimap(this.world);
     this.#controller = new Controller(this.world, camera, input);
+    this.#weapons = new Weapons(this.world, (act) => this.#controller.tap(act));
     this.#feedback = new Feedback(this.world, this.scene, camera, this.#hud);
   }
 
@@ -49,7 +52,8 @@ export class Game {
     this.#feedback.show(perception);
     this.#hud.update(this.#input.holds("Tab"));
     this.squad.update();
-    showText("hint", this.squad.hint || this.#controller.hint);
+    this.#weapons.update();
+    showText("hint", this.#weapons.hint || this.squad.hint || this.#controller.hint);
     if (this.world.self) this.#minimap.draw(this.world.entities.values());
   }
 
@@ -62,12 +66,13 @@ export class Game {
   key(code) {
     if (!this.world.self) return false;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+    const { pointer } = this.#input;
     if (digit) this.squad.choose((Number(digit) + 9) % 10);
-    else if (code === "Escape") this.squad.pending = undefined;
+    else if (code === "Escape") this.squad.pending = this.#weapons.armed = undefined;
     else if (code === "KeyR") this.squad.selectNext();
     else if (code === "KeyQ") this.#controller.tap({ do: "heal" });
     else if (code === "KeyE") this.#controller.tap(this.#controller.use?.act);
-    else return false;
+    else return this.#weapons.key(code, pointer && this.#camera.toWorld(pointer));
     return true;
   }
 
@@ -79,11 +84,15 @@ export class Game {
       this.#followed = nearest(this.world.entities.values(), point, range, (entity) => entity.kind === "player" && alive(entity))?.id;
       return true;
     }
+    if (!secondary && this.#weapons.armed) {
+      this.#weapons.point(point);
+      return true;
+    }
     if (secondary || this.squad.pending) {
       this.squad.point(point);
       return true;
     }
-    if (this.#input.pointer) this.#controller.tap({ do: "attack" }); // a click may be over before the next tick
+    if (this.#input.pointer) this.#controller.tap(this.#controller.fire); // a click may be over before the next tick
     return false;
   }
 
@@ -91,6 +100,7 @@ export class Game {
   draw(ctx, elapsed) {
     if (!this.world.tick) return;
     const selected = this.world.self ? this.squad.selected?.id : this.#followed;
-    this.scene.draw(ctx, { pointer: this.#input.pointer, facing: this.#controller.facing, selected, pointing: Boolean(this.squad.pending) }, elapsed);
+    const pointing = Boolean(this.squad.pending ?? this.#weapons.armed);
+    this.scene.draw(ctx, { pointer: this.#input.pointer, facing: this.#controller.facing, selected, pointing }, elapsed);
   }
 }

@@ -1,7 +1,7 @@
 /** @import { Entity, Round } from "./protocol.js" */
 /** @import { World } from "./world.js" */
 import { byId, make, setText } from "./dom.js";
-import { alive } from "./protocol.js";
+import { alive, cargoOf } from "./protocol.js";
 
 const FEED_LINES = 6;
 const FEED_MILLISECONDS = 7000;
@@ -36,7 +36,8 @@ export class Hud {
       const title = round.winner ? `${round.winner === "blue" ? "Blue" : "Red"} wins` : "A draw";
       showBanner(title, `Next round in ${seconds}`, round.winner);
     } else if (self && !alive(self)) {
-      showBanner(`Killed by ${this.#world.nameOf(this.#killer)}`, "Back in a moment");
+      const killer = this.#killer === self.id ? "your own grenade" : this.#world.nameOf(this.#killer);
+      showBanner(`Killed by ${killer}`, "Back in a moment");
     } else {
       byId("banner").hidden = true;
     }
@@ -71,7 +72,8 @@ export class Hud {
   /** @param {number} id @param {number} by */
   died(id, by) {
     if (id === this.#world.welcome.id) this.#killer = by;
-    this.#post(by, this.#world.players.has(id) ? " killed " : " wrecked ", id);
+    if (id === by) this.#post(id, " blew up");
+    else this.#post(by, this.#world.players.has(id) ? " killed " : " wrecked ", id);
   }
 
   /** @param {number} id @param {number} by */
@@ -97,15 +99,16 @@ export class Hud {
 }
 
 /** @param {Entity} self */
-function showVitals({ hp = 0, max_hp = 1, items = {}, effects = {} }) {
-  const { ammo = 0, medkit = 0, ...cargo } = items;
+function showVitals(self) {
+  const { hp = 0, max_hp = 1, items = {}, effects = {} } = self;
+  const { ammo = 0, medkit = 0 } = items;
   setText("health-value", Math.ceil(hp));
   byId("health-fill").style.width = `${(100 * hp) / max_hp}%`;
   byId("health-fill").classList.toggle("low", hp <= LOW_HEALTH);
   setText("ammo", ammo);
   byId("ammo").classList.toggle("low", ammo <= LOW_AMMO);
   setText("medkits", medkit);
-  const extras = Object.entries(cargo).map(([item, count]) => `${count} ${item}`);
+  const extras = cargoOf(self).map(([item, count]) => `${count} ${item}`);
   if (effects.power) extras.push(`power ${Math.ceil(effects.power)} s`);
   setText("extras", extras.join(" · "));
 }

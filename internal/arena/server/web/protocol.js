@@ -20,6 +20,21 @@
  * @property {Record<string, number>} [effects]
  * @property {Record<string, number>} [items] Only on one's own body.
  * @property {number} [cooldown] Only on one's own body.
+ * @property {Record<string, number>} [cooldowns] Only on one's own body.
+ * @property {Record<string, number>} [loaded] Only on one's own body.
+ */
+
+/**
+ * @typedef {object} Ability
+ * @property {string} name
+ * @property {string} type
+ * @property {number} range
+ * @property {number} cooldown
+ * @property {number} arc
+ * @property {number} radius
+ * @property {string} [ammo]
+ * @property {number} [magazine]
+ * @property {number} [reload]
  */
 
 /**
@@ -30,20 +45,22 @@
  * @property {string} [resume]
  * @property {number} tick_rate
  * @property {{width: number, height: number, cell?: number, rows: string[], landmarks?: Entity[]}} map
- * @property {{sight: number, reach: number}} rules
+ * @property {{sight: number, reach: number, abilities?: Ability[]}} rules
  */
 
 /** @typedef {{number: number, ends: number, limit: number, blue: number, red: number, winner: string}} Round */
 
 /**
  * @typedef {{type: "hit", damage: number, angle?: number}
- *   | {type: "sound", pos: Point, team?: string}
+ *   | {type: "sound", pos: Point, what: string, team?: string}
  *   | {type: "died", id: number, by?: number}
  *   | {type: "said", from: number, text: string, intent?: string}
  *   | {type: "x-round", data: Round}
  *   | {type: "x-tally", data: {players: [id: number, kills: number, deaths: number][]}}
  *   | {type: "x-impact", pos: Point, id?: number, from?: number, damage?: number}
  *   | {type: "x-healed", pos: Point, id: number, from: number, damage: number}
+ *   | {type: "x-stab", pos: Point, angle: number}
+ *   | {type: "x-blast", pos: Point}
  *   | {type: "x-took", pos: Point, id: number, what: string}} GameEvent
  */
 
@@ -57,7 +74,7 @@
  */
 
 /** @typedef {{name: string, kind: "human" | "spectator", team?: string, room?: string, token?: string, resume?: string}} Hello */
-/** @typedef {{do: string, target?: number}} Act */
+/** @typedef {{do: string, with?: string, target?: number, pos?: Point}} Act */
 /** @typedef {{tick: number, move?: Point, face?: number, act?: Act, say?: {text: string}}} Command */
 /** @typedef {{to: number, order: string, pos?: Point, target?: number}} Order */
 
@@ -65,6 +82,9 @@ export const VERSION = 1;
 
 /** @param {Entity} entity */
 export const alive = (entity) => (entity.hp ?? 1) > 0;
+
+/** The materials that one's own body carries. @param {Entity} self */
+export const cargoOf = ({ items = {} }) => Object.entries(items).filter(([item]) => !["ammo", "medkit", "grenade"].includes(item));
 
 /** @param {Point} a @param {Point} b */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

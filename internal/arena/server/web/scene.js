@@ -4,10 +4,11 @@
 /** @import { World } from "./world.js" */
 import { Effects } from "./effects.js";
 import { drawFog } from "./fog.js";
+import { drawIce } from "./ice.js";
 import { Speech, drawLabels } from "./labels.js";
 import { GOLD, BACKGROUND, OUTLINE, TAU, WHITE, disc, line, ring, teamColours } from "./paint.js";
 import { ahead, alive, bearing, distance } from "./protocol.js";
-import { SPRITES } from "./sprites.js";
+import { SPRITES, spriteName } from "./sprites.js";
 import { Layer, drawRipples, paintGround, paintRaised } from "./terrain.js";
 
 const LOOK_AHEAD = 0.12; // of the way from the middle of the screen to the pointer
@@ -19,7 +20,7 @@ const LAYERS = Object.keys(SPRITES);
  * @property {Point} [pointer] In CSS pixels.
  * @property {number} [facing] Drawn at once, without waiting for the arena.
  * @property {number} [selected] The team-mate who takes orders, or whom a spectator follows.
- * @property {boolean} [pointing] The next click gives an order.
+ * @property {boolean} [pointing] The next click gives an order or throws a grenade.
  */
 
 /** Draws one world. */
@@ -54,7 +55,7 @@ export class Scene {
     const remembered = [...world.landmarks.values()].filter(({ id }) => !entities.some((entity) => entity.id === id));
     const shown = [...remembered, ...entities]
       .filter((entity) => camera.shows(entity.pos, 3 + (entity.range ?? entity.radius ?? 0)) && (entity.kind !== "player" || alive(entity)))
-      .sort((a, b) => LAYERS.indexOf(a.kind) - LAYERS.indexOf(b.kind));
+      .sort((a, b) => LAYERS.indexOf(spriteName(a)) - LAYERS.indexOf(spriteName(b)));
 
     ctx.resetTransform();
     ctx.lineCap = ctx.lineJoin = "round";
@@ -63,6 +64,7 @@ export class Scene {
     this.#ground.draw(ctx, camera);
     camera.inMetres(ctx);
     drawRipples(ctx, world, camera, time);
+    for (const entity of shown) if (entity.kind === "x-ice") drawIce(ctx, world, entity);
     this.effects.draw(ctx, camera, "ground");
     for (const entity of shown) drawTurretRange(ctx, entity, world.welcome.team);
     if (self) drawFog(ctx, world, self.pos);
@@ -74,7 +76,7 @@ export class Scene {
     for (const entity of shown) {
       ctx.save();
       ctx.translate(...entity.pos);
-      SPRITES[entity.kind]?.(ctx, entity, time);
+      SPRITES[spriteName(entity)]?.(ctx, entity, time);
       ctx.restore();
     }
     this.effects.draw(ctx, camera, "air");

@@ -3,6 +3,8 @@
 /** @type {Record<string, [shape: OscillatorType, fromHertz: number, toHertz: number, seconds: number, volume: number]>} */
 const SOUNDS = {
   shot: ["square", 520, 90, 0.11, 0.04],
+  stab: ["sine", 1900, 500, 0.09, 0.07],
+  blast: ["sawtooth", 110, 22, 0.6, 0.2],
   hit: ["triangle", 1300, 1000, 0.05, 0.1],
   hurt: ["sawtooth", 150, 55, 0.18, 0.11],
   death: ["sawtooth", 240, 30, 0.5, 0.09],

@@ -31,6 +31,17 @@ function hazard(ctx, { id, radius = 1 }, time) {
   }
 }
 
+/** The inner disc grows to the full radius as the last second of the fuse burns. @type {Sprite} */
+function grenade(ctx, { radius = 1, effects }, time) {
+  disc(ctx, 0, 0, radius, "#ff4b3e24");
+  outline(ctx, "#ff4b3ec0", 0.06);
+  disc(ctx, 0, 0, radius * Math.max(0, 1 - (effects?.fuse ?? 0)), "#ff4b3e38");
+  disc(ctx, 0.05, 0.08, 0.24, SHADOW);
+  disc(ctx, 0, 0, 0.22, "#55683a");
+  outline(ctx, OUTLINE, 0.05);
+  disc(ctx, 0.14, -0.17, 0.09 + 0.04 * Math.sin(time * 40), GOLD);
+}
+
 /** @type {Sprite} */
 function campfire(ctx, _, time) {
   glow(ctx, 2.8 + 0.15 * Math.sin(time * 9), "#ffab4d", "58");
@@ -204,5 +215,8 @@ function projectile(ctx, entity) {
   line(ctx, [-0.3, 0, 0, 0], "#ffffff", 0.09);
 }
 
-/** By kind, from the lowest to the highest. @type {Record<string, Sprite>} */
-export const SPRITES = { waypoint, hazard, site, campfire, resource, depot, pickup, projectile, turret, player };
+/** @param {Entity} entity */
+export const spriteName = (entity) => (entity.class === "grenade" ? "grenade" : entity.kind);
+
+/** By name, from the lowest to the highest. @type {Record<string, Sprite>} */
+export const SPRITES = { waypoint, hazard, site, campfire, resource, depot, pickup, grenade, projectile, turret, player };

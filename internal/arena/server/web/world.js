@@ -45,6 +45,11 @@ export class World {
     return this.welcome.map.rows[row]?.[column] ?? "#";
   }
 
+  /** @param {string} name */
+  ability(name) {
+    return this.welcome.rules.abilities?.find((ability) => ability.name === name);
+  }
+
   /** @param {number} id */
   nameOf(id) {
     const kind = this.landmarks.get(id)?.kind;
