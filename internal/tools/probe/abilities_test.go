@@ -53,7 +53,7 @@ func bent[T any](value *T, bend func(*T)) *T {
 
 func TestTheArenasAbilitiesAllWork(t *testing.T) {
 	report := probeOf(t, armedRoom{}.serve)
-	if report.Faults() > 0 || !strings.Contains(report.String(), "ok     abilities gun works and reloads; knife works; grenade works\n") {
+	if report.Faults() > 0 || !strings.Contains(report.String(), "ok     abilities  gun works and reloads; knife works; grenade works\n") {
 		t.Error(report)
 	}
 }

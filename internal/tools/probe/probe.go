@@ -13,7 +13,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// With a second for each close, these keep a probe under 20 s, or 60 s in a game with motion or abilities.
+// With a second for each close, these keep a probe under 20 s, or 60 s in a game with motion, abilities or signals.
 const (
 	playTimeout       = 14 * time.Second
 	longPlayTimeout   = 54 * time.Second
@@ -29,7 +29,7 @@ type Options struct {
 	Team, Room, Token string
 }
 
-// Run probes a server, and ends within 20 s, or 60 s if it finds motion or abilities. Its error is
+// Run probes a server, and ends within 20 s, or 60 s if it finds motion, abilities or signals. Its error is
 // for a bad URL or an ended context; whatever is wrong with the server is in the report.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	endpoint, err := socket.NewEndpoint(options.URL)
@@ -51,10 +51,15 @@ type prober struct {
 }
 
 func (p *prober) connect(ctx context.Context, codec protocol.Codec) (*connection, error) {
-	return connect(ctx, p.endpoint, p.Socket, codec, protocol.Hello{
+	return connect(ctx, p.endpoint, p.Socket, codec, p.hello())
+}
+
+// hello has a new name each time.
+func (p *prober) hello() protocol.Hello {
+	return protocol.Hello{
 		Version: protocol.Version, Name: fmt.Sprintf("probe-%04x", rand.N(1<<16)), Kind: protocol.RoleBot,
 		Team: p.Team, Room: p.Room, Token: p.Token,
-	})
+	}
 }
 
 func (p *prober) play(ctx context.Context) (connected bool) {
@@ -81,7 +86,9 @@ func (p *prober) play(ctx context.Context) (connected bool) {
 	p.report.pass(Joining, "%s welcomes a bot to a map of %d by %d cells", p.endpoint, s.welcome.Map.Width, s.welcome.Map.Height)
 	if err := s.runTrials(ctx); err != nil {
 		s.explain(err)
+		return true
 	}
+	p.trySignals(ctx, s)
 	return true
 }
 

@@ -34,13 +34,18 @@ type room struct {
 	turnRate float64
 	motion   protocol.Motion // how the body really moves
 	dash     float64         // metres
+	hello    func(h *protocol.Hello) (admitted bool)
 	command  func(c *protocol.Command, facing float64)
 	outgoing map[string]func(body object) // by message type; a body left empty is not sent
 }
 
 func (r room) serve(ws *websocket.Conn) {
-	kind, _, err := ws.ReadMessage()
+	kind, frame, err := ws.ReadMessage()
 	if err != nil || r.jsonOnly && kind != websocket.TextMessage {
+		return
+	}
+	codec := map[int]protocol.Codec{websocket.TextMessage: protocol.JSON}[kind]
+	if hello, _ := new(protocol.Decoder).FromClient(codec, frame); r.hello != nil && !r.hello(hello.(*protocol.Hello)) {
 		return
 	}
 	send := func(wireType string, body object) {
@@ -57,7 +62,6 @@ func (r room) serve(ws *websocket.Conn) {
 	defer reading.Wait()
 	reading.Go(func() {
 		defer close(commands)
-		codec := map[int]protocol.Codec{websocket.TextMessage: protocol.JSON}[kind]
 		for _, frame, err := ws.ReadMessage(); err == nil; _, frame, err = ws.ReadMessage() {
 			message, _ := new(protocol.Decoder).FromClient(codec, frame)
 			commands <- *message.(*protocol.Command)

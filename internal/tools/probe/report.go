@@ -11,24 +11,26 @@ type Topic string
 
 // The topics, in the order of a report.
 const (
-	Joining   Topic = "joining"
-	Messages  Topic = "messages"
-	Ticks     Topic = "ticks"
-	Ack       Topic = "ack"
-	Units     Topic = "units"
-	Angles    Topic = "angles"
-	Movement  Topic = "movement"
-	Motion    Topic = "motion"
-	Abilities Topic = "abilities"
-	Effects   Topic = "effects"
-	Roster    Topic = "roster"
-	Codecs    Topic = "codecs"
+	Joining    Topic = "joining"
+	Messages   Topic = "messages"
+	Ticks      Topic = "ticks"
+	Ack        Topic = "ack"
+	Units      Topic = "units"
+	Angles     Topic = "angles"
+	Movement   Topic = "movement"
+	Motion     Topic = "motion"
+	Abilities  Topic = "abilities"
+	Effects    Topic = "effects"
+	Objectives Topic = "objectives"
+	Signals    Topic = "signals"
+	Roster     Topic = "roster"
+	Codecs     Topic = "codecs"
 )
 
 var (
-	topics = []Topic{Joining, Messages, Ticks, Ack, Units, Angles, Movement, Motion, Abilities, Effects, Roster, Codecs}
+	topics = []Topic{Joining, Messages, Ticks, Ack, Units, Angles, Movement, Motion, Abilities, Effects, Objectives, Signals, Roster, Codecs}
 	// optionalTopics are left out of the report on a game that does not have them.
-	optionalTopics = []Topic{Motion, Abilities, Effects}
+	optionalTopics = []Topic{Motion, Abilities, Effects, Objectives, Signals}
 )
 
 // maxFindings bounds a report, whatever a server sends.
@@ -72,12 +74,12 @@ func (r *Report) String() string {
 			if finding.Fault {
 				label = "FAULT"
 			}
-			fmt.Fprintf(&text, "%-5s  %-9s %s\n%17sFix: %s\n", label, topic, finding.Problem, "", finding.Fix)
+			fmt.Fprintf(&text, "%-5s  %-10s %s\n%18sFix: %s\n", label, topic, finding.Problem, "", finding.Fix)
 		}
 		if seen, ok := r.passed[topic]; ok && !found {
-			fmt.Fprintf(&text, "%-5s  %-9s %s\n", "ok", topic, seen)
+			fmt.Fprintf(&text, "%-5s  %-10s %s\n", "ok", topic, seen)
 		} else if !found && !slices.Contains(optionalTopics, topic) {
-			fmt.Fprintf(&text, "%-5s  %-9s not checked\n", "-", topic)
+			fmt.Fprintf(&text, "%-5s  %-10s not checked\n", "-", topic)
 		}
 	}
 	switch faults := r.Faults(); faults {

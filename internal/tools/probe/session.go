@@ -35,6 +35,8 @@ type session struct {
 	lastMove      grid.Vec
 	interruptions int // perceptions in which the body could not act, and new worlds
 	fastFall      fastFall
+	objectives    []sighting      // of the present world
+	signal        *protocol.Event // see noteSignal
 	rays          struct{ tried, wrong int }
 }
 
@@ -108,6 +110,7 @@ func (s *session) takeWelcome(welcome *protocol.Welcome) error {
 	s.interruptions++
 	s.terrain = nil
 	s.first = snapshot{}
+	s.objectives = nil
 	if welcome.Map.Terrain != nil {
 		s.terrain = welcome.Map.Terrain.Fork()
 	}
@@ -141,6 +144,7 @@ func (s *session) takePerception(m snapshot) error {
 	if before.Perception != nil {
 		s.checkEffects(before)
 	}
+	s.checkObjectives(before)
 	if !m.canAct() {
 		s.interruptions++
 	}
@@ -155,6 +159,7 @@ var (
 	knownKinds  = protocol.Kinds()
 	knownEvents = []protocol.EventType{
 		protocol.EventHit, protocol.EventSound, protocol.EventDied, protocol.EventCells, protocol.EventSaid, protocol.EventOrder,
+		protocol.EventSignal,
 	}
 )
 
@@ -174,6 +179,9 @@ func (s *session) checkEvents(events []protocol.Event) {
 	for i := range events {
 		if kind := events[i].Type; isUnknown(kind, knownEvents) {
 			s.report.warn(Messages, fmt.Sprintf("use one of %v, or start your own with x-", knownEvents), "bots pass over events of the type %q", kind)
+		}
+		if events[i].Type == protocol.EventSignal {
+			s.noteSignal(&events[i])
 		}
 		for _, change := range events[i].Changes {
 			if s.terrain != nil {

@@ -37,6 +37,7 @@ func (s *session) runTrials(ctx context.Context) error {
 	if err := s.tryNotAnswering(ctx); err != nil {
 		return err
 	}
+	s.judgeObjectives()
 	s.judgeSession()
 	return nil
 }
