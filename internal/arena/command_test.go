@@ -86,6 +86,8 @@ func TestWhoHearsSpeech(t *testing.T) {
 	}
 	want(t, "aloud", heard(protocol.Say{Text: "hi"}, 1), [3]int{1, 1, 0})
 	want(t, "to one", heard(protocol.Say{Text: "hi", To: far.ID}, 1), [3]int{0, 0, 1})
+	want(t, "to all", heard(protocol.Say{Text: "hi", Intent: intentAll}, 1), [3]int{1, 1, 1})
+	want(t, "to the team", heard(protocol.Say{Text: "hi", Intent: intentTeam}, 1), [3]int{1, 0, 0})
 	want(t, "a flood", heard(protocol.Say{Text: "hi"}, 100), [3]int{maxMessages, maxMessages, 0})
 }
 

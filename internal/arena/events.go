@@ -18,6 +18,12 @@ const (
 	eventZone   protocol.EventType = "x-zone"
 )
 
+// The intents by which a line that names no listener chooses its audience.
+const (
+	intentAll  protocol.Intent = "x-all"
+	intentTeam protocol.Intent = "x-team"
+)
+
 // audience says who receives an event. Spectators are in every audience but onePlayer.
 type audience uint8
 
@@ -25,7 +31,7 @@ const (
 	everyone   audience = iota
 	onePlayer           // the player with the id in to
 	gunHearers          // those who can hear a shot at origin, except to, who fired it
-	listeners           // the speaker and to; if to is 0, the speaker's side and whoever is near origin
+	listeners           // the speaker and to; if to is 0, see hears
 	people              // not bots
 	witnesses           // people who see origin
 )
@@ -65,14 +71,24 @@ func (g *Game) receives(p *player, e *addressedEvent) bool {
 	case gunHearers:
 		return p.ID != e.to && within(p.Pos, e.origin, gunHearingRange)
 	case listeners:
-		if e.to != 0 {
-			return p.ID == e.to || p.ID == e.event.From
-		}
-		return p.side == e.side || within(p.Pos, e.origin, talkHearingRange)
+		return p.hears(e)
 	case people:
 		return p.role == protocol.RoleHuman
 	case witnesses:
 		return p.role == protocol.RoleHuman && within(p.Pos, e.origin, sightRange) && g.terrain.Sees(p.Pos, e.origin)
 	}
 	return true
+}
+
+// hears reports whether a line of speech reaches p.
+func (p *player) hears(line *addressedEvent) bool {
+	switch {
+	case line.to != 0:
+		return p.ID == line.to || p.ID == line.event.From
+	case line.event.Intent == intentAll:
+		return true
+	case line.event.Intent == intentTeam:
+		return p.side == line.side
+	}
+	return p.side == line.side || within(p.Pos, line.origin, talkHearingRange)
 }

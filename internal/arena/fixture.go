@@ -97,3 +97,5 @@ func (g *Game) damageTurret(turret *fixture, damage float64, by protocol.ID) {
 		g.emit(addressedEvent{audience: everyone, event: protocol.Event{Type: protocol.EventDied, ID: turret.ID, By: by}})
 	}
 }
+
+func (f *fixture) isLandmark() bool { return f.Kind != protocol.KindPickup }

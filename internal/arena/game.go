@@ -43,6 +43,7 @@ type Game struct {
 	objectives, objectivesAtStart []objective
 
 	round         Round
+	roundBegan    int64 // tick
 	phaseEnds     int64 // tick
 	scoresChanged bool
 
@@ -126,7 +127,7 @@ func (g *Game) Welcome(id protocol.ID) *protocol.Welcome {
 		}
 	}
 	for i := range g.fixtures {
-		if f := &g.fixtures[i]; f.Kind != protocol.KindPickup {
+		if f := &g.fixtures[i]; f.isLandmark() {
 			welcome.Map.Landmarks = append(welcome.Map.Landmarks, f.Entity)
 		}
 	}

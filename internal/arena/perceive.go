@@ -91,8 +91,10 @@ func (g *Game) listSeen(p *player, out *protocol.Perception) {
 			appendSeen(out, &other.Entity)
 		}
 	}
+	// The page draws landmarks as it last saw them, and a new round resets them all.
+	showsLandmarks := p.role == protocol.RoleHuman && g.tick == g.roundBegan
 	for i := range g.fixtures {
-		if f := &g.fixtures[i]; !f.taken && v.contains(f.Pos) {
+		if f := &g.fixtures[i]; !f.taken && (showsLandmarks && f.isLandmark() || v.contains(f.Pos)) {
 			appendSeen(out, &f.Entity)
 		}
 	}

@@ -30,6 +30,7 @@ func (g *Game) runRound() {
 
 func (g *Game) startRound() {
 	g.round = Round{Number: g.round.Number + 1, Phase: protocol.PhasePlay}
+	g.roundBegan = g.tick
 	g.phaseEnds = g.tick + int64(g.options.RoundSeconds*TickRate)
 	g.scoresChanged = true
 	for i, entity := range g.level.fixtures {

@@ -74,14 +74,20 @@ func sendsRecallsAndIsHealed(t *testing.T, page *browsertest.Page) {
 	}
 	joinAs(page, "Ada", "blue")
 	page.Wait("tester.self && tester.companion")
-	page.Wait("tester.page.game.squad.selected.id === tester.companion.id")
+	page.Wait("tester.page.game.mates.selected.id === tester.companion.id")
 
 	page.Click("[data-order=goto]")
 	clickOn(page, "[22.5, 4.5]")
 	accepted("1")
 	page.Screenshot("sent")
 	page.Wait("tester.distance(tester.companion.pos, [22.5, 4.5]) < 1.5")
+	page.Wait(`tester.events.some((e) => e.type === "said" && e.intent === "done" && e.from === tester.companion.id)`)
+	page.Screenshot("arrived")
 	want(t, "shots after pointing", browsertest.Eval[int](page, "tester.shots"), 0)
+
+	page.Press("Digit9")
+	clickOn(page, `tester.landmark("site", "red").pos`)
+	page.WaitText("#feed", "That belongs to the enemy.")
 
 	page.Press("Digit1")
 	accepted("2")

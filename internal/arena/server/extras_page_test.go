@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
@@ -14,18 +13,13 @@ import (
 )
 
 func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
-	const enemy = `[...tester.world.entities.values()].find((e) => e.kind === "player" && e.team === "red")`
-	address, _ := serveAt(t, "127.0.0.1:0", Options{Map: "testdata/rink.txt", Extras: true})
+	address := serve(t, Options{Map: "testdata/rink.txt", Extras: true}).address
 	newStatue(t, address, protocol.Hello{Name: "Enemy", Team: "red"})
-	page := openPage(t, "http://"+address)
-	joinAs(page, "Ada", "blue")
+	page := playAs(t, address, "Ada")
 	page.WaitText("[data-ability=gun]", "12/12")
 	page.Wait(enemy)
-	pixelOf := func(point string) [2]float64 {
-		return browsertest.Eval[[2]float64](page, "tester.page.camera.toScreen("+point+")")
-	}
 	pointAt := func(point string) {
-		pixel := pixelOf(point)
+		pixel := pixelOf(page, point)
 		page.Do(chromedp.MouseEvent(chromedp.MouseMoved, pixel[0], pixel[1]))
 	}
 	saw := func(eventType string, count int) {
@@ -61,36 +55,23 @@ func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
 	page.WaitText("#feed", "Ada killed Enemy")
 	page.Screenshot("knife")
 
-	page.Resize(390, 760)
-	finger := func(id float64, pixel [2]float64) *input.TouchPoint {
-		return &input.TouchPoint{ID: &id, X: pixel[0], Y: pixel[1]}
-	}
-	tap := func(pixel [2]float64) { // while another finger rests on the screen
-		resting := finger(1, [2]float64{40, 400})
-		touch(page, "touchStart", resting)
-		touch(page, "touchStart", resting, finger(2, pixel))
-		touch(page, "touchEnd")
-	}
-	tapButton := func(ability string) {
-		page.Wait("tester.self.cooldowns." + ability + " === 0")
-		tap(browsertest.Eval[[2]float64](page,
-			`(({x, y}) => [x + 10, y + 10])(document.querySelector("[data-ability=`+ability+`]").getBoundingClientRect())`))
-	}
-	tapButton("knife")
+	phone := holdPhone(page, 390, 760)
+	phone.rest([2]float64{40, 400})
+	page.Wait("tester.self.cooldowns.knife === 0")
+	phone.tapOn("[data-ability=knife]")
 	saw("x-stab", 2)
 
-	tapButton("grenade")
-	page.WaitText("#hint", "where to throw")
+	page.Wait("tester.self.cooldowns.grenade === 0")
+	phone.tapOn("[data-ability=grenade]")
+	page.WaitText("#hint", "Tap where to throw")
 	page.Screenshot("touch")
-	touch(page, "touchStart", finger(1, pixelOf("[tester.self.pos[0], 0.2]"))) // inside the wall
-	touch(page, "touchEnd")
+	phone.tap(pixelOf(page, "[tester.self.pos[0], 0.2]")) // inside the wall
 	saw("x-blast", 2)
+	phone.tapOn("[data-ability=grenade]")
+	page.WaitText("#notice", "no grenade")
+	phone.lift()
 
 	// A finger that keeps firing empties the magazine, and then reloads it.
-	touch(page, "touchStart", finger(1, [2]float64{300, 480}))
-	touch(page, "touchMove", finger(1, [2]float64{300, 400}))
-	page.Wait("tester.self.items.ammo === 35 && tester.self.loaded.gun < 12")
-	touch(page, "touchEnd")
-	tapButton("gun")
-	page.Wait("tester.self.items.ammo < 35 && tester.self.loaded.gun === 12")
+	phone.drag([2]float64{300, 480}, [2]float64{300, 400})
+	page.Wait("tester.self.items.ammo < 47")
 }

@@ -20,7 +20,7 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address, _ := serveAt(t, "127.0.0.1:0", Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true, Extras: true})
+	address := serve(t, Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true, Extras: true}).address
 	const mates = 16 // more than a short window can list
 	for i := range mates {
 		newStatue(t, address, protocol.Hello{Name: fmt.Sprint("A name that is long ", i), Team: "red"})
@@ -30,19 +30,27 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 	joinAs(page, "Zoe", "red")
 	page.Wait("tester.self")
 
-	const panels = "#score, #tools > *, #minimap, #squad, #vitals, #weapons, #orders, .controls"
-	for _, size := range [][2]int{{1280, 720}, {800, 600}, {740, 360}, {568, 320}, {375, 667}, {320, 568}} {
-		page.Resize(size[0], size[1])
-		page.CheckApart(panels)
-		page.Until(fmt.Sprint("the player above the panels at ", size), func() bool {
+	check := func(name string) {
+		page.CheckApart("#score, #tools > button, #settings > *, #minimap, #squad, #vitals, #weapons, #orders, .controls")
+		page.Until("the player above the panels at "+name, func() bool {
 			return browsertest.Eval[bool](page, `tester.page.camera.toScreen(tester.self.pos)[1] + 20 < document.querySelector("#bar").getBoundingClientRect().top`)
 		})
-		page.Screenshot(fmt.Sprint(size[0]))
+		want(t, "instructions at "+name, browsertest.Eval[bool](page, `[...document.querySelectorAll(".controls")].some((e) => e.checkVisibility())`), true)
+		page.Screenshot(name)
 
 		page.Key("Tab", true)
 		page.Wait(`document.querySelector("#tally").checkVisibility()`)
 		page.CheckApart("#score, #tally .mine, #tally tbody tr:first-child")
-		page.Screenshot(fmt.Sprint(size[0], "-scores"))
+		page.Screenshot(name + "-scores")
 		page.Key("Tab", false)
+		page.Wait(`!document.querySelector("#tally").checkVisibility()`)
+	}
+	for _, size := range [][2]int{{1280, 720}, {800, 600}, {600, 500}} {
+		page.Resize(size[0], size[1])
+		check(fmt.Sprint("window-", size[0]))
+	}
+	for _, size := range [][2]int{{820, 1180}, {844, 390}, {568, 320}, {375, 667}, {320, 568}} {
+		holdPhone(page, size[0], size[1]).checkTargets(t)
+		check(fmt.Sprint("phone-", size[0]))
 	}
 }

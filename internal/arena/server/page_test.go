@@ -3,106 +3,24 @@
 package server
 
 import (
-	"context"
-	_ "embed"
 	"fmt"
-	"net"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/gorilla/websocket"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
-//go:embed testdata/tester.js
-var tester string
-
-func openPage(t *testing.T, url string) *browsertest.Page {
-	t.Helper()
-	page := browsertest.Open(t, url)
-	page.Run("await " + strings.TrimSuffix("(\n"+strings.TrimSpace(tester), ";") + ")")
-	return page
-}
-
-func joinAs(page *browsertest.Page, name, team string) {
-	page.Fill("#name", name)
-	page.Do(chromedp.SetValue(chromedp.CSS("#team"), team))
-	page.Click("#play")
-}
-
-// clickOn clicks where the page shows a point of the world, given in JavaScript.
-func clickOn(page *browsertest.Page, point string, options ...chromedp.MouseOption) {
-	pixel := browsertest.Eval[[2]float64](page, "tester.page.camera.toScreen("+point+")")
-	page.ClickAt(pixel[0], pixel[1], options...)
-}
-
-// walkTo keeps the player walking to a point given in JavaScript.
-func walkTo(page *browsertest.Page, goal string) {
-	page.Run("tester.goal = () => " + goal)
-}
-
-func serveAt(t *testing.T, address string, options Options) (bound string, stop func()) {
-	t.Helper()
-	s, err := New(options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var serving sync.WaitGroup
-	serving.Go(func() {
-		if err := s.Serve(ctx, listener); err != nil {
-			t.Error(err)
-		}
-	})
-	stop = func() { cancel(); serving.Wait() }
-	t.Cleanup(stop)
-	return listener.Addr().String(), stop
-}
-
-// statue is a bot that only listens, over a real socket.
-type statue struct{ *peer }
-
-func newStatue(t *testing.T, address string, hello protocol.Hello) statue {
-	t.Helper()
-	socket, response, err := new(websocket.Dialer).Dial("ws://"+address+"/ws", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	response.Body.Close()
-	s := statue{&peer{t: t, socket: socket}}
-	go s.read()
-	hello.Version, hello.Kind = protocol.Version, protocol.RoleBot
-	s.tell(&hello)
-	return s
-}
-
-func (s statue) tell(message protocol.Message) {
-	if err := write(s.socket, s.codec, message); err != nil {
-		s.t.Fatal(err)
-	}
-}
-
-func (s statue) heard(eventType protocol.EventType) []protocol.Event {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.got.events), func(e protocol.Event) bool { return e.Type != eventType })
-}
-
 func TestE2EPage(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
 	options := Options{Map: "testdata/yard.txt", Token: "sesame", Spectators: true}
-	address, stop := serveAt(t, "127.0.0.1:0", options)
+	arena := serve(t, options)
+	address := arena.address
 	first := newStatue(t, address, protocol.Hello{Name: "First", Team: "blue", Token: "sesame"})
 	newStatue(t, address, protocol.Hello{Name: "Enemy", Team: "red", Token: "sesame"})
 	page := openPage(t, "http://"+address)
@@ -126,23 +44,20 @@ func TestE2EPage(t *testing.T) {
 	giveEveryOrder(t, page, mate)
 	want(t, "orders to the team-mate who was not picked", len(first.heard(protocol.EventOrder)), 0)
 
-	page.Press("Enter")
-	page.Do(chromedp.KeyEvent("wasd 123\r"))
-	page.Until("the chat", func() bool {
-		return slices.ContainsFunc(mate.heard(protocol.EventSaid), func(e protocol.Event) bool { return e.Text == "wasd 123" })
-	})
+	say(page, "Enter", "wasd 123")
+	page.Until("the chat", func() bool { return slices.Contains(mate.lines(), "wasd 123") })
 	want(t, "shots, after all that pointing and typing", len(mate.heard(protocol.EventSound)), 0)
 
-	page.Resize(390, 760)
-	page.CheckApart("button, #score, #vitals")
-	page.Screenshot("narrow")
-	playByTouch(page)
-
 	page.Tolerate("WebSocket connection")
-	stop()
+	arena.stop()
 	page.WaitText("#link-status", "No connection")
 	serveAt(t, address, options)
 	page.Wait(`tester.world.players.size === 1 && tester.self?.team === "blue" && document.querySelector("#link-status").hidden`)
+
+	page.Press("Digit1")
+	page.WaitText("#notice", "no bot to take orders")
+	page.Press("KeyQ")
+	page.WaitText("#notice", "not hurt")
 
 	walkTo(page, `tester.landmark("resource").pos`)
 	page.Key("KeyE", true)
@@ -152,20 +67,7 @@ func TestE2EPage(t *testing.T) {
 	page.Wait(`document.body.dataset.mode === "watching" && tester.world.players.size === 0`)
 }
 
-func touch(page *browsertest.Page, event input.DispatchTouchEventType, points ...*input.TouchPoint) {
-	browsertest.Call(page, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: event, TouchPoints: append([]*input.TouchPoint{}, points...)})
-}
-
-func playByTouch(page *browsertest.Page) {
-	touch(page, "touchStart", &input.TouchPoint{ID: new(1.0), X: 60, Y: 480}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 480})
-	touch(page, "touchMove", &input.TouchPoint{ID: new(1.0), X: 110, Y: 500}, &input.TouchPoint{ID: new(2.0), X: 300, Y: 400})
-	page.Wait("tester.self.pos[0] > 9 && Math.abs(tester.self.facing + Math.PI / 2) < 0.01")
-	page.Wait(`tester.events.some((e) => e.type === "x-impact" && e.pos[1] < 1.5)`)
-	touch(page, "touchEnd")
-}
-
 func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {
-	const enemy = `[...tester.world.entities.values()].find((e) => e.kind === "player" && e.team === "red")`
 	page.Wait(enemy)
 	given := 0
 	check := func(word protocol.OrderWord, target string) protocol.Event {
@@ -194,9 +96,48 @@ func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {
 			check(word, target)
 		}
 	}
+	page.Press("Digit5")
+	clickOn(page, "[3.5, 2.5]")
+	page.WaitText("#notice", "No enemy is in sight there")
+	page.Screenshot("no-enemy")
 	page.Press("Digit4")
 	clickOn(page, "[9.5, 2.5]")
 	if pos := check(protocol.OrderGoto, "").Pos.Value; pos.Dist(grid.Vec{X: 9.5, Y: 2.5}) > 0.2 {
 		t.Errorf("goto %v", pos)
 	}
+}
+
+func TestE2EANewRoundClearsBuildingsThatAreOutOfSight(t *testing.T) {
+	arena := serve(t, Options{Map: "testdata/shed.txt"})
+	page := playAs(t, arena.address, "Ada")
+	const site = `tester.landmark("site", "blue")`
+	walkTo(page, site+".pos")
+	page.Key("KeyE", true)
+	page.Wait(site + ".amount === 0")
+	page.Key("KeyE", false)
+	walkTo(page, "undefined")
+
+	arena.skipToLastTickOfRound()
+	page.Wait("tester.world.round.number === 2 && !tester.world.entities.has(" + site + ".id)")
+	want(t, "work left at the site as the page draws it", browsertest.Eval[int](page, site+".amount"), 2)
+}
+
+func TestE2ETheKeyboardReachesSoundAndLeave(t *testing.T) {
+	page := playAs(t, serve(t, Options{Map: "testdata/yard.txt"}).address, "Ada")
+	want(t, "the room", page.Text("#room"), "room-1")
+	focused := func() string { return browsertest.Eval[string](page, "document.activeElement.id") }
+
+	page.Do(chromedp.KeyEvent(kb.Escape))
+	want(t, "after Esc the focus is on", focused(), "sound")
+	page.Do(chromedp.KeyEvent(kb.Enter))
+	page.Wait(`document.querySelector("#sound").ariaPressed === "false" && document.querySelector("#chat").hidden`)
+	page.Do(chromedp.KeyEvent(kb.Escape + kb.Tab))
+	want(t, "back in the game, Tab leaves the focus on", focused(), "")
+
+	page.Resize(400, 700) // where the settings fold away
+	page.Do(chromedp.KeyEvent(kb.Escape + kb.Tab))
+	want(t, "after Esc and Tab the focus is on", focused(), "play-or-leave")
+	page.Screenshot("settings")
+	page.Do(chromedp.KeyEvent(kb.Enter))
+	page.Wait(`!tester.world && document.querySelector("#menu").checkVisibility()`)
 }

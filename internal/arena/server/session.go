@@ -67,14 +67,21 @@ func (s *Server) serveConn(c *conn) {
 	var refusal *protocol.Error
 	errors.As(err, &refusal)
 	if seat != nil {
-		closedNormally := websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway, websocket.CloseNoStatusReceived)
-		s.lobby.leave(seat, c, closedNormally || refusal != nil)
+		s.lobby.leave(seat, c, refusal != nil || leftForGood(seat, err))
 	}
 	c.end(refusal)
 	writer.Wait()
 	c.drain()
 	tooSlow := c.close()
 	s.log.Debug("connection ended", "from", c.socket.RemoteAddr(), "too_slow", tooSlow, "reason", err)
+}
+
+// leftForGood tells from the error that ended a connection whether its client will stay away.
+func leftForGood(s *seat, err error) bool {
+	if websocket.IsCloseError(err, websocket.CloseGoingAway) {
+		return s.role != protocol.RoleHuman // a browser also sends this code when it reloads the page
+	}
+	return websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseNoStatusReceived)
 }
 
 func (s *Server) handshake(c *conn) (*seat, error) {

@@ -52,6 +52,10 @@
     }
   }
 
+  // Without a graphics card, sixty frames a second would take a whole processor.
+  const { requestAnimationFrame } = globalThis;
+  globalThis.requestAnimationFrame = (draw) => globalThis.setTimeout(() => requestAnimationFrame(draw), 100);
+
   const { perceive } = Game.prototype;
   Game.prototype.perceive = function (perception) {
     if (perception.self && perception.self.items.ammo === this.world.self?.items.ammo - 1) tester.shots++;

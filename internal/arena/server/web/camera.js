@@ -7,9 +7,7 @@ const CLOSE_SCALE = 17; // the fewest CSS pixels a metre when following
 const WIDE_SCALE = 11; // and when showing the whole map
 // CSS pixels by which the map's edges may come in, to stay clear of the panels.
 const WIDE_MARGINS = { top: 62, bottom: 76, side: 8 };
-const CLOSE_MARGINS = { top: 120, bottom: 150, side: 190 };
-const STACKED_MARGINS = { ...CLOSE_MARGINS, bottom: 240 };
-const STACKED_BELOW = 960; // the width at which the panels at the bottom no longer fit side by side
+const CLOSE_MARGINS = { top: 150, bottom: 80, side: 190 }; // the bottom one counts from the panels there
 const EASING = 7; // the rate at which the camera closes in on its target, per second
 
 /** Maps metres to the screen. A cell is a whole number of device pixels, so that terrain has no seams. */
@@ -27,9 +25,11 @@ export class Camera {
   origin = [0, 0];
   /** CSS pixels; it decays by itself. */
   shake = 0;
+  #covered = 0;
 
-  /** @param {HTMLCanvasElement} canvas */
-  fit(canvas) {
+  /** @param {HTMLCanvasElement} canvas @param {number} covered CSS pixels at the bottom that panels cover. */
+  fit(canvas, covered) {
+    this.#covered = covered;
     this.ratio = Math.min(devicePixelRatio, 2);
     [this.width, this.height] = [Math.max(1, innerWidth), Math.max(1, innerHeight)];
     const [width, height] = [Math.round(this.width * this.ratio), Math.round(this.height * this.ratio)];
@@ -43,7 +43,7 @@ export class Camera {
    * @param {number} elapsed Seconds since the last frame.
    */
   track(world, focus, close, elapsed) {
-    const closeMargins = this.width < STACKED_BELOW ? STACKED_MARGINS : CLOSE_MARGINS;
+    const closeMargins = { ...CLOSE_MARGINS, bottom: this.#covered + CLOSE_MARGINS.bottom };
     const { top, bottom, side } = close ? closeMargins : WIDE_MARGINS;
     const whole = Math.min((this.width - 2 * side) / world.width, (this.height - top - bottom) / world.height);
     const near = Math.max(CLOSE_SCALE, Math.sqrt((this.width * this.height) / CLOSE_AREA));

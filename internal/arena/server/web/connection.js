@@ -30,9 +30,11 @@ export class Connection {
     this.#dial();
   }
 
-  /** Drops the message if the connection is down. @param {["command", Command] | ["order", Order]} message */
+  /** @param {["command", Command] | ["order", Order]} message @returns {boolean} False if the connection is down, and the message dropped. */
   send(message) {
-    if (this.#welcomed && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (!this.#welcomed || this.#socket?.readyState !== WebSocket.OPEN) return false;
+    this.#socket.send(JSON.stringify(message));
+    return true;
   }
 
   /** Leaves for good. The listener is not called again. */

@@ -2,10 +2,11 @@
 /** @import { Input } from "./input.js" */
 /** @import { Act, Command, Entity } from "./protocol.js" */
 /** @import { World } from "./world.js" */
+import { touchOnly } from "./dom.js";
+import { notify } from "./notice.js";
 import { alive, bearing, cargoOf, nearest } from "./protocol.js";
 
 const SITTING_RANGE = 3; // metres from a campfire
-const touchOnly = matchMedia("(pointer: coarse)");
 
 /** Turns what the person holds down into commands for their body. */
 export class Controller {
@@ -33,6 +34,19 @@ export class Controller {
     this.#queued = act;
   }
 
+  useMedkit() {
+    const { self } = this.#world;
+    if (!self?.items?.medkit) notify("You have no medkit");
+    else if (self.hp === self.max_hp) notify("You are not hurt");
+    else this.tap({ do: "heal" });
+  }
+
+  useWhatIsInReach() {
+    const { use } = this;
+    if (use) this.tap(use.act);
+    else notify("Nothing is in reach to use");
+  }
+
   /** What the trigger does now: with an empty magazine, it reloads. @returns {Act} */
   get fire() {
     return this.#world.self?.loaded?.gun === 0 ? { do: "reload", with: "gun" } : { do: "attack" };
@@ -46,14 +60,14 @@ export class Controller {
     const carrying = cargoOf(self).length > 0;
     /** @type {[verb: string, label: string, range: number, suits: (entity: Entity) => unknown][]} */
     const uses = [
-      ["heal", "heal your team-mate", welcome.rules.reach, (e) => medkit && e !== self && e.kind === "player" && e.team === self.team && alive(e) && e.hp !== e.max_hp],
+      ["heal", "heal your team-mate", welcome.rules.reach, (e) => medkit && e !== self && e.kind === "player" && alive(e) && e.hp !== e.max_hp],
       ["deliver", "deliver", welcome.rules.reach, (e) => e.kind === "depot" && carrying],
       ["gather", "gather", welcome.rules.reach, (e) => e.kind === "resource" && e.amount],
       ["build", "build an aid post", welcome.rules.reach, (e) => e.kind === "site" && e.amount],
       ["sit", "sit by the fire", SITTING_RANGE, (e) => e.kind === "campfire"],
     ];
     for (const [verb, label, range, suits] of uses) {
-      const target = nearest(entities.values(), self.pos, range, (entity) => Boolean(suits(entity)));
+      const target = nearest(entities.values(), self.pos, range, (entity) => Boolean(suits(entity)) && (entity.team ?? self.team) === self.team);
       if (target) return { act: { do: verb, target: target.id }, label };
     }
     return undefined;

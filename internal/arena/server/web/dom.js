@@ -1,5 +1,8 @@
 // Text reaches the page only through these, and only as text.
 
+/** Matches on a phone or a tablet. */
+export const touchOnly = matchMedia("(pointer: coarse)");
+
 /**
  * @template {HTMLElement} T
  * @param {string} id

@@ -53,7 +53,7 @@ export class Feedback {
         return this.#died(event.id, event.by ?? 0);
       case "said":
         speech.add(event.from, event.text, event.intent);
-        this.#hud.said(event.from, event.text);
+        this.#hud.said(event.from, event.text, event.intent);
         return playSound("speech");
       case "x-impact":
         if (!event.id) return effects.sparks(event.pos, "#d8d2b8", 5, 0.5);

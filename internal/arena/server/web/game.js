@@ -1,16 +1,19 @@
 /** @import { Camera } from "./camera.js" */
+/** @import { Chat } from "./chat.js" */
 /** @import { Input } from "./input.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { Context } from "./paint.js" */
-/** @import { Perception, Point, Welcome } from "./protocol.js" */
+/** @import { Perception, Point, Say, Welcome } from "./protocol.js" */
 import { showText } from "./dom.js";
 import { Hud } from "./hud.js";
+import { Mates } from "./mates.js";
 import { Minimap } from "./minimap.js";
+import { Orders } from "./orders.js";
 import { Controller } from "./controller.js";
 import { alive, nearest } from "./protocol.js";
 import { Feedback } from "./feedback.js";
 import { Scene } from "./scene.js";
-import { Squad } from "./squad.js";
+import { Scoreboard } from "./scoreboard.js";
 import { Weapons } from "./weapons.js";
 import { World } from "./world.js";
 
@@ -23,21 +26,27 @@ export class Game {
   #connection;
   #camera;
   #input;
+  #chat;
   #hud;
+  #scoreboard;
+  #orders;
   #minimap;
   #controller;
   #feedback;
   #weapons;
 
-  /** @param {Welcome} welcome @param {Connection} connection @param {Camera} camera @param {Input} input */
-  constructor(welcome, connection, camera, input) {
+  /** @param {Welcome} welcome @param {{connection: Connection, camera: Camera, input: Input, chat: Chat}} page What outlasts a session. */
+  constructor(welcome, { connection, camera, input, chat }) {
     this.#connection = connection;
     this.#camera = camera;
     this.#input = input;
+    this.#chat = chat;
     this.world = new World(welcome);
     this.scene = new Scene(this.world, camera);
-    this.squad = new Squad(this.world, this.scene.effects, (order) => connection.send(["order", order]));
+    this.mates = new Mates(this.world);
+    this.#orders = new Orders(this.world, this.mates, this.scene.effects, (order) => connection.send(["order", order]));
     this.#hud = new Hud(this.world);
+    this.#scoreboard = new Scoreboard(this.world);
     this.#minimap = new Minimap(this.world);
     this.#controller = new Controller(this.world, camera, input);
     this.#weapons = new Weapons(this.world, (act) => this.#controller.tap(act));
@@ -46,33 +55,45 @@ export class Game {
 
   /** @param {Perception} perception */
   perceive(perception) {
-    this.world.update(perception);
-    this.steer();
+    const { world } = this;
+    world.update(perception);
+    for (const event of perception.events ?? []) {
+      if (event.type === "said" && event.from === world.welcome.id) this.#chat.echoed();
+    }
+    if (world.self) this.steer(this.#chat.takeLine());
     this.#controller.answered();
     this.#feedback.show(perception);
-    this.#hud.update(this.#input.holds("Tab"));
-    this.squad.update();
+    this.#hud.update();
+    this.#scoreboard.update(this.#input.holds("Tab"));
+    if (!world.self) return;
+    this.mates.update();
+    this.#orders.update();
     this.#weapons.update();
-    showText("hint", this.#weapons.hint || this.squad.hint || this.#controller.hint);
-    if (this.world.self) this.#minimap.draw(this.world.entities.values());
+    this.#minimap.draw(world.entities.values());
+    showText("hint", this.#weapons.hint || this.#orders.hint || this.#controller.hint);
+    const { use } = this.#controller;
+    showText("use", use ? `Hold to ${use.label}` : "");
   }
 
-  /** Sends what the person is doing now. @param {string} [text] To say. */
-  steer(text) {
-    if (this.world.self) this.#connection.send(["command", { ...this.#controller.command(), say: text ? { text } : undefined }]);
+  /** Sends what the person is doing now. @param {Say} [say] */
+  steer(say) {
+    if (this.world.self) this.#connection.send(["command", { ...this.#controller.command(), say }]);
+  }
+
+  /** Whether the next click gives an order or throws a grenade. */
+  get #pointing() {
+    return Boolean(this.#orders.pending ?? this.#weapons.armed);
   }
 
   /** @param {string} code @returns {boolean} Whether the key was handled. */
   key(code) {
     if (!this.world.self) return false;
-    const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
     const { pointer } = this.#input;
-    if (digit) this.squad.choose((Number(digit) + 9) % 10);
-    else if (code === "Escape") this.squad.pending = this.#weapons.armed = undefined;
-    else if (code === "KeyR") this.squad.selectNext();
-    else if (code === "KeyQ") this.#controller.tap({ do: "heal" });
-    else if (code === "KeyE") this.#controller.tap(this.#controller.use?.act);
-    else return this.#weapons.key(code, pointer && this.#camera.toWorld(pointer));
+    if (code === "Escape" && this.#pointing) this.#orders.pending = this.#weapons.armed = undefined;
+    else if (code === "KeyR") this.mates.selectNext();
+    else if (code === "KeyQ") this.#controller.useMedkit();
+    else if (code === "KeyE") this.#controller.useWhatIsInReach();
+    else return this.#orders.key(code) || this.#weapons.key(code, pointer && this.#camera.toWorld(pointer));
     return true;
   }
 
@@ -88,8 +109,8 @@ export class Game {
       this.#weapons.point(point);
       return true;
     }
-    if (secondary || this.squad.pending) {
-      this.squad.point(point);
+    if (secondary || this.#orders.pending) {
+      this.#orders.point(point);
       return true;
     }
     if (this.#input.pointer) this.#controller.tap(this.#controller.fire); // a click may be over before the next tick
@@ -99,8 +120,7 @@ export class Game {
   /** @param {Context} ctx @param {number} elapsed Seconds since the last frame. */
   draw(ctx, elapsed) {
     if (!this.world.tick) return;
-    const selected = this.world.self ? this.squad.selected?.id : this.#followed;
-    const pointing = Boolean(this.squad.pending ?? this.#weapons.armed);
-    this.scene.draw(ctx, { pointer: this.#input.pointer, facing: this.#controller.facing, selected, pointing }, elapsed);
+    const selected = this.world.self ? this.mates.selected?.id : this.#followed;
+    this.scene.draw(ctx, { pointer: this.#input.pointer, facing: this.#controller.facing, selected, pointing: this.#pointing }, elapsed);
   }
 }

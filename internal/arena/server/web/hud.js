@@ -1,10 +1,10 @@
 /** @import { Entity, Round } from "./protocol.js" */
 /** @import { World } from "./world.js" */
 import { byId, make, setText } from "./dom.js";
-import { alive, cargoOf } from "./protocol.js";
+import { TO_ALL, TO_TEAM, alive, cargoOf } from "./protocol.js";
 
-const FEED_LINES = 6;
 const FEED_MILLISECONDS = 7000;
+const CHAT_MILLISECONDS = 20000;
 const LOW_HEALTH = 40;
 const LOW_AMMO = 8;
 
@@ -12,24 +12,20 @@ const LOW_AMMO = 8;
 export class Hud {
   #world;
   #killer = 0;
-  /** @type {unknown[]} What the table was last made from. */
-  #scoreboardSource = [];
 
   /** @param {World} world */
   constructor(world) {
     this.#world = world;
     byId("feed").replaceChildren();
+    setText("room", world.welcome.room ?? "");
   }
 
-  /** @param {boolean} wantsScoreboard */
-  update(wantsScoreboard) {
+  update() {
     const { round, self, playing } = this.#world;
     byId("score").hidden = !round;
-    byId("tally").hidden = playing && !wantsScoreboard;
     if (!round) return;
     const seconds = Math.max(0, Math.ceil((round.ends - this.#world.tick) / this.#world.welcome.tick_rate));
     this.#showScore(round, playing ? seconds : 0);
-    this.#showScoreboard();
     if (self) showVitals(self);
 
     if (!playing) {
@@ -49,24 +45,7 @@ export class Hud {
     setText("score-red", round.red);
     setText("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
     byId("clock").classList.toggle("urgent", seconds <= 10);
-    setText("round", `Round ${round.number} · first to ${round.limit}`);
-  }
-
-  #showScoreboard() {
-    const { players, tally, welcome } = this.#world;
-    if (this.#scoreboardSource[0] === players && this.#scoreboardSource[1] === tally) return;
-    this.#scoreboardSource = [players, tally];
-    const ranked = [...players.values()]
-      .map((player) => ({ ...player, kills: 0, deaths: 0, ...tally.get(player.id) }))
-      .sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
-    for (const team of ["blue", "red"]) {
-      const rows = ranked
-        .filter((player) => player.team === team)
-        .map(({ id, name, kills, deaths }) =>
-          make("tr", id === welcome.id ? "mine" : "", make("td", team, name), make("td", "", String(kills)), make("td", "", String(deaths))),
-        );
-      byId(`tally-${team}`).replaceChildren(...rows);
-    }
+    setText("round", ` · round ${round.number} · first to ${round.limit}`);
   }
 
   /** @param {number} id @param {number} by */
@@ -81,21 +60,38 @@ export class Hud {
     this.#post(by, " healed ", id);
   }
 
-  /** @param {number} from @param {string} text */
-  said(from, text) {
-    this.#post(from, `: ${text}`);
+  /** @param {number} from @param {string} text @param {string} [intent] */
+  said(from, text, intent) {
+    if (intent !== TO_ALL && intent !== TO_TEAM) return this.#post(from, `: ${text}`);
+    const { players, welcome } = this.#world;
+    const readers = [...players.values()].filter(({ id, kind, team }) => id !== from && kind === "human" && (intent === TO_ALL || team === welcome.team));
+    const line = this.#line([intent === TO_ALL ? "[all] " : "[team] ", from, `: ${text}`]);
+    if (from === welcome.id && !readers.length) line.append(make("i", "", intent === TO_ALL ? " (no other person plays here)" : " (no other person is on your team)"));
+    line.classList.add("chat");
+    addToFeed(line, CHAT_MILLISECONDS);
   }
 
-  /** @param {...(number | string)} parts A number stands for that entity's name. */
+  /** @param {...(number | string)} parts */
   #post(...parts) {
+    addToFeed(this.#line(parts), FEED_MILLISECONDS);
+  }
+
+  /** @param {(number | string)[]} parts A number stands for that entity's name. */
+  #line(parts) {
     const world = this.#world;
     const nodes = parts.map((part) => (typeof part === "string" ? part : make("b", world.players.get(part)?.team ?? "", world.nameOf(part))));
-    const line = make("li", world.self && parts.includes(world.self.id) ? "mine" : "", ...nodes);
-    const feed = byId("feed");
-    feed.append(line);
-    if (feed.children.length > FEED_LINES) feed.firstElementChild?.remove();
-    setTimeout(() => line.remove(), FEED_MILLISECONDS);
+    return make("li", world.self && parts.includes(world.self.id) ? "mine" : "", ...nodes);
   }
+}
+
+/** A full feed loses people's lines last. @param {HTMLElement} line @param {number} milliseconds */
+function addToFeed(line, milliseconds) {
+  const feed = byId("feed");
+  const limit = Number(getComputedStyle(feed).getPropertyValue("--lines"));
+  const oldestFirst = [...feed.querySelectorAll("li:not(.chat)"), ...feed.querySelectorAll("li.chat")];
+  for (const old of oldestFirst.slice(0, Math.max(0, oldestFirst.length + 1 - limit))) old.remove();
+  feed.append(line);
+  setTimeout(() => line.remove(), milliseconds);
 }
 
 /** @param {Entity} self */

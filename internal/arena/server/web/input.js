@@ -1,4 +1,5 @@
 /** @import { Point } from "./protocol.js" */
+import { buttonHasFocus } from "./buttons.js";
 import { ahead, bearing, distance } from "./protocol.js";
 
 const STICK_DEAD_ZONE = 12; // CSS pixels
@@ -17,7 +18,7 @@ export class Input {
   /** @type {Set<string>} */
   #keys = new Set();
   #trigger = false;
-  /** @type {Map<number, {moves: boolean, from: Point, to: Point}>} Fingers, each a stick that moves or fires. */
+  /** @type {Map<number, {moves: boolean, from: Point, to: Point, dragged: boolean}>} Fingers, each a stick that moves or fires. */
   #sticks = new Map();
   #listener;
 
@@ -25,9 +26,13 @@ export class Input {
   constructor(stage, listener) {
     this.#listener = listener;
     addEventListener("keydown", (event) => this.#keyDown(event));
-    addEventListener("keyup", (event) => {
-      if (this.#keys.delete(event.code)) listener.changed();
-    });
+    addEventListener("keyup", (event) => this.#keyUp(event.code));
+    for (const button of document.querySelectorAll("button")) {
+      const code = button.dataset.key; // the button is that key, for a screen without one
+      if (!code) continue;
+      button.addEventListener("pointerdown", () => this.#keyDown(new KeyboardEvent("keydown", { code })));
+      for (const type of ["pointerup", "pointerleave"]) button.addEventListener(type, () => this.#keyUp(code));
+    }
     addEventListener("blur", () => this.release());
     stage.addEventListener("contextmenu", (event) => event.preventDefault());
 
@@ -76,7 +81,7 @@ export class Input {
 
   /** @param {boolean} moves */
   #stick(moves) {
-    const stick = [...this.#sticks.values()].find((candidate) => candidate.moves === moves);
+    const stick = [...this.#sticks.values()].find((candidate) => candidate.moves === moves && candidate.dragged);
     return stick && distance(stick.from, stick.to) > STICK_DEAD_ZONE ? bearing(stick.from, stick.to) : undefined;
   }
 
@@ -88,9 +93,16 @@ export class Input {
       if (event.code === "Tab" && this.holds("Tab")) event.preventDefault();
       return;
     }
+    const movesFocus = event.code === "Tab" && (event.shiftKey || buttonHasFocus());
+    if (movesFocus) return;
     this.#keys.add(event.code);
     if (this.#listener.key(event.code)) event.preventDefault();
     this.#listener.changed();
+  }
+
+  /** @param {string} code */
+  #keyUp(code) {
+    if (this.#keys.delete(code)) this.#listener.changed();
   }
 
   /** @param {MouseEvent} event */
@@ -113,15 +125,19 @@ export class Input {
       const stick = this.#sticks.get(identifier);
       if (stick) {
         stick.to = at;
+        stick.dragged ||= distance(stick.from, at) > STICK_DEAD_ZONE;
       } else if (event.type === "touchstart") {
-        const consumed = this.#listener.click(at, false);
-        if (!consumed) this.#sticks.set(identifier, { moves: clientX < innerWidth / 2, from: at, to: at });
+        this.#sticks.set(identifier, { moves: clientX < innerWidth / 2, from: at, to: at, dragged: false });
       }
     }
   }
 
-  /** @param {TouchEvent} event */
+  /** A finger that was never dragged is a click. @param {TouchEvent} event */
   #lift(event) {
-    for (const { identifier } of event.changedTouches) this.#sticks.delete(identifier);
+    for (const { identifier } of event.changedTouches) {
+      const stick = this.#sticks.get(identifier);
+      this.#sticks.delete(identifier);
+      if (stick && !stick.dragged && event.type === "touchend") this.#listener.click(stick.from, false);
+    }
   }
 }

@@ -14,7 +14,7 @@ const BUBBLE_LINES = 4;
 const LINE_HEIGHT = 16;
 
 /** @type {Record<string, string>} */
-const INTENT_COLOURS = { accept: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
+const INTENT_COLOURS = { accept: "#e4fbe9", done: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
 
 /**
  * A name that would overlap an earlier one goes a line higher, or is left out.

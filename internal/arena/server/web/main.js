@@ -1,154 +1,152 @@
 // Joins the parts of the page together: the menu, the connection, the input and the frames.
 
-/** @import { Hello, Refusal, ServerMessage } from "./protocol.js" */
+/** @import { About, Hello, Refusal, ServerMessage } from "./protocol.js" */
+import { buttonHasFocus, setUpButtons, toggleFocus } from "./buttons.js";
 import { Camera } from "./camera.js";
+import { Chat } from "./chat.js";
+import { Connection } from "./connection.js";
 import { byId, setText, showText, elementOf } from "./dom.js";
 import { Game } from "./game.js";
 import { Input } from "./input.js";
-import { Connection } from "./connection.js";
+import { askForName, askForToken, hasToken, helloAs, setUpMenu, showMenu, wantedRoom } from "./menu.js";
 import { contextOf } from "./paint.js";
+import { TO_ALL, TO_TEAM } from "./protocol.js";
 import { enableSound } from "./sound.js";
+import { remember, visit } from "./visit.js";
 
 const LONGEST_FRAME = 0.25; // seconds
 const RETRY_MILLISECONDS = 2000;
 
 const stage = elementOf("stage", HTMLCanvasElement);
 const ctx = contextOf(stage, { alpha: false });
-const nameField = elementOf("name", HTMLInputElement);
-const tokenField = elementOf("token", HTMLInputElement);
-const chatField = elementOf("chat-text", HTMLInputElement);
+const chat = new Chat();
 
 export const camera = new Camera();
 /** @type {Game | undefined} */
 export let game;
 /** @type {Connection | undefined} */
 let connection;
-let about = { token: false, spectators: false, inspector: "" };
-let soundChosen = false;
+/** @type {About} */
+let about = { token: false, spectators: false, inspector: "", modes: [] };
 
 const input = new Input(stage, {
-  key: (code) => pageKey(code) || Boolean(game?.key(code)),
+  key: (code) => Boolean(game?.key(code)) || pageKey(code),
   click: (pixel, secondary) => game?.click(pixel, secondary) ?? true,
   changed: () => game?.steer(),
 });
 
 /** @param {Hello["kind"]} kind */
 function connect(kind) {
-  leave();
-  const hello = {
-    kind,
-    name: kind === "human" ? nameField.value.trim() : "spectator",
-    team: (kind === "human" && elementOf("team", HTMLSelectElement).value) || undefined,
-    room: new URLSearchParams(location.search).get("room") || undefined,
-    token: tokenField.value.trim() || undefined,
-  };
+  disconnect();
+  const hello = helloAs(kind);
   connection = new Connection(hello, {
-    received,
+    received: (message) => received(hello, message),
     interrupted: () => showText("link-status", "No connection to the arena. Trying again…"),
     refused: (refusal) => refused(kind, refusal),
   });
 }
 
-function leave() {
+function disconnect() {
   connection?.close();
   connection = game = undefined;
   delete document.body.dataset.mode;
-  for (const id of ["score", "banner", "tally", "hint", "chat", "link-status"]) byId(id).hidden = true;
+  for (const id of ["score", "banner", "tally", "hint", "notice", "link-status"]) byId(id).hidden = true;
 }
 
-/** @param {ServerMessage} message */
-function received([type, body]) {
+/** @param {Hello} hello @param {ServerMessage} message */
+function received({ name, room, token }, [type, body]) {
   if (type === "welcome" && connection) {
-    game = new Game(body, connection, camera, input);
+    game = new Game(body, { connection, camera, input, chat });
     document.body.dataset.mode = body.id ? "playing" : "watching";
     setText("play-or-leave", body.id ? "Leave" : "Play");
     showText("link-status", "");
-    if (body.id) showMenu(false);
+    if (body.id) {
+      remember({ name, room, token, team: body.team, resume: body.resume, seated: true });
+      chat.reconnected();
+      if (!byId("menu").hidden) showMenu(false);
+    }
   }
   if (type === "roster") game?.world.setRoster(body.players);
   if (type === "perception") game?.perceive(body);
 }
 
+function play() {
+  setSound(!visit.muted);
+  connect("human");
+}
+
+function leave() {
+  disconnect();
+  remember({ seated: false });
+  chat.close();
+  showMenu(true);
+}
+
 /** @param {Hello["kind"]} kind @param {Refusal} refusal */
 function refused(kind, { code, message }) {
   leave();
-  showMenu(true);
   showText("refusal", code === "bad_token" ? "That is not this arena's token." : `${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
-  if (code === "bad_token") {
-    byId("token-field").hidden = false;
-    tokenField.select();
-  } else if (kind === "human") {
-    watchIfAllowed();
-  }
+  if (code === "bad_token") askForToken();
+  else if (kind === "human") watchIfAllowed();
 }
 
 function watchIfAllowed() {
-  if (about.spectators && (!about.token || tokenField.value)) connect("spectator");
-}
-
-/** @param {boolean} shown */
-function showMenu(shown) {
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  byId("menu").hidden = !shown;
-  byId("play-or-leave").hidden = shown;
-  showText("refusal", "");
+  if (about.spectators && (!about.token || hasToken())) connect("spectator");
 }
 
 /** @param {boolean} on */
 function setSound(on) {
-  soundChosen = true;
   enableSound(on);
   byId("sound").ariaPressed = String(on);
 }
 
+/** @param {string} [intent] @returns {boolean} Whether there is a body to talk with. */
+function talk(intent) {
+  if (!game?.world.self) return false;
+  input.release();
+  chat.open(intent);
+  return true;
+}
+
 /** @param {string} code @returns {boolean} Whether the key was handled. */
 function pageKey(code) {
-  if (code === "Enter" && game?.world.self) {
-    input.release();
-    byId("chat").hidden = false;
-    chatField.focus();
-    return true;
-  }
-  return code === "Tab" && Boolean(byId("menu").hidden); // the game reads it as it is held
+  if (!byId("menu").hidden) return false;
+  if (code === "Escape") toggleFocus();
+  if (code === "KeyT") return talk(TO_TEAM);
+  if (buttonHasFocus()) return false;
+  if (code === "Enter" || code === "NumpadEnter") return talk(TO_ALL);
+  return code === "Tab"; // the game reads it as it is held
 }
 
 byId("menu").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!soundChosen) setSound(true);
-  connect("human");
+  play();
 });
 byId("watch").addEventListener("click", () => {
   showMenu(false);
   if (!connection) connect("spectator");
 });
 byId("play-or-leave").addEventListener("click", () => {
-  showMenu(true);
-  if (document.body.dataset.mode === "watching") return nameField.select();
+  if (document.body.dataset.mode === "watching") return askForName();
   leave();
+  chat.discard();
   watchIfAllowed();
 });
 byId("sound").addEventListener("click", () => {
-  setSound(byId("sound").ariaPressed !== "true");
-  byId("sound").blur();
+  remember({ muted: byId("sound").ariaPressed === "true" });
+  setSound(!visit.muted);
 });
-byId("chat").addEventListener("submit", (event) => {
-  event.preventDefault();
-  game?.steer(chatField.value.trim());
-  chatField.blur();
+byId("scores").addEventListener("click", () => {
+  byId("scores").ariaPressed = String(byId("scores").ariaPressed !== "true");
 });
-chatField.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") chatField.blur();
-});
-chatField.addEventListener("blur", () => {
-  chatField.value = "";
-  byId("chat").hidden = true;
-});
+byId("talk").addEventListener("click", () => (chat.isOpen ? chat.close() : talk()));
 
 /** @param {number} before When the last frame began. */
 function animate(before) {
   requestAnimationFrame((now) => {
     animate(now);
-    camera.fit(stage);
+    const bar = byId("bar").getBoundingClientRect();
+    camera.fit(stage, bar.height && innerHeight - bar.top);
     game?.draw(ctx, Math.min(Math.max(0, now - before) / 1000, LONGEST_FRAME));
   });
 }
@@ -160,12 +158,13 @@ async function start() {
     setTimeout(start, RETRY_MILLISECONDS);
     return;
   }
-  byId("token-field").hidden = !about.token;
-  byId("watch").hidden = !about.spectators;
+  setUpMenu(about, watchIfAllowed);
   if (about.inspector) Object.assign(byId("inspector"), { href: about.inspector, hidden: false });
-  if (!connection) watchIfAllowed();
+  if (connection) return;
+  if (visit.seated && visit.room === wantedRoom()) play();
+  else watchIfAllowed();
 }
 
-nameField.value ||= `Player ${Math.floor(10 + 90 * Math.random())}`;
+setUpButtons();
 animate(performance.now());
 start();

@@ -17,6 +17,9 @@
  * @property {number} [range]
  * @property {string} [item]
  * @property {number} [amount]
+ * @property {Point} [home]
+ * @property {number} [carrier]
+ * @property {number} [progress]
  * @property {Record<string, number>} [effects]
  * @property {Record<string, number>} [items] Only on one's own body.
  * @property {number} [cooldown] Only on one's own body.
@@ -48,7 +51,7 @@
  * @property {{sight: number, reach: number, abilities?: Ability[]}} rules
  */
 
-/** @typedef {{number: number, ends: number, limit: number, blue: number, red: number, winner: string}} Round */
+/** @typedef {{number: number, ends: number, limit: number, blue: number, red: number, winner: string, mode?: string}} Round */
 
 /**
  * @typedef {{type: "hit", damage: number, angle?: number}
@@ -65,7 +68,7 @@
  */
 
 /** @typedef {{tick: number, self?: Entity, seen?: Entity[], events?: GameEvent[], phase?: string}} Perception */
-/** @typedef {{id: number, name: string, kind: string, team: string, partner?: number}} Player */
+/** @typedef {{id: number, name: string, kind: string, team: string, partner?: number, assignment?: {role: string, reason?: string}}} Player */
 /** @typedef {{code: string, message: string, retry_after?: number}} Refusal */
 
 /**
@@ -75,10 +78,19 @@
 
 /** @typedef {{name: string, kind: "human" | "spectator", team?: string, room?: string, token?: string, resume?: string}} Hello */
 /** @typedef {{do: string, with?: string, target?: number, pos?: Point}} Act */
-/** @typedef {{tick: number, move?: Point, face?: number, act?: Act, say?: {text: string}}} Command */
+/** @typedef {{text: string, intent: string}} Say */
+/** @typedef {{tick: number, move?: Point, face?: number, act?: Act, say?: Say}} Command */
 /** @typedef {{to: number, order: string, pos?: Point, target?: number}} Order */
+/** @typedef {{token: boolean, spectators: boolean, inspector: string, modes: string[]}} About What the arena offers. */
 
 export const VERSION = 1;
+
+// The intents by which a line chooses its audience.
+export const TO_ALL = "x-all";
+export const TO_TEAM = "x-team";
+
+/** The titles of the modes. @type {Record<string, string>} */
+export const MODES = { deathmatch: "Deathmatch", ctf: "Capture the flag", zones: "Zones" };
 
 /** @param {Entity} entity */
 export const alive = (entity) => (entity.hp ?? 1) > 0;

@@ -16,10 +16,18 @@ const SOUNDS = {
 let audio;
 let enabled = false;
 
-/** Browsers allow turning sound on only from a click or a key. @param {boolean} on */
+/** @param {boolean} on */
 export function enableSound(on) {
   enabled = on;
-  if (on) audio ??= new AudioContext();
+}
+
+// Browsers allow sound to start only from a click, a tap or a key.
+for (const type of ["click", "touchend", "keydown"]) {
+  addEventListener(type, (event) => {
+    if (!enabled || !event.isTrusted) return;
+    audio ??= new AudioContext();
+    if (audio.state === "suspended") audio.resume();
+  });
 }
 
 /** @param {string} name @param {number} [loudness] From 0 to 1. */

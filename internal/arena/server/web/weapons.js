@@ -1,6 +1,7 @@
 /** @import { Ability, Act, Entity, Point } from "./protocol.js" */
 /** @import { World } from "./world.js" */
-import { byId, make } from "./dom.js";
+import { byId, make, touchOnly } from "./dom.js";
+import { notify } from "./notice.js";
 import { ahead, bearing, distance } from "./protocol.js";
 
 const THROW_STEP = 0.1; // metres between the points that are tested for walls
@@ -31,8 +32,7 @@ export class Weapons {
       const button = make("button", "", make("kbd", "", key), label, count);
       button.dataset.ability = ability.name;
       button.tabIndex = -1;
-      // Not "click", which a second finger does not cause.
-      button.addEventListener("pointerdown", () => this.#use(ability, undefined));
+      button.addEventListener("click", () => this.#use(ability, undefined));
       return { ability, code: `Key${key}`, button, count };
     });
     byId("weapons").replaceChildren(...this.#slots.map(({ button }) => button));
@@ -51,7 +51,7 @@ export class Weapons {
   }
 
   get hint() {
-    return this.armed ? `Point at where to throw the ${this.armed.name}` : "";
+    return this.armed ? `${touchOnly.matches ? "Tap" : "Click"} where to throw the ${this.armed.name}` : "";
   }
 
   update() {
@@ -74,9 +74,10 @@ export class Weapons {
     this.armed = undefined;
     if (!self) return;
     if (ability.magazine) this.#tap({ do: "reload", with: ability.name });
+    else if (roundsOf(self, ability) === 0) notify(`You have no ${ability.name}`);
     else if (ability.type !== "blast") this.#tap({ do: "attack", with: ability.name });
     else if (target) this.#tap({ do: "attack", with: ability.name, pos: this.#landing(self.pos, target, ability.range) });
-    else if (!wasArmed && roundsOf(self, ability) !== 0) this.armed = ability;
+    else if (!wasArmed) this.armed = ability;
   }
 
   /** Returns the target, or the furthest point on the way there that a throw can reach. @param {Point} from @param {Point} target @param {number} range */

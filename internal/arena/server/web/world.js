@@ -2,6 +2,7 @@
 import { distance } from "./protocol.js";
 
 const DELAY = 1.3; // ticks by which drawing lags, so that there are two snapshots to interpolate
+const OBJECTIVES = ["flag", "base", "zone"];
 const KEPT_SNAPSHOTS = 8;
 const TELEPORT = 3; // metres; a longer jump is not drawn as a move
 
@@ -15,6 +16,8 @@ export class World {
   entities = new Map();
   /** @type {Map<number, {kills: number, deaths: number}>} */
   tally = new Map();
+  /** @type {Entity[]} The flags, bases and zones of the newest tick. */
+  objectives = [];
   /** @type {Round | undefined} */
   round;
   tick = 0;
@@ -67,6 +70,7 @@ export class World {
     this.playing = perception.phase !== "wait";
     this.entities = new Map(perception.seen?.map((entity) => [entity.id, entity]));
     if (perception.self) this.entities.set(perception.self.id, perception.self);
+    this.objectives = [...this.entities.values()].filter(({ kind }) => OBJECTIVES.includes(kind));
     for (const entity of this.entities.values()) {
       if (this.landmarks.has(entity.id)) this.landmarks.set(entity.id, entity);
     }
