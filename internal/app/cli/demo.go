@@ -20,7 +20,7 @@ type demoCommand struct{}
 
 // Help adds to the command's own help.
 func (*demoCommand) Help() string {
-	return "Each person who joins gets a medic as a companion. BOT_COUNT defaults to " + demoBots + ", and BOT_HTTP_ADDR, " +
+	return "Each person who joins gets a medic as a companion, and can try the other modes. BOT_COUNT defaults to " + demoBots + ", and BOT_HTTP_ADDR, " +
 		"which serves the inspector, to a free port on loopback. The bots always join " +
 		"this arena, with its token, so the settings for reaching another server do not apply."
 }
@@ -93,6 +93,12 @@ func (d *demo) prepare(in *invocation) error {
 	options.OnPerson = func(seated context.Context, person server.Person) {
 		d.run.Fleet.Accompany(seated, fleet.Person(person))
 	}
+	rooms := &sideRooms{homes: homeRooms(bots.Room, bots.Size(), options.Seats), rooms: map[string]*sideRoom{}}
+	rooms.populate = func(visited context.Context, room string) {
+		d.run.Fleet.Populate(visited, room, min(bots.Size(), maxSideRoomBots))
+	}
+	options.OnVisitor = rooms.visit
+	options.OtherModes = true
 	d.arena, err = server.New(options)
 	if err = errors.Join(append(problems, config.Blame("ARENA_MAP", err))...); err != nil {
 		return err

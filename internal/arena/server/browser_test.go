@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"fmt"
 	"net"
 	"slices"
 	"strings"
@@ -39,11 +40,11 @@ func addTester(page *browsertest.Page) {
 	page.Run("await " + strings.TrimSuffix("(\n"+strings.TrimSpace(tester), ";") + ")")
 }
 
-// playAs opens the page and joins the blue team.
-func playAs(t *testing.T, address, name string) *browsertest.Page {
+// playAsAda opens the page and joins the blue team.
+func playAsAda(t *testing.T, address string) *browsertest.Page {
 	t.Helper()
 	page := openPage(t, "http://"+address)
-	joinAs(page, name, "blue")
+	joinAs(page, "Ada", "blue")
 	page.Wait("tester.self")
 	return page
 }
@@ -52,6 +53,11 @@ func playAs(t *testing.T, address, name string) *browsertest.Page {
 func say(page *browsertest.Page, key, text string) {
 	page.Press(key)
 	page.Do(chromedp.KeyEvent(text + kb.Enter))
+}
+
+// awaitPosted waits until the feed, the hint or the notice has shown a text.
+func awaitPosted(page *browsertest.Page, text string) {
+	page.Wait(fmt.Sprintf("tester.posted.includes(%q)", text))
 }
 
 func pixelOf(page *browsertest.Page, point string) [2]float64 {
@@ -168,4 +174,13 @@ func (s statue) lines() (texts []string) {
 		texts = append(texts, event.Text)
 	}
 	return texts
+}
+
+// orders returns the words of the orders that it has been given.
+func (s statue) orders() string {
+	var words []string
+	for _, event := range s.heard(protocol.EventOrder) {
+		words = append(words, string(event.Order))
+	}
+	return strings.Join(words, " ")
 }

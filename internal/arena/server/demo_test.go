@@ -4,12 +4,17 @@ package server
 
 import (
 	"bufio"
+	"fmt"
 	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
+	"github.com/squadmate/squadmate/protocol"
 )
 
 // startDemo runs `bot demo` until the test ends, and returns the address that it prints.
@@ -38,8 +43,12 @@ func startDemo(t *testing.T, binary string, settings ...string) string {
 func TestE2EDemo(t *testing.T) {
 	binary := sharedtest.BuildBot(t)
 	t.Run("fight", func(t *testing.T) { movesShootsAndIsShot(openPage(t, startDemo(t, binary))) })
+	t.Run("fifth person", func(t *testing.T) { findsAGameWhenTheFirstRoomIsFull(t, startDemo(t, binary)) })
+	t.Run("flag", func(t *testing.T) {
+		capturesAFlagBesideABot(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/raid.txt", "BOT_COUNT=2")))
+	})
 	t.Run("companion", func(t *testing.T) {
-		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt")))
+		sendsRecallsAndIsHealed(t, openPage(t, startDemo(t, binary, "ARENA_MAP=testdata/apart.txt", "BOT_COUNT=2")))
 	})
 }
 
@@ -87,7 +96,7 @@ func sendsRecallsAndIsHealed(t *testing.T, page *browsertest.Page) {
 
 	page.Press("Digit9")
 	clickOn(page, `tester.landmark("site", "red").pos`)
-	page.WaitText("#feed", "That belongs to the enemy.")
+	awaitPosted(page, "That belongs to the enemy.")
 
 	page.Press("Digit1")
 	accepted("2")
@@ -99,4 +108,35 @@ func sendsRecallsAndIsHealed(t *testing.T, page *browsertest.Page) {
 	if health := browsertest.Eval[float64](page, "tester.self.hp"); health <= 50 {
 		t.Errorf("health after the healing: %v", health)
 	}
+}
+
+func findsAGameWhenTheFirstRoomIsFull(t *testing.T, url string) {
+	page := openPage(t, url)
+	page.Wait("tester.world?.players.size === 8")
+	for i := range 4 {
+		newStatue(t, strings.TrimPrefix(url, "http://"), protocol.Hello{Name: fmt.Sprint("Person ", i), Kind: protocol.RoleHuman})
+	}
+	page.Wait("tester.world.players.size === 16")
+	joinAs(page, "Ada", "blue")
+	page.Wait("tester.self && tester.companion && tester.world.players.size === 10")
+	want(t, "the room", page.Text("#room"), "room-2")
+}
+
+func capturesAFlagBesideABot(t *testing.T, page *browsertest.Page) {
+	const flag = `tester.world.objectives.find((e) => e.kind === "flag" && e.team === "red")`
+	const base = `tester.world.objectives.find((e) => e.kind === "base" && e.team === "blue")`
+	page.Wait(`document.querySelector("#mode").checkVisibility()`)
+	page.Do(chromedp.SetValue(chromedp.CSS("#mode"), "ctf"))
+	page.Wait(`tester.world?.round?.mode === "ctf" && tester.world.players.size === 2`)
+	page.Screenshot("watching")
+	joinAs(page, "Ada", "blue")
+	page.Wait("tester.self && tester.companion")
+	awaitPosted(page, "Bring the red flag to your base")
+	want(t, "the room", page.Text("#room"), "ctf-1")
+
+	walkTo(page, flag+".carrier ? "+base+".pos : "+flag+".pos")
+	awaitPosted(page, "You have the flag: bring it to your base")
+	page.Screenshot("carrying")
+	awaitPosted(page, "Ada captured the red flag")
+	page.Wait(`Number(document.querySelector("#tally .mine .captures").textContent) > 0`)
 }

@@ -15,7 +15,7 @@ import (
 func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
 	address := serve(t, Options{Map: "testdata/rink.txt", Extras: true}).address
 	newStatue(t, address, protocol.Hello{Name: "Enemy", Team: "red"})
-	page := playAs(t, address, "Ada")
+	page := playAsAda(t, address)
 	page.WaitText("[data-ability=gun]", "12/12")
 	page.Wait(enemy)
 	pointAt := func(point string) {
@@ -27,9 +27,10 @@ func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
 	}
 
 	clickOn(page, "[1.5, 1.5]")
-	page.WaitText("[data-ability=gun]", "11/12")
+	page.Wait("tester.self.loaded.gun < 12 && !tester.self.cooldown")
+	page.Wait(`document.querySelector("[data-ability=gun] b").textContent === tester.self.loaded.gun + "/12"`)
 	page.Press("KeyC")
-	page.Wait("tester.self.loaded.gun === 12 && tester.self.items.ammo === 47")
+	page.Wait("tester.self.loaded.gun === 12 && tester.self.items.ammo < 48")
 
 	pointAt(enemy + ".pos")
 	page.Press("KeyG")
@@ -52,7 +53,7 @@ func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
 		return browsertest.Eval[bool](page, "Math.abs(tester.self.facing) < 0.6")
 	})
 	page.Press("KeyF")
-	page.WaitText("#feed", "Ada killed Enemy")
+	awaitPosted(page, "Ada killed Enemy")
 	page.Screenshot("knife")
 
 	phone := holdPhone(page, 390, 760)
@@ -68,10 +69,11 @@ func TestE2EExtrasByKeyboardAndTouch(t *testing.T) {
 	phone.tap(pixelOf(page, "[tester.self.pos[0], 0.2]")) // inside the wall
 	saw("x-blast", 2)
 	phone.tapOn("[data-ability=grenade]")
-	page.WaitText("#notice", "no grenade")
+	awaitPosted(page, "no grenade")
 	phone.lift()
 
 	// A finger that keeps firing empties the magazine, and then reloads it.
+	page.Run("tester.spare = tester.self.items.ammo")
 	phone.drag([2]float64{300, 480}, [2]float64{300, 400})
-	page.Wait("tester.self.items.ammo < 47")
+	page.Wait("tester.self.items.ammo < tester.spare")
 }

@@ -44,7 +44,7 @@ func (s *Server) serveAbout(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(map[string]any{ // it fails only if the client has gone
 		"token": s.options.Token != "", "spectators": s.options.Spectators, "inspector": s.options.InspectorURL,
-		"modes": []string{},
+		"modes": s.lobby.modes,
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -20,7 +21,7 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address := serve(t, Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true, Extras: true}).address
+	address := serve(t, Options{Map: file, Seats: MaxSeats, InspectorURL: "/", Spectators: true, Extras: true, Mode: arena.CaptureTheFlag}).address
 	const mates = 16 // more than a short window can list
 	for i := range mates {
 		newStatue(t, address, protocol.Hello{Name: fmt.Sprint("A name that is long ", i), Team: "red"})
@@ -40,7 +41,7 @@ func TestE2EPanelsHideNeitherEachOtherNorThePlayer(t *testing.T) {
 
 		page.Key("Tab", true)
 		page.Wait(`document.querySelector("#tally").checkVisibility()`)
-		page.CheckApart("#score, #tally .mine, #tally tbody tr:first-child")
+		page.CheckApart("#score, #tally .mine, #tally-red tr:first-child")
 		page.Screenshot(name + "-scores")
 		page.Key("Tab", false)
 		page.Wait(`!document.querySelector("#tally").checkVisibility()`)

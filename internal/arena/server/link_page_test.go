@@ -19,7 +19,7 @@ func TestE2EChatReachesItsAudienceAndOutlastsACut(t *testing.T) {
 	link := arena.behindProxy(t)
 	mate := newStatue(t, arena.address, protocol.Hello{Name: "Mate", Team: "blue"})
 	rival := newStatue(t, arena.address, protocol.Hello{Name: "Bo", Team: "red", Kind: protocol.RoleHuman})
-	page := playAs(t, link.Addr(), "Ada")
+	page := playAsAda(t, link.Addr())
 	page.Tolerate("WebSocket connection")
 	awaitLine := func(text string) {
 		page.Until("the line "+text, func() bool { return slices.Contains(rival.lines(), text) })
@@ -27,11 +27,11 @@ func TestE2EChatReachesItsAudienceAndOutlastsACut(t *testing.T) {
 
 	say(page, "Enter", "hello")
 	awaitLine("hello")
-	page.WaitText("#feed", "[all] Ada: hello")
+	awaitPosted(page, "[all] Ada: hello")
 	say(page, "KeyT", "secret")
-	page.WaitText("#feed", "[team] Ada: secret (no other person is on your team)")
+	awaitPosted(page, "[team] Ada: secret (no other person is on your team)")
 	rival.tell(&protocol.Command{Tick: 1, Say: protocol.Say{Text: "hi", Intent: "x-all"}})
-	page.WaitText("#feed", "[all] Bo: hi")
+	awaitPosted(page, "[all] Bo: hi")
 
 	// The page cannot know yet that this line goes nowhere.
 	link.SetTarget("")
@@ -41,7 +41,7 @@ func TestE2EChatReachesItsAudienceAndOutlastsACut(t *testing.T) {
 	page.WaitText("#link-status", "No connection")
 	say(page, "Enter", "offline")
 	page.Press("Digit3")
-	page.WaitText("#notice", "the order was not sent")
+	awaitPosted(page, "the order was not sent")
 	page.WaitText("#outbox", "offline")
 	page.Press("Enter")
 	page.Do(chromedp.KeyEvent("half"))

@@ -25,6 +25,7 @@ const (
 type lobby struct {
 	options Options
 	levels  []*arena.Level
+	modes   []arena.Mode // the arena's own comes first
 	running sync.WaitGroup
 
 	mu            sync.Mutex
@@ -34,7 +35,7 @@ type lobby struct {
 }
 
 func newLobby(options Options, levels []*arena.Level) *lobby {
-	return &lobby{options: options, levels: levels, byResumeToken: map[string]*seat{}}
+	return &lobby{options: options, levels: levels, modes: offeredModes(options, levels), byResumeToken: map[string]*seat{}}
 }
 
 // admit finds a seat for a hello that is valid, and sends the welcome.
@@ -58,8 +59,8 @@ func (l *lobby) admit(c *conn, hello *protocol.Hello) (*seat, error) {
 	}
 	r.add(s, hello.Team)
 	team := r.connect(s, c)
-	if s.role == protocol.RoleHuman {
-		l.announce(s, Person{Name: s.name, Team: team, Room: r.name})
+	if s.role != protocol.RoleBot && !s.followsPlay {
+		l.announce(s, team)
 	}
 	l.closeEmptyRooms()
 	return s, nil
@@ -77,12 +78,19 @@ func (l *lobby) resume(s *seat, c *conn) {
 	s.room.connect(s, c)
 }
 
-func (l *lobby) announce(s *seat, person Person) {
-	l.options.Logger.Info("a person joined", "name", person.Name, "team", person.Team, "room", person.Room)
+// announce tells the options' listeners of a person or a spectator.
+func (l *lobby) announce(s *seat, team string) {
+	var seated context.Context
+	seated, s.onFreed = context.WithCancel(context.Background())
+	if l.options.OnVisitor != nil {
+		l.options.OnVisitor(seated, s.room.name)
+	}
+	if s.spectator() {
+		return
+	}
+	l.options.Logger.Info("a person joined", "name", s.name, "team", team, "room", s.room.name)
 	if l.options.OnPerson != nil {
-		var seated context.Context
-		seated, s.onFreed = context.WithCancel(context.Background())
-		l.options.OnPerson(seated, person)
+		l.options.OnPerson(seated, Person{Name: s.name, Team: team, Room: s.room.name})
 	}
 }
 
@@ -90,8 +98,8 @@ func (l *lobby) announce(s *seat, person Person) {
 // opening it if need be.
 func (l *lobby) roomFor(hello *protocol.Hello) (*room, error) {
 	r := l.named(hello.Room)
-	if hello.Room == "" {
-		r = l.busiestFor(hello.Kind)
+	if l.leavesChoice(hello.Room) {
+		r = l.busiestFor(hello.Kind, l.modeOf(hello.Room))
 	}
 	sameName := func(s *seat) bool { return !s.spectator() && strings.EqualFold(s.name, hello.Name) }
 	switch {
@@ -118,10 +126,10 @@ func (l *lobby) named(name string) *room {
 	return nil
 }
 
-func (l *lobby) busiestFor(role protocol.Role) (busiest *room) {
+func (l *lobby) busiestFor(role protocol.Role, mode arena.Mode) (busiest *room) {
 	most := -1
 	for _, r := range l.rooms {
-		eligible := role != protocol.RoleBot || strings.HasPrefix(r.name, publicPrefix)
+		eligible := l.modeOf(r.name) == mode && (role != protocol.RoleBot || strings.HasPrefix(r.name, l.prefixOf(mode)))
 		if players := r.players(); players > most && eligible && l.hasFreeSeat(r, role) {
 			busiest, most = r, players
 		}
@@ -136,11 +144,12 @@ func (l *lobby) hasFreeSeat(r *room, role protocol.Role) bool {
 	return r.players() < l.options.Seats && (role == protocol.RoleHuman || r.count(role) < BotSeats(l.options.Seats))
 }
 
-// open starts a room. One without a name takes the lowest free number, which also picks its map.
+// open starts a room. If the choice is the lobby's, it takes the lowest free number, which also picks its map.
 func (l *lobby) open(name string) *room {
 	level := l.levels[0]
-	for number := 1; name == ""; number++ {
-		if candidate := publicPrefix + strconv.Itoa(number); l.named(candidate) == nil {
+	mode := l.modeOf(name)
+	for number := 1; l.leavesChoice(name); number++ {
+		if candidate := l.prefixOf(mode) + strconv.Itoa(number); l.named(candidate) == nil {
 			name = candidate
 			level = l.levels[(number-1)%len(l.levels)]
 		}
@@ -150,7 +159,7 @@ func (l *lobby) open(name string) *room {
 	}
 	r := &room{name: name, log: l.options.Logger, closed: make(chan struct{}), game: arena.New(level, arena.Options{
 		Seed: l.options.Seed + l.roomsOpened, Room: name, Seats: l.options.Seats, HideMap: l.options.HideMap, Extras: l.options.Extras,
-		Mode: l.options.Mode, Signals: l.options.Signals,
+		Mode: mode, Signals: l.options.Signals,
 	})}
 	l.rooms = append(l.rooms, r)
 	l.roomsOpened++
@@ -214,7 +223,7 @@ func (l *lobby) closeEmptyRooms() {
 
 func (l *lobby) moveSpectators(from *room) {
 	for _, s := range slices.Clone(from.seats) {
-		if to := l.busiestFor(s.role); s.followsPlay && to != nil && to.players() > 0 {
+		if to := l.busiestFor(s.role, l.modes[0]); s.followsPlay && to != nil && to.players() > 0 {
 			c := s.conn
 			from.remove(s)
 			to.add(s, "")

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
+
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -163,4 +165,39 @@ func TestBotsLeaveASeatInAnyRoomThatHasTwo(t *testing.T) {
 	for seats, bots := range map[int]int{1: 1, 2: 1, 3: 2, 10: 8, 16: 12, 64: 48} {
 		want(t, fmt.Sprint("bots in ", seats, " seats"), BotSeats(seats), bots)
 	}
+}
+
+func TestRoomsOfOtherModes(t *testing.T) {
+	var visited []string
+	options := Options{Seats: 2, Spectators: true, OtherModes: true}
+	options.OnVisitor = func(_ context.Context, room string) { visited = append(visited, room) }
+	simulate(t, options, func(t *testing.T, h *harness) {
+		first := h.human("Ada", "ctf")
+		want(t, "who names a mode", first.outcome(), "ctf-1")
+		want(t, "who names nothing", h.human("Bo", "").outcome(), "room-1")
+		want(t, "a bot that names the room", h.bot("bot", "ctf-1").outcome(), "ctf-1")
+		want(t, "who finds it full", h.human("Cy", "ctf").outcome(), "ctf-2")
+		want(t, "a spectator who names a mode", h.join(protocol.RoleSpectator, protocol.Hello{Room: "zones"}).outcome(), "zones-1")
+		want(t, "one who names nothing", h.join(protocol.RoleSpectator, protocol.Hello{}).outcome(), "room-1")
+		want(t, "visited rooms", fmt.Sprint(visited), "[ctf-1 room-1 ctf-2 zones-1]")
+		pass(time.Second)
+		want(t, "a flag", slices.ContainsFunc(first.state().view.Seen, func(e protocol.Entity) bool { return e.Kind == protocol.KindFlag }), true)
+	})
+	simulate(t, Options{}, func(t *testing.T, h *harness) {
+		p := h.human("Ada", "ctf")
+		pass(time.Second)
+		want(t, "without the option, the room", p.outcome(), "ctf")
+		want(t, "and an objective", slices.ContainsFunc(p.state().view.Seen, func(e protocol.Entity) bool { return e.Kind.IsObjective() }), false)
+	})
+}
+
+func TestOnlyAPersonsSeatOutlastsAPageThatGoesAway(t *testing.T) {
+	simulate(t, Options{}, func(t *testing.T, h *harness) {
+		for _, p := range []*peer{h.bot("bot", ""), h.human("Ada", "")} {
+			_ = p.socket.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(websocket.CloseGoingAway, ""))
+		}
+		pass(time.Second)
+		want(t, "the bot's name", h.bot("bot", "").outcome(), "room-1")
+		want(t, "the person's", h.human("Ada", "").outcome(), "name_taken")
+	})
 }

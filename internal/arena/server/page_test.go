@@ -35,7 +35,7 @@ func TestE2EPage(t *testing.T) {
 
 	mate := newStatue(t, address, protocol.Hello{Name: markup, Team: "blue", Token: "sesame"})
 	mate.tell(&protocol.Command{Tick: 1, Say: protocol.Say{Text: markup + " " + strings.Repeat("Grüße 你好 ", 9)}})
-	page.WaitText("#feed", markup+": "+markup)
+	awaitPosted(page, markup+": "+markup)
 	want(t, "its name in the squad", page.Text("#squad button:last-child span"), markup)
 	want(t, "images made of text", browsertest.Eval[int](page, `document.querySelectorAll("img[src=x]").length`), 0)
 	page.Screenshot("speech")
@@ -55,9 +55,9 @@ func TestE2EPage(t *testing.T) {
 	page.Wait(`tester.world.players.size === 1 && tester.self?.team === "blue" && document.querySelector("#link-status").hidden`)
 
 	page.Press("Digit1")
-	page.WaitText("#notice", "no bot to take orders")
+	awaitPosted(page, "no bot to take orders")
 	page.Press("KeyQ")
-	page.WaitText("#notice", "not hurt")
+	awaitPosted(page, "not hurt")
 
 	walkTo(page, `tester.landmark("resource").pos`)
 	page.Key("KeyE", true)
@@ -98,7 +98,7 @@ func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {
 	}
 	page.Press("Digit5")
 	clickOn(page, "[3.5, 2.5]")
-	page.WaitText("#notice", "No enemy is in sight there")
+	awaitPosted(page, "No enemy is in sight there")
 	page.Screenshot("no-enemy")
 	page.Press("Digit4")
 	clickOn(page, "[9.5, 2.5]")
@@ -109,7 +109,7 @@ func giveEveryOrder(t *testing.T, page *browsertest.Page, mate statue) {
 
 func TestE2EANewRoundClearsBuildingsThatAreOutOfSight(t *testing.T) {
 	arena := serve(t, Options{Map: "testdata/shed.txt"})
-	page := playAs(t, arena.address, "Ada")
+	page := playAsAda(t, arena.address)
 	const site = `tester.landmark("site", "blue")`
 	walkTo(page, site+".pos")
 	page.Key("KeyE", true)
@@ -123,7 +123,7 @@ func TestE2EANewRoundClearsBuildingsThatAreOutOfSight(t *testing.T) {
 }
 
 func TestE2ETheKeyboardReachesSoundAndLeave(t *testing.T) {
-	page := playAs(t, serve(t, Options{Map: "testdata/yard.txt"}).address, "Ada")
+	page := playAsAda(t, serve(t, Options{Map: "testdata/yard.txt"}).address)
 	want(t, "the room", page.Text("#room"), "room-1")
 	focused := func() string { return browsertest.Eval[string](page, "document.activeElement.id") }
 

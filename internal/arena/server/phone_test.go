@@ -105,13 +105,12 @@ func TestE2EPhoneHeldSideways(t *testing.T) {
 
 	// The moving thumb stays down from here on.
 	phone.tap([2]float64{500, 200})
-	phone.WaitText("#notice", "No enemy")
+	awaitPosted(phone.Page, "No enemy")
 	phone.tapOn("[data-order=hold]")
 	phone.tapOn("[data-order=goto]")
 	phone.tap([2]float64{500, 200})
 	phone.Until("two orders", func() bool { return len(medic.heard(protocol.EventOrder)) >= 2 })
-	orders := medic.heard(protocol.EventOrder)
-	want(t, "orders", fmt.Sprintln(len(orders), orders[0].Order, orders[1].Order), "2 hold goto\n")
+	want(t, "orders", medic.orders(), "hold goto")
 
 	phone.tapOn("#scores")
 	phone.Wait(`document.querySelector("#tally .mine")?.checkVisibility()`)
@@ -125,13 +124,13 @@ func TestE2EPhoneHeldSideways(t *testing.T) {
 	phone.checkTargets(t)
 	phone.Screenshot("talk")
 	phone.Do(chromedp.KeyEvent("hello" + kb.Enter))
-	phone.WaitText("#feed", "[team] Ada: hello")
+	awaitPosted(phone.Page, "[team] Ada: hello")
 	phone.Until("the line", func() bool { return slices.Contains(medic.lines(), "hello") })
 
 	phone.tapOn("#heal")
-	phone.WaitText("#notice", "not hurt")
+	awaitPosted(phone.Page, "not hurt")
 	walkTo(phone.Page, `tester.landmark("resource").pos`)
-	phone.Wait(`tester.distance(tester.self.pos, tester.landmark("resource").pos) < 1.4`)
+	phone.Wait(`tester.distance(tester.self.pos, tester.landmark("resource").pos) < 0.6 && !Math.hypot(...tester.self.vel)`)
 	phone.rest(phone.middleOf("#use"))
 	phone.WaitText("#extras", "5 wood")
 	phone.lift()

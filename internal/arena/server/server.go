@@ -38,6 +38,9 @@ type Options struct {
 	Signals    protocol.Optional[bool] // see [arena.Options]
 	Seed       uint64
 
+	// OtherModes lets a hello name a mode as its room, to get one of that mode's numbered rooms.
+	OtherModes bool
+
 	// Hosts lists domain names that browsers may use, besides addresses
 	// and local names. With a Token any name will do.
 	Hosts []string
@@ -51,6 +54,9 @@ type Options struct {
 	// OnPerson is called for each person who takes a seat. The context ends when
 	// they give it up, or the server stops. It must not block or call the server.
 	OnPerson func(seated context.Context, person Person)
+
+	// OnVisitor is called in the same way for each person, and each spectator who named a room.
+	OnVisitor func(seated context.Context, room string)
 
 	Logger *slog.Logger // silent if nil
 }

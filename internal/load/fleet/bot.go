@@ -68,7 +68,7 @@ func (b *bot) run(ctx context.Context, delay time.Duration) {
 		return
 	case <-time.After(delay):
 	}
-	if f.options.hasSessions() && !b.isCompanion() {
+	if f.options.hasSessions() && !b.guest {
 		b.sessionEnd = time.AfterFunc(newcomerPatience, b.leave)
 		defer b.sessionEnd.Stop()
 	}

@@ -94,7 +94,7 @@ func (f *filler) plan(now time.Time, members []*member) (more int, leavers []*me
 	for _, m := range members {
 		if !m.playing() || m.room == f.room {
 			inside = append(inside, m)
-		} else if !m.isCompanion() {
+		} else if !m.guest {
 			leavers = append(leavers, m)
 		}
 	}
@@ -139,7 +139,7 @@ func (f *filler) balance(now time.Time, roster *protocol.Roster, members []*memb
 	}
 	f.outOfTurn = false
 	for _, m := range members {
-		if !m.playing() && !room.has(m) && !m.isCompanion() {
+		if !m.playing() && !room.has(m) && !m.guest {
 			leavers = append(leavers, m) // its seat was taken while it was on its way
 		}
 	}
@@ -164,7 +164,7 @@ func (f *filler) surplus(now time.Time, room census, target int) (leavers []*mem
 		if o.ours == nil {
 			return waited < f.patience
 		}
-		return !o.ours.isCompanion()
+		return !o.ours.guest
 	}
 	for _, o := range room.leavers(len(room)-target, f.extra, mayLeave) {
 		if o.ours != nil && len(leavers) < spare {

@@ -43,9 +43,9 @@ type Fleet struct {
 	filler        *filler // the schedule, with Options.Fill
 	slots         slots
 	names, tokens pool
-	requests      []companionRequest
+	requests      []guestRequest
 	regrouper     regrouper
-	sessions      int // bots started so far, without companions
+	sessions      int // bots started so far, without guests
 	running       int // goroutines of bots, dismissed or not
 	playing       int
 	mostBots      int
@@ -134,7 +134,7 @@ func (f *Fleet) Run(until context.Context) {
 func (f *Fleet) adjust(ctx context.Context) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.startCompanions(ctx)
+	f.startGuests(ctx)
 	count, leavers := f.schedule.wanted(time.Now(), &f.slots)
 	for _, m := range leavers {
 		f.options.Logger.Debug("making way", "bot", m.name)
@@ -209,7 +209,7 @@ func (f *Fleet) dismiss(b *bot) {
 func (f *Fleet) release(b *bot) {
 	f.dismiss(b)
 	f.running--
-	if b.isCompanion() {
+	if b.guest {
 		return
 	}
 	f.slots.release(b)

@@ -8,8 +8,9 @@ import (
 
 // member is what a schedule knows of a running bot. The fleet's lock guards it.
 type member struct {
-	index   int    // of its slot; companions count apart
+	index   int    // of its slot; guests count apart
 	serial  int    // tells it from the earlier sessions in that slot
+	guest   bool   // it was asked for by Accompany or Populate, and holds no slot
 	partner string // the person whose companion it is, if it is one
 
 	name   string    // as the roster has it, or else as last asked for
@@ -20,8 +21,6 @@ type member struct {
 }
 
 func (m *member) playing() bool { return !m.joined.IsZero() }
-
-func (m *member) isCompanion() bool { return m.partner != "" }
 
 // eldest returns the member that has been in a room longest, or nil. Going by
 // one bot's rosters keeps them in order.

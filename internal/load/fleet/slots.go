@@ -13,7 +13,7 @@ type slots struct {
 	leaving int
 	retired int
 
-	companions []*bot // who have numbers of their own, and hold no slot
+	guests []*bot // who have numbers of their own, and hold no slot
 }
 
 // count returns the bots that hold a slot and are not about to give it up.
@@ -22,7 +22,7 @@ func (s *slots) count() int { return s.held - s.leaving }
 func (s *slots) free() int { return s.limit - s.held }
 
 // active returns how many bots are in the game or trying to join it.
-func (s *slots) active() int { return s.count() - s.retired + len(s.companions) }
+func (s *slots) active() int { return s.count() - s.retired + len(s.guests) }
 
 // lowestFree returns the first free index from one on. There must be one.
 func (s *slots) lowestFree(from int) int {
@@ -42,8 +42,8 @@ func (s *slots) take(b *bot) {
 
 // dismiss notes that a bot has been told to leave.
 func (s *slots) dismiss(b *bot) {
-	if b.isCompanion() {
-		s.companions = slices.DeleteFunc(s.companions, func(other *bot) bool { return other == b })
+	if b.guest {
+		s.guests = slices.DeleteFunc(s.guests, func(other *bot) bool { return other == b })
 		return
 	}
 	s.leaving++
@@ -60,14 +60,14 @@ func (s *slots) release(b *bot) {
 	s.held--
 }
 
-// bots returns those that are active, in the order of their slots, and then the companions.
+// bots returns those that are active, in the order of their slots, and then the guests.
 func (s *slots) bots() (bots []*bot) {
 	for _, b := range s.holders {
 		if b != nil && !b.dismissed {
 			bots = append(bots, b)
 		}
 	}
-	return append(bots, s.companions...)
+	return append(bots, s.guests...)
 }
 
 func (s *slots) members() (members []*member) {

@@ -8,6 +8,8 @@
   const tester = {
     page,
     events: [],
+    /** Every line of the feed, hint and notice so far, since a busy machine may miss one while it shows. */
+    posted: "",
     shots: 0,
     /** Set it to a function that returns where to walk to, or nothing to stand still. */
     goal: undefined,
@@ -22,6 +24,10 @@
       return entities.get([...players.values()].find(({ partner }) => partner === welcome.id)?.id);
     },
     landmark: (kind, team) => [...tester.world.landmarks.values()].find((e) => e.kind === kind && (!team || e.team === team)),
+    colourAt(point) {
+      const stage = globalThis.document.querySelector("#stage").getContext("2d");
+      return [...stage.getImageData(...page.camera.toScreen(point), 1, 1).data].slice(0, 3);
+    },
     distance: (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]),
   };
 
@@ -52,9 +58,14 @@
     }
   }
 
+  const observer = new globalThis.MutationObserver((changes) => {
+    for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) tester.posted += node.textContent + "\n";
+  });
+  for (const element of globalThis.document.querySelectorAll("#feed, #hint, #notice")) observer.observe(element, { childList: true });
+
   // Without a graphics card, sixty frames a second would take a whole processor.
   const { requestAnimationFrame } = globalThis;
-  globalThis.requestAnimationFrame = (draw) => globalThis.setTimeout(() => requestAnimationFrame(draw), 100);
+  globalThis.requestAnimationFrame = (draw) => globalThis.setTimeout(() => requestAnimationFrame(draw), 300);
 
   const { perceive } = Game.prototype;
   Game.prototype.perceive = function (perception) {

@@ -16,13 +16,13 @@ export function setUpButtons() {
   byId("settings").addEventListener("click", () => showSettings(false));
 }
 
-/** A browser makes no click of a tap while another finger is down. @param {TouchEvent} event */
+/** A browser makes no click of a long touch, or of a tap while another finger is down. @param {TouchEvent} event */
 function clickUnderFinger(event) {
-  const scrolled = !event.cancelable;
+  const scrolled = !event.cancelable && !event.touches.length;
   for (const { target, clientX, clientY } of event.changedTouches) {
     const button = buttonAt(target);
     if (scrolled || !button || button !== buttonAt(document.elementFromPoint(clientX, clientY))) continue;
-    event.preventDefault();
+    if (event.cancelable) event.preventDefault(); // or a short tap would click twice
     button.click();
   }
 }

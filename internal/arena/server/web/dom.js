@@ -31,9 +31,9 @@ export function make(tag, className, ...children) {
   return element;
 }
 
-/** @param {string} id @param {string | number} value */
-export function setText(id, value) {
-  const element = byId(id);
+/** @param {HTMLElement | string} target An element or its id. @param {string | number} value */
+export function setText(target, value) {
+  const element = typeof target === "string" ? byId(target) : target;
   if (element.textContent !== String(value)) element.textContent = String(value);
 }
 

@@ -62,6 +62,11 @@ export class Feedback {
         if (event.from !== own) return;
         effects.float(event.pos, String(event.damage), GOLD);
         return playSound("hit");
+      case "x-flag":
+      case "x-zone":
+        this.#hud.objectiveChanged(event);
+        effects.wave(event.pos, teamColours(event.team).light, event.what === "captured" ? 5 : 2, 0.8);
+        return playSound(event.what === "captured" ? "capture" : "flag");
       case "x-stab":
         return this.#stabbed(event.pos, event.angle);
       case "x-blast":

@@ -8,6 +8,8 @@ import { showText } from "./dom.js";
 import { Hud } from "./hud.js";
 import { Mates } from "./mates.js";
 import { Minimap } from "./minimap.js";
+import { notify } from "./notice.js";
+import { goalOf, objectiveHint } from "./objectives.js";
 import { Orders } from "./orders.js";
 import { Controller } from "./controller.js";
 import { alive, nearest } from "./protocol.js";
@@ -56,6 +58,7 @@ export class Game {
   /** @param {Perception} perception */
   perceive(perception) {
     const { world } = this;
+    const lastRound = world.round?.number;
     world.update(perception);
     for (const event of perception.events ?? []) {
       if (event.type === "said" && event.from === world.welcome.id) this.#chat.echoed();
@@ -69,8 +72,8 @@ export class Game {
     this.mates.update();
     this.#orders.update();
     this.#weapons.update();
-    this.#minimap.draw(world.entities.values());
-    showText("hint", this.#weapons.hint || this.#orders.hint || this.#controller.hint);
+    showText("hint", this.#weapons.hint || this.#orders.hint || objectiveHint(world) || this.#controller.hint);
+    if (world.round?.number !== lastRound) notify(goalOf(world));
     const { use } = this.#controller;
     showText("use", use ? `Hold to ${use.label}` : "");
   }
@@ -122,5 +125,6 @@ export class Game {
     if (!this.world.tick) return;
     const selected = this.world.self ? this.mates.selected?.id : this.#followed;
     this.scene.draw(ctx, { pointer: this.#input.pointer, facing: this.#controller.facing, selected, pointing: this.#pointing }, elapsed);
+    if (this.world.self) this.#minimap.draw(this.world.entities.values());
   }
 }

@@ -1,6 +1,7 @@
 /** @import { Entity, Round } from "./protocol.js" */
 /** @import { World } from "./world.js" */
 import { byId, make, setText } from "./dom.js";
+import { letterOf } from "./objectives.js";
 import { TO_ALL, TO_TEAM, alive, cargoOf } from "./protocol.js";
 
 const FEED_MILLISECONDS = 7000;
@@ -58,6 +59,13 @@ export class Hud {
   /** @param {number} id @param {number} by */
   healed(id, by) {
     this.#post(by, " healed ", id);
+  }
+
+  /** @param {{type: string, what: string, id: number, team: string, from?: number}} event */
+  objectiveChanged({ type, what, id, team, from }) {
+    const thing = type === "x-flag" ? `the ${team} flag` : `zone ${letterOf(this.#world, id)}`;
+    if (from) this.#post(from, ` ${what === "taken" ? "took" : what} ${thing}`);
+    else this.#post(`The ${team} flag went home`);
   }
 
   /** @param {number} from @param {string} text @param {string} [intent] */

@@ -31,6 +31,7 @@ export class Input {
       const code = button.dataset.key; // the button is that key, for a screen without one
       if (!code) continue;
       button.addEventListener("pointerdown", () => this.#keyDown(new KeyboardEvent("keydown", { code })));
+      button.addEventListener("contextmenu", (event) => event.preventDefault()); // which would end a long press
       for (const type of ["pointerup", "pointerleave"]) button.addEventListener(type, () => this.#keyUp(code));
     }
     addEventListener("blur", () => this.release());

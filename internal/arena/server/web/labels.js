@@ -1,4 +1,4 @@
-// Names, health bars and speech, drawn in CSS pixels so that they stay legible at any zoom.
+// Names, roles, health bars and speech, drawn in CSS pixels so that they stay legible at any zoom.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Entity, Point } from "./protocol.js" */
@@ -37,6 +37,13 @@ export function drawLabels(ctx, camera, world, entities) {
     if (y === undefined) continue;
     drawn.push({ x, y, width });
     caption(ctx, name, x, y - 10, id === world.welcome.id ? WHITE : teamColours(team).light);
+  }
+
+  ctx.font = `600 10px ${FONT}`;
+  for (const { id, pos } of living) {
+    const role = world.players.get(id)?.assignment?.role;
+    const [x, feet] = camera.toScreen([pos[0], pos[1] + 0.6]);
+    if (role) caption(ctx, role, x, feet + 9, GOLD);
   }
 }
 

@@ -1,6 +1,6 @@
 /** @import { Player } from "./protocol.js" */
 /** @import { World } from "./world.js" */
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 
 /** The list of the bots on one's own team, one of whom takes the next order. */
 export class Mates {
@@ -51,8 +51,7 @@ export class Mates {
       const row = this.#rows.get(mate.id);
       if (!row) continue;
       const { hp = 0, max_hp = 1 } = this.#world.entities.get(mate.id) ?? {};
-      const badge = this.isCompanion(mate) ? "yours" : (mate.assignment?.role ?? "");
-      if (row.badge.textContent !== badge) row.badge.textContent = badge;
+      setText(row.badge, this.isCompanion(mate) ? "yours" : (mate.assignment?.role ?? ""));
       row.button.title = mate.assignment?.reason ?? "";
       row.button.ariaPressed = String(mate === selected);
       row.health.style.width = `${(100 * hp) / max_hp}%`;

@@ -1,7 +1,8 @@
 /** @import { Entity } from "./protocol.js" */
 /** @import { World } from "./world.js" */
 import { elementOf } from "./dom.js";
-import { BACKGROUND, WHITE, disc, newCanvas, contextOf, teamColours } from "./paint.js";
+import { colourOf } from "./objectives.js";
+import { BACKGROUND, WHITE, box, disc, line, newCanvas, contextOf, outline, teamColours } from "./paint.js";
 import { alive } from "./protocol.js";
 
 const [WIDTH, HEIGHT] = [336, 240]; // twice the size on the page
@@ -9,7 +10,7 @@ const [WIDTH, HEIGHT] = [336, 240]; // twice the size on the page
 /** @type {Record<string, string>} */
 const COLOURS = { ".": "#31482f", "#": "#79848f", "~": "#2d7498", ",": "#1c5a30" };
 
-/** The whole map in a corner, with the players that are known. */
+/** The whole map in a corner, with the objectives and the players that are known. */
 export class Minimap {
   #ctx = contextOf(Object.assign(elementOf("minimap", HTMLCanvasElement), { width: WIDTH, height: HEIGHT }));
   #terrain = newCanvas(WIDTH, HEIGHT);
@@ -47,6 +48,19 @@ export class Minimap {
       if (entity.kind !== "player" || !alive(entity)) continue;
       const own = entity.id === this.#world.welcome.id;
       disc(this.#ctx, ...this.#place(...entity.pos), own ? 7 : 5.5, own ? WHITE : teamColours(entity.team).main);
+    }
+    for (const objective of this.#world.objectives) this.#drawObjective(objective);
+  }
+
+  /** @param {Entity} objective */
+  #drawObjective(objective) {
+    const [x, y] = this.#place(...objective.pos);
+    if (objective.kind === "flag") {
+      line(this.#ctx, [x, y, x, y - 22], WHITE, 2);
+      box(this.#ctx, [x + 1, y - 22, 15, 11], 1, colourOf(objective));
+    } else {
+      disc(this.#ctx, x, y, (objective.radius ?? 0) * this.#scale, colourOf(objective) + "50");
+      outline(this.#ctx, colourOf(objective), 2);
     }
   }
 }

@@ -20,6 +20,7 @@
  * @property {Point} [home]
  * @property {number} [carrier]
  * @property {number} [progress]
+ * @property {{taker?: string}} [data] The team that is taking a zone.
  * @property {Record<string, number>} [effects]
  * @property {Record<string, number>} [items] Only on one's own body.
  * @property {number} [cooldown] Only on one's own body.
@@ -59,7 +60,8 @@
  *   | {type: "died", id: number, by?: number}
  *   | {type: "said", from: number, text: string, intent?: string}
  *   | {type: "x-round", data: Round}
- *   | {type: "x-tally", data: {players: [id: number, kills: number, deaths: number][]}}
+ *   | {type: "x-tally", data: {players: [id: number, kills: number, deaths: number, captures?: number][]}}
+ *   | {type: "x-flag" | "x-zone", what: string, id: number, team: string, pos: Point, from?: number}
  *   | {type: "x-impact", pos: Point, id?: number, from?: number, damage?: number}
  *   | {type: "x-healed", pos: Point, id: number, from: number, damage: number}
  *   | {type: "x-stab", pos: Point, angle: number}

@@ -6,6 +6,7 @@ import { Effects } from "./effects.js";
 import { drawFog } from "./fog.js";
 import { drawIce } from "./ice.js";
 import { Speech, drawLabels } from "./labels.js";
+import { drawArea, drawMarkers, drawZoneLetters } from "./objectives.js";
 import { GOLD, BACKGROUND, OUTLINE, TAU, WHITE, disc, line, ring, teamColours } from "./paint.js";
 import { ahead, alive, bearing, distance } from "./protocol.js";
 import { SPRITES, spriteName } from "./sprites.js";
@@ -68,6 +69,9 @@ export class Scene {
     this.effects.draw(ctx, camera, "ground");
     for (const entity of shown) drawTurretRange(ctx, entity, world.welcome.team);
     if (self) drawFog(ctx, world, self.pos);
+    for (const entity of shown) if (entity.kind === "base" || entity.kind === "zone") drawArea(ctx, entity);
+    camera.inPixels(ctx);
+    drawZoneLetters(ctx, camera, world);
     this.#raised.draw(ctx, camera);
 
     camera.inMetres(ctx);
@@ -85,6 +89,7 @@ export class Scene {
     /** @param {Entity} entity */
     const priority = (entity) => Number(entity === self) * 2 + Number(entity === selected);
     drawLabels(ctx, camera, world, shown.toSorted((a, b) => priority(b) - priority(a)));
+    if (self && alive(self)) drawMarkers(ctx, camera, world, self);
     this.speech.draw(ctx, camera, shown);
     this.effects.draw(ctx, camera, "screen");
     if (self && intent.pointer) drawPointer(ctx, intent.pointer, Boolean(intent.pointing));

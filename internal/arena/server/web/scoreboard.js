@@ -2,7 +2,7 @@
 import { byId, make, setText } from "./dom.js";
 import { MODES } from "./protocol.js";
 
-/** The table of kills and deaths. */
+/** The table of captures, kills and deaths. */
 export class Scoreboard {
   #world;
   /** @type {unknown[]} What the table was last made from. */
@@ -18,17 +18,19 @@ export class Scoreboard {
     const { players, tally, welcome, round, playing } = this.#world;
     byId("tally").hidden = playing && !keyHeld && byId("scores").ariaPressed !== "true";
     if (round) setText("tally-title", `${MODES[round.mode ?? "deathmatch"]} in ${welcome.room} · round ${round.number}, first to ${round.limit}`);
+    byId("tally").classList.toggle("with-captures", Boolean(round?.mode));
     if (this.#source[0] === players && this.#source[1] === tally) return;
     this.#source = [players, tally];
     const ranked = [...players.values()]
       .map((player) => ({ ...player, kills: 0, deaths: 0, ...tally.get(player.id) }))
-      .sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
+      .sort((a, b) => (b.captures ?? 0) - (a.captures ?? 0) || b.kills - a.kills || a.deaths - b.deaths);
     for (const team of ["blue", "red"]) {
       const rows = ranked
         .filter((player) => player.team === team)
-        .map(({ id, name, kills, deaths, assignment }) => {
+        .map(({ id, name, captures = 0, kills, deaths, assignment }) => {
           const player = make("td", team, name, make("small", "", assignment?.role ?? ""));
-          return make("tr", id === welcome.id ? "mine" : "", player, make("td", "", String(kills)), make("td", "", String(deaths)));
+          const counts = [make("td", "captures", String(captures)), make("td", "", String(kills)), make("td", "", String(deaths))];
+          return make("tr", id === welcome.id ? "mine" : "", player, ...counts);
         });
       byId(`tally-${team}`).replaceChildren(...rows);
     }

@@ -9,6 +9,8 @@ const SOUNDS = {
   hurt: ["sawtooth", 150, 55, 0.18, 0.11],
   death: ["sawtooth", 240, 30, 0.5, 0.09],
   pickup: ["sine", 520, 1150, 0.14, 0.1],
+  flag: ["triangle", 440, 660, 0.25, 0.1],
+  capture: ["triangle", 520, 1560, 0.6, 0.12],
   speech: ["sine", 700, 820, 0.07, 0.07],
 };
 

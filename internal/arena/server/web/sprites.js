@@ -2,6 +2,7 @@
 
 /** @import { Entity } from "./protocol.js" */
 /** @import { Context } from "./paint.js" */
+import { flag } from "./objectives.js";
 import { GOLD, ITEM_COLOURS, OUTLINE, TAU, VIOLET, WHITE, box, disc, glow, line, noise, outline, ring, teamColours } from "./paint.js";
 import { alive } from "./protocol.js";
 
@@ -219,4 +220,4 @@ function projectile(ctx, entity) {
 export const spriteName = (entity) => (entity.class === "grenade" ? "grenade" : entity.kind);
 
 /** By name, from the lowest to the highest. @type {Record<string, Sprite>} */
-export const SPRITES = { waypoint, hazard, site, campfire, resource, depot, pickup, grenade, projectile, turret, player };
+export const SPRITES = { waypoint, hazard, site, campfire, resource, depot, pickup, grenade, projectile, turret, player, flag };

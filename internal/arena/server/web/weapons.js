@@ -1,6 +1,6 @@
 /** @import { Ability, Act, Entity, Point } from "./protocol.js" */
 /** @import { World } from "./world.js" */
-import { byId, make, touchOnly } from "./dom.js";
+import { byId, make, setText, touchOnly } from "./dom.js";
 import { notify } from "./notice.js";
 import { ahead, bearing, distance } from "./protocol.js";
 
@@ -60,7 +60,7 @@ export class Weapons {
     for (const { ability, button, count } of this.#slots) {
       const rounds = roundsOf(self, ability);
       const waiting = (self.cooldowns?.[ability.name] ?? 0) / Math.max(ability.cooldown, ability.reload ?? 0);
-      count.textContent = ability.magazine ? `${rounds}/${ability.magazine}` : String(rounds ?? "");
+      setText(count, ability.magazine ? `${rounds}/${ability.magazine}` : (rounds ?? ""));
       count.classList.toggle("low", rounds === 0);
       button.style.setProperty("--waiting", `${100 * waiting}%`);
       button.setAttribute("aria-pressed", String(ability === this.armed));

@@ -14,7 +14,7 @@ export class World {
   players = new Map();
   /** @type {Map<number, Entity>} What was in view in the newest tick, with one's own body. */
   entities = new Map();
-  /** @type {Map<number, {kills: number, deaths: number}>} */
+  /** @type {Map<number, {kills: number, deaths: number, captures?: number}>} */
   tally = new Map();
   /** @type {Entity[]} The flags, bases and zones of the newest tick. */
   objectives = [];
@@ -76,7 +76,7 @@ export class World {
     }
     for (const event of perception.events ?? []) {
       if (event.type === "x-round") this.round = event.data;
-      if (event.type === "x-tally") this.tally = new Map(event.data.players.map(([id, kills, deaths]) => [id, { kills, deaths }]));
+      if (event.type === "x-tally") this.tally = new Map(event.data.players.map(([id, kills, deaths, captures]) => [id, { kills, deaths, captures }]));
     }
     this.#snapshots = [...this.#snapshots.slice(1 - KEPT_SNAPSHOTS), { tick: this.tick, entities: this.entities }];
     this.#arrivedAt = performance.now();
