@@ -46,6 +46,8 @@ var groups = []group{
 	{"stamps", stamps},
 	{"plans", plans},
 	{"fleet", onLinux("fleet", fleetCosts)},
+	{"colyseus", onLinux("colyseus", colyseusGame.costs)},
+	{"socketio", onLinux("socketio", socketIOGame.costs)},
 	{"bigmap", onLinux("bigmap", bigMapMemory)},
 	{"largestmap", onLinux("largestmap", largestMapMemory)},
 	{"changes", mapChanges},

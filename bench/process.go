@@ -18,9 +18,9 @@ import (
 // processTimeout bounds every wait for another process.
 const processTimeout = time.Minute
 
-var loopbackURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+/`)
+var loopbackPort = regexp.MustCompile(`(?:http://127\.0\.0\.1:|^port )(\d+)`)
 
-// process is a copy of this program in a role.
+// process is a copy of this program in a role, or a script in Node.js.
 type process struct {
 	command *exec.Cmd
 	input   io.WriteCloser
@@ -37,8 +37,13 @@ func startProcess(role string, core int, variables []string, args ...string) (*p
 	if err != nil {
 		return nil, err
 	}
-	p := &process{command: exec.Command(self, args...), outputEnded: make(chan struct{})}
-	p.command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), isSetting), variables, []string{roleVariable + "=" + role})
+	return startProgram(self, core, append(variables, roleVariable+"="+role), args...)
+}
+
+// startProgram is [startProcess] for any program that ends with its standard input.
+func startProgram(program string, core int, variables []string, args ...string) (*process, error) {
+	p := &process{command: exec.Command(program, args...), outputEnded: make(chan struct{})}
+	p.command.Env = append(slices.DeleteFunc(os.Environ(), isSetting), variables...)
 	var inputErr, outputErr error
 	var output io.Reader
 	p.input, inputErr = p.command.StdinPipe()
@@ -58,7 +63,7 @@ func startProcess(role string, core int, variables []string, args ...string) (*p
 	case <-p.outputEnded:
 	case <-time.After(processTimeout):
 	}
-	return nil, errors.Join(fmt.Errorf("the %s process printed no address", role), p.stop())
+	return nil, errors.Join(fmt.Errorf("%s printed no address", p.command), p.stop())
 }
 
 // isSetting reports whether a variable would change what is measured.
@@ -70,8 +75,8 @@ func (p *process) listen(output io.Reader, urls chan<- string) {
 	defer close(p.outputEnded)
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		p.lastLine = lines.Text()
-		if url := loopbackURL.FindString(p.lastLine); url != "" && urls != nil {
-			urls <- url
+		if port := loopbackPort.FindStringSubmatch(p.lastLine); port != nil && urls != nil {
+			urls <- "http://127.0.0.1:" + port[1] + "/"
 			urls = nil
 		}
 	}

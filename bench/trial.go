@@ -29,13 +29,16 @@ const (
 	clientCore, arenaCore = 0, 1
 )
 
-// trial is a run of clients in one process against a new arena in another.
+// trial is a run of clients in one process against a new server in another.
 type trial struct {
 	name           string // for profiles
 	role           string
 	bots           int
 	arenaMap       string // the built-in maps if empty
 	warmUp, window time.Duration
+
+	nodeServer, nodeClients []string // if given, the arguments of node in place of the arena, or of the role
+	variables               []string // for the clients, over the usual ones
 }
 
 // outcome is the clients' metrics at both ends of a trial's window.
@@ -82,15 +85,12 @@ func (t trial) run(s settings) (_ outcome, err error) {
 		t.warmUp = 0
 		t.window = 200 * time.Millisecond
 	}
-	server, err := startProcess(roleBot, arenaCore, []string{"ARENA_ADDR=127.0.0.1:0", "ARENA_SEED=1", "ARENA_MAP=" + t.arenaMap}, "arena")
+	server, err := t.startServer()
 	if err != nil {
 		return outcome{}, err
 	}
 	defer func() { err = errors.Join(err, server.stop()) }()
-	clients, err := startProcess(t.role, clientCore, []string{
-		"BOT_SERVER_URL=ws" + server.url[len("http"):] + "ws", "BOT_HTTP_ADDR=127.0.0.1:0", "BOT_BRAIN=soldier", "BOT_SEED=1",
-		fmt.Sprint("BOT_COUNT=", t.bots), fmt.Sprint("BOT_RAMP=", joinsPerSecond), profileVariable + "=" + filepath.Join(s.profiles, t.name),
-	})
+	clients, err := t.startClients(server, s)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -106,6 +106,28 @@ func (t trial) run(s settings) (_ outcome, err error) {
 		time.Sleep(time.Second) // for the first heap profile
 	}
 	return t.watch(clients)
+}
+
+func (t trial) startServer() (*process, error) {
+	if t.nodeServer != nil {
+		return startProgram("node", arenaCore, []string{"SELF_HOSTNAME=127.0.0.1"}, t.nodeServer...)
+	}
+	return startProcess(roleBot, arenaCore, []string{"ARENA_ADDR=127.0.0.1:0", "ARENA_SEED=1", "ARENA_MAP=" + t.arenaMap}, "arena")
+}
+
+func (t trial) startClients(server *process, s settings) (*process, error) {
+	url := "ws" + server.url[len("http"):]
+	if t.nodeServer == nil {
+		url += "ws"
+	}
+	variables := append([]string{
+		"BOT_SERVER_URL=" + url, "BOT_HTTP_ADDR=127.0.0.1:0", "BOT_BRAIN=soldier", "BOT_SEED=1",
+		fmt.Sprint("BOT_COUNT=", t.bots), fmt.Sprint("BOT_RAMP=", joinsPerSecond), profileVariable + "=" + filepath.Join(s.profiles, t.name),
+	}, t.variables...)
+	if t.nodeClients != nil {
+		return startProgram("node", clientCore, variables, t.nodeClients...)
+	}
+	return startProcess(t.role, clientCore, variables)
 }
 
 func (t trial) awaitJoins(clients *process) error {
