@@ -9,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 const TICK_MS = 50;
 const { BOT_SERVER_URL: url, BOT_COUNT: count, BOT_RAMP: joinsPerSecond } = process.env;
 
-// Both clients then use the package ws, which takes less CPU than Node's own WebSocket.
+// The Colyseus SDK then uses the package ws, as socket.io-client does.
 delete globalThis.WebSocket;
 
 /** @typedef {{x: number, y: number, aim: number, fire: boolean, seq: number}} Input */

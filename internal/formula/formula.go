@@ -39,7 +39,7 @@ type Formula struct {
 	tree    ast.Node // as written
 	program *vm.Program
 	reads   []string // the names in it
-	path    []string // a variable and its fields, if that is all there is
+	closure closure  // nil if only the program will do
 }
 
 // UnmarshalNode keeps n for [Formula.Compile].
@@ -87,7 +87,7 @@ func (f *Formula) compileExpression() error {
 	}
 	f.tree = written.Node
 	f.reads = r.names
-	f.path = pathOf(written.Node)
+	f.closure = closureOf(rewritten.Node)
 	return nil
 }
 

@@ -37,16 +37,20 @@ func compile(source string) (*Formula, error) {
 	return f, err
 }
 
+func testMachine() *Machine {
+	m := NewMachine(degrees{}, nil)
+	m.Set("m", map[string]any{"n": 7.5, "list": []any{1.0, 2.0}, "3": "three"})
+	m.Set("many", make([]any, 1000))
+	m.Set("units", map[string]any{"b": map[string]any{"hp": 2.0}, "a": map[string]any{"hp": 1.0}})
+	return m
+}
+
 func evaluate(source string) (any, error) {
 	f, err := compile(source)
 	if err != nil {
 		return nil, err
 	}
-	m := NewMachine(degrees{}, nil)
-	m.Set("m", map[string]any{"n": 7.5, "list": []any{1.0, 2.0}, "3": "three"})
-	m.Set("many", make([]any, 1000))
-	m.Set("units", map[string]any{"b": map[string]any{"hp": 2.0}, "a": map[string]any{"hp": 1.0}})
-	value, err := m.Eval(f)
+	value, err := testMachine().Eval(f)
 	if err != nil {
 		return nil, err
 	}

@@ -139,8 +139,11 @@ func (m *Machine) open(collection any) ([]string, []any, error) {
 	if IsScalar(collection) {
 		return nil, nil, fmt.Errorf("%s is not a list or a map", Describe(collection))
 	}
+	if err := m.spend(Len(collection)); err != nil { // before the keys of a map are sorted
+		return nil, nil, err
+	}
 	keys, values := entries(collection)
-	return keys, values, m.spend(len(values))
+	return keys, values, nil
 }
 
 func (m *Machine) itemAt(values []any, i int) any {

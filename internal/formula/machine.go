@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/vm"
@@ -16,7 +17,10 @@ import (
 // absent just then, such as an entry that has left its map.
 var ErrAbsent = errors.New("a value is absent")
 
-var errTooLong = fmt.Errorf("the expression visits more than the limit of %d items", maxSteps)
+var (
+	errTooLong     = fmt.Errorf("the expression visits more than the limit of %d items", maxSteps)
+	errNoAllowance = fmt.Errorf("%w, since the expressions of one tick or message together visit too many items", ErrAbsent)
+)
 
 // Angles is a game's way to measure angles, for the functions of geometry.
 type Angles interface {
@@ -39,13 +43,18 @@ type Machine struct {
 	read      Names
 	angles    Angles
 	vm        vm.VM
-	steps     int
+	allowance int // steps that are left for all evaluations
+	progress
 
 	// Memory that evaluations use again.
 	assembled map[*Formula]any // the value of each YAML list or map
 	numbers   []float64        // a function's arguments
+	arguments []any            // of the calls that a closure has under way
+}
 
-	// What the last evaluation looked for in vain.
+// progress is the work of one evaluation, and what it has looked for in vain.
+type progress struct {
+	steps      int
 	defaulted  bool // it read a field with no value as zero
 	missed     bool
 	missedIn   map[string]any // nil unless it was a key of a plain map
@@ -55,7 +64,7 @@ type Machine struct {
 // NewMachine returns a machine whose variables are all nil, for formulas that
 // read none but those in read.
 func NewMachine(angles Angles, read Names) *Machine {
-	m := &Machine{angles: angles, read: read, vm: vm.VM{MemoryBudget: maxMemory}, assembled: map[*Formula]any{}}
+	m := &Machine{angles: angles, read: read, allowance: math.MaxInt, vm: vm.VM{MemoryBudget: maxMemory}, assembled: map[*Formula]any{}}
 	m.variables = map[string]any{machineName: m}
 	return m
 }
@@ -63,8 +72,7 @@ func NewMachine(angles Angles, read Names) *Machine {
 // Eval returns the value of f. It may share memory with the variables, and the
 // next evaluation of f may change it.
 func (m *Machine) Eval(f *Formula) (any, error) {
-	m.steps = 0
-	m.defaulted, m.missed, m.missedIn = false, false, nil
+	m.progress = progress{}
 	if f == nil {
 		return nil, nil
 	}
@@ -72,10 +80,15 @@ func (m *Machine) Eval(f *Formula) (any, error) {
 }
 
 func (m *Machine) eval(f *Formula) (any, error) {
-	switch {
-	case f.path != nil:
-		return m.follow(f)
-	case f.program == nil:
+	if f.closure != nil {
+		before := m.progress
+		if value, ok := f.closure(m); ok {
+			return value, nil
+		}
+		m.progress = before
+		m.arguments = slices.Delete(m.arguments, 0, len(m.arguments))
+	}
+	if f.program == nil {
 		return m.assemble(f)
 	}
 	value, err := m.vm.Run(f.program, m.variables)
@@ -86,17 +99,6 @@ func (m *Machine) eval(f *Formula) (any, error) {
 		return nil, fmt.Errorf("%w (%w)", f.place(err), m.Absence())
 	}
 	return nil, f.place(err)
-}
-
-// follow reads a plain path without the cost of the virtual machine.
-func (m *Machine) follow(f *Formula) (value any, err error) {
-	value = m.variables[f.path[0]]
-	for _, name := range f.path[1:] {
-		if value, err = m.field(value, name); err != nil {
-			return nil, f.Errorf("%w", err)
-		}
-	}
-	return value, nil
 }
 
 // assemble evaluates a YAML list, map or null.
@@ -148,8 +150,16 @@ func (m *Machine) spend(steps int) error {
 	if m.steps > maxSteps {
 		return errTooLong
 	}
+	m.allowance -= steps
+	if steps > 0 && m.allowance < 0 {
+		return errNoAllowance
+	}
 	return nil
 }
+
+// Allow limits the items that all evaluations together may visit, until the next
+// call. Those that go beyond it fail with [ErrAbsent].
+func (m *Machine) Allow(items int) { m.allowance = items }
 
 // get returns an item by its position, or a field or entry by its name.
 func (m *Machine) get(from, key any) (any, error) {

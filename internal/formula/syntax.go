@@ -89,3 +89,21 @@ func (f *Formula) FieldsRead(variable string) (fields []string, onlyFields bool)
 	}
 	return fields, onlyFields
 }
+
+// Path returns the variable of an expression such as message.units[0], and how many
+// fields or items deep it goes. For any other expression the variable is "".
+func (f *Formula) Path() (variable string, depth int) {
+	if f == nil {
+		return "", 0
+	}
+	for node := f.tree; ; depth++ {
+		switch n := node.(type) {
+		case *ast.IdentifierNode:
+			return n.Value, depth
+		case *ast.MemberNode:
+			node = n.Node
+		default:
+			return "", 0
+		}
+	}
+}

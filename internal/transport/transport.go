@@ -78,6 +78,7 @@ type Receiver interface {
 	// not nil, only those keys of a payload that is a map are read.
 	Wants(messageType any) (fields []string, wanted bool)
 	// Message takes a message. It may keep the values in Args, but not the slice.
+	// It must not change them, since other bots may have the same.
 	Message(Message)
 	// Unreadable hears of a payload that could not be decoded. That does not end
 	// the connection, since servers relay whatever other players send.

@@ -23,7 +23,7 @@ var (
 func (s *Session) readChatLine(events []protocol.Event, line chatLine) []protocol.Event {
 	speaker := s.roster.entry(playerID(line.from))
 	if speaker == nil {
-		speaker = s.playerNamed(file.ChatWords(line.from))
+		speaker = s.roster.named(file.ChatWords(line.from))
 	}
 	if speaker == nil || speaker.ID == s.id || line.text == "" {
 		return events
@@ -54,19 +54,10 @@ func (s *Session) withoutOwnName(words []string) ([]string, bool) {
 	return words, false
 }
 
-func (s *Session) playerNamed(words []string) *protocol.Player {
-	for i, player := range s.roster.sent.Players {
-		if len(words) > 0 && slices.Equal(file.ChatWords(player.Name), words) {
-			return &s.roster.sent.Players[i]
-		}
-	}
-	return nil
-}
-
 // orderIn reads words that are an order and nothing else, so that "hold on a
 // second" orders nobody. The longest phrase that starts them counts.
 func (s *Session) orderIn(words []string, from protocol.ID) (protocol.Event, bool) {
-	for length := len(words); length > 0; length-- {
+	for length := min(len(words), s.binding.LongestOrder); length > 0; length-- {
 		if order, known := s.binding.OrderPhrases[strings.Join(words[:length], " ")]; known {
 			event := protocol.Event{Type: protocol.EventOrder, From: from, Order: order}
 			rest := words[length:]
@@ -107,7 +98,7 @@ func (s *Session) withArgument(event protocol.Event, words []string) (protocol.E
 		event.Pos = protocol.Some(s.coordinates.pointIn(pos))
 		return event, inBounds(event.Pos.Value)
 	}
-	player := s.playerNamed(words)
+	player := s.roster.named(words)
 	if player == nil {
 		return event, false
 	}

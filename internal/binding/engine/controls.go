@@ -72,6 +72,9 @@ func (s *Session) Command(command *protocol.Command, now time.Time) {
 		s.queue(file.ModeSignal, map[string]any(command.Signal))
 	}
 	c.changed()
+	for i := range c.senders {
+		c.senders[i].commanded = true
+	}
 	s.acks.sent(command.Tick, now)
 }
 

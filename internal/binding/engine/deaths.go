@@ -89,32 +89,44 @@ func (s *Session) shooterOf(victim *body) protocol.ID {
 // counters of kills, which are certain where a killer is only a guess. A kill
 // with no death to match is of a victim that nobody sees.
 func (s *Session) creditKills(events []protocol.Event, first int) []protocol.Event {
-	for i := range s.scene.players {
-		killer := &s.scene.bodies[i]
-		if !killer.kills.Present {
-			continue
+	players := s.scene.bodies[:s.scene.players]
+	for i := range players {
+		players[i].uncredited = s.newKills(&players[i])
+	}
+	var unclaimed []int // in events
+	for j := first; j < len(events); j++ {
+		switch killer := s.scene.find(events[j].By); {
+		case killer == nil || !killer.kills.Present:
+		case killer.uncredited > 0:
+			killer.uncredited--
+		default:
+			events[j].By = 0
 		}
-		kills := s.newKills(killer)
-		for j := first; j < len(events); j++ {
-			if events[j].By == killer.ID && kills == 0 {
-				events[j].By = 0
-			} else if events[j].By == killer.ID {
-				kills--
-			}
+		if events[j].By == 0 {
+			unclaimed = append(unclaimed, j)
 		}
-		for range kills {
-			j := slices.IndexFunc(events[first:], func(e protocol.Event) bool { return e.By == 0 && e.ID != killer.ID })
-			if j >= 0 {
-				events[first+j].By = killer.ID
-			} else {
+	}
+	for i := range players {
+		killer := &players[i]
+		for range min(killer.uncredited, maxEntries-len(events)) {
+			// Of two deaths, one at most is the killer's own.
+			k := slices.IndexFunc(unclaimed, func(j int) bool { return events[j].ID != killer.ID })
+			if k < 0 {
 				events = append(events, protocol.Event{Type: protocol.EventDied, ID: unseenID(0), By: killer.ID})
+				continue
 			}
+			events[unclaimed[k]].By = killer.ID
+			unclaimed[k] = unclaimed[0]
+			unclaimed = unclaimed[1:]
 		}
 	}
 	return events
 }
 
 func (s *Session) newKills(killer *body) int {
+	if !killer.kills.Present {
+		return 0
+	}
 	was := cmp.Or(s.previous.find(killer.ID), killer)
 	if rise := killer.kills.Value - was.kills.Or(killer.kills.Value); rise > 0 && rise <= maxKillsATick {
 		return int(rise)

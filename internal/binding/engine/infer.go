@@ -12,6 +12,7 @@ const hitSearchTicks = 3
 // inferEvents appends what must have happened between the last two scenes.
 func (s *Session) inferEvents(events []protocol.Event) []protocol.Event {
 	given, self := s.binding.GivenEvents, &s.scene.self
+	s.attackerSearches = 0
 	if was := s.previous.self.HP; !given[protocol.EventHit] && s.scene.hasBody && was.Present && self.HP.Present && self.HP.Value < was.Value {
 		events = append(events, s.hit(was.Value-self.HP.Value))
 	}
@@ -48,16 +49,20 @@ func (s *Session) hit(damage float64) protocol.Event {
 // likelyAttacker returns what most likely hurt victim: the nearest projectile that has
 // just gone, or else a monster or hazard that touched it.
 func (s *Session) likelyAttacker(victim *body) *body {
+	s.attackerSearches++
+	if s.attackerSearches > maxAttackerSearches {
+		return nil
+	}
 	rules := &s.binding.MetricRules
 	var shot, toucher *body
 	shotWithin := 2*rules.Radius + 1 + hitSearchTicks*s.controls.fastestShot/s.binding.TickRate // metres
 	touchWithin := 2*rules.Radius + 0.5
 	for i := range s.previous.bodies {
 		other := &s.previous.bodies[i]
-		gap := other.Pos.Dist(victim.Pos) - other.Radius
 		if other.ID == victim.ID || other.owner == victim.ID || other.FriendlyTo(victim.Team) && !rules.FriendlyFire {
 			continue
 		}
+		gap := other.Pos.Dist(victim.Pos) - other.Radius
 		if other.Kind == protocol.KindProjectile && gap < shotWithin && s.scene.find(other.ID) == nil {
 			shot, shotWithin = other, gap
 		} else if (other.Kind == protocol.KindMonster || other.Kind == protocol.KindHazard) && gap < touchWithin {

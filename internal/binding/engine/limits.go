@@ -17,6 +17,12 @@ const (
 	maxMagnitude = 1e15 // beyond it a number counts as absent, so that sums and squares stay finite
 )
 
+// Limits on the work of one tick that would otherwise grow with the square of the entities.
+const (
+	maxItemsVisited     = 1_000_000 // by all expressions
+	maxAttackerSearches = 64        // the later deaths have no killer, unless the game names one
+)
+
 // dropOversizedData takes all free-form data out of a Welcome or Perception that would
 // break the protocol's limits with it. Those count over a whole message, so
 // only encoding it can tell.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -73,4 +74,44 @@ func TestACrowdedRoomStaysWithinTheProtocol(t *testing.T) {
 func TestKeysWithNoValueCountAgainstWhatIsKept(t *testing.T) {
 	key := strings.Repeat("k", 1000)
 	expect(t, sizeOf("", map[string]any{key: nil}), 2*keptPartBytes+len(key))
+}
+
+// crowdOf has players 0 to count-1, who all stand in one place with the same fields.
+func crowdOf(count int, fields string) string {
+	return `"players": [` + strings.Repeat(`{"x": 1, "y": 1, `+fields+`},`, count) + "null]"
+}
+
+func TestLoopsInEachOfManyEntitiesEndWithAWarning(t *testing.T) {
+	r := newRig(t, header+"players: {from: state.players, x: 1, y: 1, class: 'count(state.players, true)'}", "0", new(LocalBots))
+	for range 2 {
+		r.step("{" + crowdOf(1000, `"hp": 1`) + "}")
+		expect(t, []string{r.p.Seen[0].Class, r.p.Seen[998].Class}, []string{"1001", ""})
+	}
+	if len(r.warnings) != 1 || !strings.Contains(r.warnings[0], "too many items") {
+		t.Errorf("got %q", r.warnings)
+	}
+}
+
+func TestKillersAreSoughtForOnlySoManyDeathsOfATick(t *testing.T) {
+	r := newRig(t, withPlayers+"entities: {kind: projectile, from: state.shots, x: 1, y: 1, owner: it}", "0", new(LocalBots))
+	r.step(`{"shots": ["sniper"], ` + crowdOf(1000, `"hp": 1`) + "}")
+	r.step("{" + crowdOf(1000, `"hp": 0`) + "}")
+	deaths := r.events(protocol.EventDied)
+	expect(t, len(deaths), 1000)
+	expect(t, []protocol.ID{deaths[0].By, deaths[maxAttackerSearches].By}, []protocol.ID{playerID("sniper"), 0})
+}
+
+func TestKeepingNeverChangesAMessageThatOtherBotsShare(t *testing.T) {
+	r := soloRig(t, withPlayers+`receive:
+  - {message: all, keep: {in: units, value: message.units}}
+  - {message: all, keep: {in: whole}}
+  - {message: one, keep: {in: units, key: '"a"'}}
+  - {message: one, keep: {in: whole, partial: true}}
+  - {message: one, drop: {in: units, key: '"b"'}}`)
+	const snapshot = `{"units": {"a": {"x": 1, "y": 2}, "b": {"x": 3}}}`
+	shared := r.parse(snapshot)
+	r.session.Receive(transport.Message{Type: "all", Args: []any{shared}}, r.now)
+	r.receive("one", `{"x": 9}`)
+	expect(t, r.session.Kept()["units"], r.parse(`{"a": {"x": 9, "y": 2}}`))
+	expect(t, shared, r.parse(snapshot))
 }

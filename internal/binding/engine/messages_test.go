@@ -37,7 +37,7 @@ func TestWhatKeepStores(t *testing.T) {
 		r.step("")
 		expect(t, r.session.Kept()["units"], r.parse(step[2]))
 	}
-	expect(t, r.session.inbox.keptBytes, 0)
+	expect(t, r.session.inbox.kept.bytes, 0)
 	expect(t, r.warnings, nil)
 }
 

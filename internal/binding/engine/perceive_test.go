@@ -213,7 +213,7 @@ func TestWhatMessagesLeaveBehindIsBounded(t *testing.T) {
 	r.step("")
 	expect(t, []int{len(r.session.Kept()["things"].(map[string]any)), len(r.p.Events), len(r.warnings)}, []int{maxEntries, maxWaiting, 2})
 	r.receive("reset", "null")
-	expect(t, r.session.inbox.keptBytes, 0)
+	expect(t, r.session.inbox.kept.bytes, 0)
 }
 
 func TestAnEventFromAMessageReplacesTheInferredOne(t *testing.T) {

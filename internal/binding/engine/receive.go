@@ -16,15 +16,13 @@ const maxWaiting = 256
 
 // inbox holds what messages have brought.
 type inbox struct {
-	kept      map[string]any
-	keptBytes int
-	expiries  map[keptEntry]time.Time
-	ack       int // that the message in hand asks for, until that is answered
-	replies   []reply
-	seat      any
-	events    []protocol.Event
-	lines     []chatLine
-	watched   map[*file.Handler]*watchedItems // for each "added" that has been read
+	kept    store
+	ack     int // that the message in hand asks for, until that is answered
+	replies []reply
+	seat    any
+	events  []protocol.Event
+	lines   []chatLine
+	watched map[*file.Handler]*watchedItems // for each "added" that has been read
 }
 
 // reply waits to be sent.
@@ -39,7 +37,7 @@ type watchedItems struct{ now, before map[gameKey]int }
 
 // Receive takes in a message from the game.
 func (s *Session) Receive(message transport.Message, now time.Time) {
-	s.setTime(now)
+	s.begin(now)
 	s.inbox.ack = message.Ack
 	if s.binding.Variables["args"] {
 		s.eval.Set("args", message.Args)
@@ -100,7 +98,7 @@ func (s *Session) handle(h *file.Handler, message any) {
 	defer func() { e.lenient = s.options.Lenient }()
 	e.Set("message", message)
 	if h.Keep != nil && h.Keep.Replace && (h.Each != nil || e.truth(h.When, true)) {
-		s.inbox.remove(keptEntry{in: h.Keep.In})
+		s.inbox.kept.replace(h.Keep.In, nil, time.Time{})
 	}
 	if h.Each != nil {
 		for _, item := range e.items(h.Each, h.When) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -14,6 +16,10 @@ type rosterKeeper struct {
 	read, next []protocol.Player // with the game's names, which may repeat
 	own        protocol.Player   // as the other local bots were last told
 	outOfView
+
+	// These index sent, and are made when first needed.
+	byID   map[protocol.ID]*protocol.Player
+	byName map[string]*protocol.Player // by its words in chat
 }
 
 // changedRoster returns the roster if it differs from the last one sent.
@@ -40,6 +46,7 @@ func (s *Session) changedRoster() *protocol.Roster {
 	}
 	r.sent = &protocol.Roster{Players: r.withUniqueNames(), Seats: seats}
 	r.read, r.next = r.next, r.read
+	r.byID, r.byName = nil, nil
 	return r.sent
 }
 
@@ -113,12 +120,26 @@ func (r *rosterKeeper) withUniqueNames() []protocol.Player {
 
 // entry returns the player with id in the last roster sent, or nil.
 func (r *rosterKeeper) entry(id protocol.ID) *protocol.Player {
-	for i := 0; r.sent != nil && i < len(r.sent.Players); i++ {
-		if r.sent.Players[i].ID == id {
-			return &r.sent.Players[i]
-		}
+	r.index()
+	return r.byID[id]
+}
+
+// named returns the first player whose name is typed as these words in chat, or nil.
+func (r *rosterKeeper) named(words []string) *protocol.Player {
+	r.index()
+	return r.byName[strings.Join(words, " ")]
+}
+
+func (r *rosterKeeper) index() {
+	if r.byID != nil || r.sent == nil {
+		return
 	}
-	return nil
+	r.byID, r.byName = map[protocol.ID]*protocol.Player{}, map[string]*protocol.Player{}
+	for i, player := range slices.Backward(r.sent.Players) {
+		r.byID[player.ID] = &r.sent.Players[i]
+		r.byName[strings.Join(file.ChatWords(player.Name), " ")] = &r.sent.Players[i]
+	}
+	delete(r.byName, "")
 }
 
 // pair does what a server of the native protocol would: it takes only a human team-mate.

@@ -21,6 +21,7 @@ type body struct {
 	owner         protocol.ID
 	killer        protocol.ID
 	kills, deaths protocol.Optional[float64]
+	uncredited    int // of the kills in this tick
 }
 
 // scene is the room at one tick.

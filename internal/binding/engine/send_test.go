@@ -154,3 +154,26 @@ func TestATargetKeepsTheTypeOfItsId(t *testing.T) {
 		expect(t, r.play(1, fire), []string{want})
 	}
 }
+
+func TestStepsAtTheTickRateGoOutWithTheirCommands(t *testing.T) {
+	for _, gap := range []time.Duration{49300, 50000, 50700} {
+		r := soloRig(t, withPlayers+"send: {message: m, mode: stepped, rate: 20}")
+		began, waited := r.now, 0
+		for tick := range 400 {
+			arrival := began.Add(time.Duration(tick)*gap*time.Microsecond + time.Duration(tick%3)*time.Millisecond)
+			for !r.next.IsZero() && r.next.Before(arrival) {
+				r.now = r.next
+				r.flush()
+			}
+			r.now = arrival
+			before := len(r.sent)
+			r.session.Command(&walk, r.now)
+			if r.flush(); len(r.sent) == before {
+				waited++
+			}
+		}
+		if due := 1 + 20*r.now.Sub(began).Seconds(); math.Abs(float64(len(r.sent))-due) > 1 || waited > 12 {
+			t.Errorf("commands %d µs apart: %d steps where %.0f were due, and %d commands waited", gap, len(r.sent), due, waited)
+		}
+	}
+}

@@ -18,17 +18,18 @@ var defaultRates = map[string]float64{file.ModeHeld: 120, file.ModeAct: 120, fil
 
 // senderState is the running state of a sender.
 type senderState struct {
-	stale    bool // the controls have changed since it last looked
-	stepping bool
-	actDue   bool
-	holding  bool // the game still has the input in held
-	held     any
-	wasTrue  bool  // "when", for a message that is sent once
-	queued   []any // lines or signals
-	dither   dither
-	seq      float64
-	lastAt   time.Time
-	nextAt   time.Time // no message before this
+	stale     bool // the controls have changed since it last looked
+	commanded bool // a command has come since the last call of Inputs
+	stepping  bool
+	actDue    bool
+	holding   bool // the game still has the input in held
+	held      any
+	wasTrue   bool  // "when", for a message that is sent once
+	queued    []any // lines or signals
+	dither    dither
+	seq       float64
+	lastAt    time.Time
+	nextAt    time.Time // no message before this
 }
 
 // Inputs returns the messages that are due, and when to call again unless a
@@ -50,9 +51,10 @@ func (s *Session) Inputs(now time.Time) ([]transport.Message, time.Time, error) 
 		if spec.Lobby != s.options.InLobby {
 			continue
 		}
-		for state.pending(spec.Mode) && !now.Before(state.nextAt) && s.eval.err == nil {
+		slack := s.slackOf(spec)
+		for state.pending(spec.Mode) && !now.Before(state.sendAt(slack)) && s.eval.err == nil {
 			if !variablesSet {
-				s.setTime(now)
+				s.begin(now)
 				s.setControlVariables()
 				variablesSet = true
 			}
@@ -61,10 +63,28 @@ func (s *Session) Inputs(now time.Time) ([]transport.Message, time.Time, error) 
 			}
 		}
 		if state.pending(spec.Mode) {
-			next = earlier(next, state.nextAt)
+			state.commanded = false
+			next = earlier(next, state.sendAt(slack))
 		}
 	}
 	return s.inputs, next, s.eval.err
+}
+
+// slackOf returns how far from its time a step may be sent, so that it goes out
+// with a command. That spares the command a wait, and the process a timer.
+func (s *Session) slackOf(spec *file.Sender) time.Duration {
+	if spec.Mode != file.ModeStepped || spec.Rate > s.binding.TickRate {
+		return 0
+	}
+	return s.binding.Period() / 2
+}
+
+// sendAt is early for a command that has just come, and late while one may yet.
+func (state *senderState) sendAt(slack time.Duration) time.Time {
+	if state.commanded {
+		return state.nextAt.Add(-slack)
+	}
+	return state.nextAt.Add(slack)
 }
 
 // wakeOnceSenders lets the messages that are sent once go out, since a game
@@ -93,7 +113,7 @@ func (state *senderState) pending(mode string) bool {
 func (s *Session) trySend(spec *file.Sender, state *senderState, now time.Time) (transport.Message, bool) {
 	e := &s.eval
 	period := seconds(1 / cmp.Or(spec.Rate, defaultRates[spec.Mode]))
-	state.stale, state.actDue = false, false
+	state.stale, state.actDue, state.commanded = false, false, false
 	s.setSenderVariables(spec, state, period, now)
 	due := e.truth(spec.When, true)
 	switch spec.Mode {
@@ -150,7 +170,7 @@ func (s *Session) newMessage(spec *file.Outgoing, content any) transport.Message
 
 // scheduleStep keeps to the rate whatever the timer's jitter.
 func (state *senderState) scheduleStep(period time.Duration, now time.Time) {
-	if !state.stepping || now.Sub(state.nextAt) >= maxCatchUp*period {
+	if !state.stepping && now.After(state.nextAt) || now.Sub(state.nextAt) >= maxCatchUp*period {
 		state.nextAt = now
 	}
 	state.nextAt = state.nextAt.Add(period)

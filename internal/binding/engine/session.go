@@ -52,15 +52,16 @@ type Session struct {
 	world     worldKey
 	wallsCame []bool // for each group of walls
 
-	scene, previous scene
-	playing         bool
-	roster          rosterKeeper
-	inbox           inbox
-	controls        controls
-	acks            ackTracker
-	silence         silence
-	figures         []protocol.Optional[float64] // as last reported
-	rejoining       bool
+	scene, previous  scene
+	playing          bool
+	roster           rosterKeeper
+	inbox            inbox
+	controls         controls
+	acks             ackTracker
+	silence          silence
+	figures          []protocol.Optional[float64] // as last reported
+	rejoining        bool
+	attackerSearches int // in this tick
 
 	perception protocol.Perception
 	messages   []protocol.Message
@@ -74,8 +75,7 @@ type Session struct {
 func NewSession(b *file.Binding, options Options) *Session {
 	s := &Session{binding: b, options: options, coordinates: newCoordinates(b.Units), id: playerID(options.SessionID)}
 	s.eval = evaluator{Machine: NewMachine(b, &options), lenient: options.Lenient, warn: options.Warn, warned: map[any]bool{}}
-	s.inbox.kept = map[string]any{}
-	s.inbox.expiries = map[keptEntry]time.Time{}
+	s.inbox.kept = newStore()
 	s.inbox.watched = map[*file.Handler]*watchedItems{}
 	s.controls.senders = make([]senderState, len(b.Send))
 	s.controls.acts = newActs(&b.MetricRules)
@@ -90,7 +90,7 @@ func NewSession(b *file.Binding, options Options) *Session {
 	}
 	s.figures = make([]protocol.Optional[float64], len(b.Figures))
 	s.eval.Set("session", options.SessionID)
-	s.eval.Set("kept", s.inbox.kept)
+	s.eval.Set("kept", s.inbox.kept.values)
 	s.eval.Set("playing", false)
 	s.eval.Set("alive", false)
 	options.LocalBots.add(s.botKey(), s)
@@ -133,7 +133,9 @@ func (s *Session) State() tree.Object { return s.state }
 // SetPing gives the time of a round trip to the server.
 func (s *Session) SetPing(roundTrip time.Duration) { s.acks.roundTrip = roundTrip }
 
-func (s *Session) setTime(now time.Time) {
+// begin starts the work of a tick, a message or a round of inputs.
+func (s *Session) begin(now time.Time) {
+	s.eval.Allow(maxItemsVisited)
 	s.now = now
 	s.eval.SetNumber("now", float64(now.UnixMilli()))
 }
@@ -147,8 +149,8 @@ func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error
 		s.began = now
 	}
 	s.messages = s.messages[:0]
-	s.setTime(now)
-	s.dropExpired()
+	s.begin(now)
+	s.inbox.kept.dropExpired(now)
 	if !s.welcomed {
 		s.wakeOnceSenders()
 	}

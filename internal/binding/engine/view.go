@@ -37,9 +37,12 @@ func (s *Session) detectPartialView() {
 	}
 	r.refreshAt = s.now.Add(refreshRosterEvery)
 	missing := false
+	unplaced := map[protocol.ID]bool{}
+	for _, player := range s.scene.unplaced {
+		unplaced[player.ID] = true
+	}
 	s.options.LocalBots.each(s.options.Room, func(id protocol.ID, bot localBot) {
-		isBot := func(p protocol.Player) bool { return p.ID == id }
-		missing = missing || bot.player.ID != 0 && s.scene.find(id) == nil && !slices.ContainsFunc(s.scene.unplaced, isBot)
+		missing = missing || bot.player.ID != 0 && s.scene.find(id) == nil && !unplaced[id]
 	})
 	if !missing {
 		r.misses = 0

@@ -25,6 +25,7 @@ type Binding struct {
 	Format
 	MetricRules  protocol.Rules                // Rules in metres and radians, with defaults
 	OrderPhrases map[string]protocol.OrderWord // by the words typed, in lower case
+	LongestOrder int                           // the most words in one of those
 	GivenEvents  map[protocol.EventType]bool   // types that messages give, so that none is inferred
 	Variables    formula.Names                 // those that any formula reads
 	Routes       map[any]Route                 // by message type

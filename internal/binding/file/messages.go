@@ -38,6 +38,8 @@ type Keep struct {
 	Partial  bool         // a field that is nil leaves the old value
 	Expires  float64      `above:"0" max:"86400"` // seconds
 	Pos      yamlfile.Pos `yaml:",pos"`
+
+	Verbatim bool `yaml:"-"` // the value is a received message or a part of one
 }
 
 // Drop removes what a [Keep] stored.
@@ -143,6 +145,9 @@ func (b *Binding) findRoutes() {
 	for i := range b.Receive {
 		h := &b.Receive[i]
 		fields := h.fieldsRead()
+		if h.Keep != nil {
+			h.Keep.Verbatim = h.keepsPartOfMessage()
+		}
 		for _, messageType := range h.Message {
 			route, known := b.Routes[messageType.Value]
 			if fields == nil || known && route.Fields == nil {
@@ -155,6 +160,18 @@ func (b *Binding) findRoutes() {
 			b.Routes[messageType.Value] = route
 		}
 	}
+}
+
+func (h *Handler) keepsPartOfMessage() bool {
+	inMessage := func(f Expr) bool {
+		variable, steps := f.Path()
+		return variable == "message" || variable == "args" && steps > 0
+	}
+	value := h.Keep.Value
+	if variable, _ := value.Path(); h.Each != nil && (value == nil || variable == "it") {
+		value = h.Each
+	}
+	return h.Added == nil && (value == nil || inMessage(value))
 }
 
 // fieldsRead returns the keys of a payload that h reads, or nil if it may read any.

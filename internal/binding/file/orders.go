@@ -24,6 +24,7 @@ func (b *Binding) readOrders(errs *yamlfile.Errors) {
 	for _, order := range protocol.OrderWords() {
 		b.OrderPhrases[string(order)] = order
 	}
+	b.LongestOrder = 1
 	given := map[string]bool{}
 	for _, typed := range slices.Sorted(maps.Keys(b.Orders)) {
 		node := b.root.Get("orders").Get(typed)
@@ -35,6 +36,7 @@ func (b *Binding) readOrders(errs *yamlfile.Errors) {
 			errs.Add(node.Errorf("%q is typed like another word here, since letter case and punctuation do not count", typed))
 		}
 		b.OrderPhrases[phrase] = order
+		b.LongestOrder = max(b.LongestOrder, len(ChatWords(typed)))
 		given[phrase] = true
 	}
 }

@@ -40,9 +40,9 @@ func parse(settings transport.Plain, frame []byte, isText bool) payload.Value {
 	case settings.Codec == "text":
 		return payload.Text(frame, settings.Separator)
 	case settings.Codec == "msgpack" && !isText:
-		return payload.MessagePack(frame)
+		return payload.SharedMessagePack(frame)
 	}
-	return payload.JSON(frame)
+	return payload.SharedJSON(frame)
 }
 
 // isBare tells a word such as "go" from broken JSON.

@@ -90,7 +90,7 @@ func (p *parser) parse(message []byte, isText bool) (*packet, error) {
 	case p.Parser == "msgpack" && isText: // as Socket.IO 2 sends all but events and acknowledgements
 		return parseMap(payload.JSON(message))
 	case p.Parser == "msgpack":
-		return parseMap(payload.MessagePack(message))
+		return parseMap(payload.SharedMessagePack(message))
 	case isText:
 		return p.parseText(message)
 	}
@@ -116,7 +116,7 @@ func (p *parser) parseText(text []byte) (*packet, error) {
 		read.ack = id + 1
 	}
 	if data := text[len(header[0]):]; len(data) > 0 {
-		read.data = payload.JSON(data)
+		read.data = payload.SharedJSON(data)
 	}
 	p.missing, _ = strconv.Atoi(string(header[2]))
 	if p.missing > maxAttachments {

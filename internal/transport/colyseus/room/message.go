@@ -70,7 +70,7 @@ func (r *Room) decodeMessage(frame Frame, receiver transport.Receiver) error {
 func (r *Room) payloadIn(frame Frame, body []byte, fields []string) (any, error) {
 	switch frame.Code {
 	case codeMessage:
-		return new(payload.Builder).Build(payload.MessagePack(body), fields)
+		return new(payload.Builder).Build(payload.SharedMessagePack(body), fields)
 	case codeBytes:
 		return new(payload.Builder).Bytes(body)
 	}
