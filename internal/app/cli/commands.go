@@ -34,6 +34,7 @@ func commands() []command {
 		{"replay", &replayCommand{}, "Run a bot's mind again on a recording, and compare every command.", nil},
 		{"check", &checkCommand{}, "Find mistakes in the settings, or in brain, skill, map and binding files.", []any{bots, logging, arena}},
 		{"probe", &probeCommand{}, "Join a server that speaks the protocol, and say what is wrong with it.", nil},
+		{"draft", &draftCommand{}, "Print a first binding for a game, from a capture of a person playing it.", nil},
 		{"watch", &watchCommand{}, "Print a game's state and messages, and what the binding in BOT_GAME makes of them.", []any{bots}},
 		{"report", &reportCommand{}, "Merge the reports of several processes, and apply thresholds to the whole.", nil},
 		{"show", &showCommand{}, "List the built-in brains, skills, maps and bindings, or print one to start from.", nil},

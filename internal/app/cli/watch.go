@@ -10,6 +10,9 @@ import (
 	"github.com/squadmate/squadmate/client/binding"
 	"github.com/squadmate/squadmate/internal/app/config"
 	"github.com/squadmate/squadmate/internal/app/launch"
+	"github.com/squadmate/squadmate/internal/binding/file"
+	"github.com/squadmate/squadmate/internal/binding/har"
+	"github.com/squadmate/squadmate/internal/binding/watch"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -17,6 +20,9 @@ type watchCommand struct {
 	Every time.Duration `default:"2s" help:"How often to print the state."`
 	Items int           `default:"12" help:"How many items of each collection to print."`
 	Once  bool          `help:"Print the state once, and leave."`
+
+	HAR    string `name:"har" placeholder:"FILE" help:"Show the binding against a browser's HAR export, with no server."`
+	Socket int    `help:"With --har: which of several WebSockets in the file, from 1."`
 }
 
 func (c *watchCommand) run(ctx context.Context, in *invocation) error {
@@ -28,6 +34,9 @@ func (c *watchCommand) run(ctx context.Context, in *invocation) error {
 		return badInput(err)
 	}
 	hello := protocol.Hello{Name: cmp.Or(settings.Name, "watcher"), Team: settings.Team, Room: settings.Room}
+	if c.HAR != "" {
+		return c.replay(ctx, in, string(settings.Game), hello)
+	}
 	if len(server.Tokens) > 0 {
 		hello.Token = server.Tokens[0]
 	}
@@ -46,10 +55,24 @@ func (c *watchCommand) run(ctx context.Context, in *invocation) error {
 	return nil
 }
 
+func (c *watchCommand) replay(ctx context.Context, in *invocation, game string, hello protocol.Hello) error {
+	bound, err := file.Load(game)
+	if err != nil {
+		return badInput(err)
+	}
+	visit, err := har.Open(c.HAR, c.Socket)
+	if err != nil {
+		return badInput(err)
+	}
+	return watch.Replay(ctx, bound, visit, in.Stdout, watch.Options{Hello: hello, Every: c.Every, Items: c.Items, Once: c.Once})
+}
+
 func (c *watchCommand) check() error {
 	switch {
 	case c.Every < 50*time.Millisecond:
 		return errors.New("--every must be at least 50ms")
+	case c.Socket != 0 && c.HAR == "":
+		return errors.New("--socket needs --har")
 	case c.Items < 1:
 		return errors.New("--items must be at least 1")
 	}

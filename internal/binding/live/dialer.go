@@ -19,8 +19,23 @@ func newDialer(b *file.Binding, options transport.Options) (transport.Dialer, er
 	case b.WebSocket != nil:
 		return plain.NewDialer(options, *b.WebSocket)
 	}
-	minor, _ := strconv.Atoi(strings.TrimPrefix(b.Colyseus, "0."))
 	return colyseus.NewDialer(options, colyseus.Settings{
-		Version: minor, RoomType: b.Join.Room, Method: b.Join.Method, PublicAddress: b.Join.PublicAddress,
+		Version: colyseusMinor(b), RoomType: b.Join.Room, Method: b.Join.Method, PublicAddress: b.Join.PublicAddress,
 	})
+}
+
+// NewCapture returns that transport's decoder of recorded frames.
+func NewCapture(b *file.Binding) transport.Capture {
+	switch {
+	case b.SocketIO != nil:
+		return socketio.NewCapture(*b.SocketIO)
+	case b.WebSocket != nil:
+		return plain.NewCapture(*b.WebSocket)
+	}
+	return colyseus.NewCapture(colyseusMinor(b))
+}
+
+func colyseusMinor(b *file.Binding) int {
+	minor, _ := strconv.Atoi(strings.TrimPrefix(b.Colyseus, "0."))
+	return minor
 }

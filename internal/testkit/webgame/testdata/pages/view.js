@@ -40,9 +40,10 @@ export function play({ size, yUp, bodies, onKeys, onAim, onButton }) {
 
   const pen = canvas.getContext("2d");
   setInterval(() => {
-    pen.clearRect(0, 0, canvas.width, canvas.height);
     // Where the bodies are on the screen, for a scripted player.
     globalThis.onScreen = bodies().map(({ x, y, mine }) => ({ x: x * scale, y: flipped(y) * scale, mine }));
+    if (navigator.webdriver) return; // drawing without a GPU would hold up the messages
+    pen.clearRect(0, 0, canvas.width, canvas.height);
     for (const { x, y, mine } of globalThis.onScreen) {
       pen.fillStyle = mine ? "blue" : "red";
       pen.fillRect(x - 10, y - 10, 20, 20);
