@@ -30,6 +30,10 @@ func (n *Navigator) courseAlong(r *route) (course, bool) {
 		}
 	}
 	aim, onRoute := r.aim(t, n.stepLength())
+	// A ship cannot edge sideways onto its route, and many ignore a faint throttle. It grazes the corner instead.
+	if pos, radius := t.next.pos, n.graph.radius; onRoute && !t.model.canStrafe() && aim.Dist(pos) < radius/4 {
+		aim = r.pointAfter(pos, radius)
+	}
 	return course{target: aim, pace: pace}, onRoute
 }
 

@@ -75,6 +75,7 @@ func TestDrivingOnAnyServer(t *testing.T) {
 		"undeclared brakes":   {server{motion: nav.Motion{Acceleration: 8, Braking: 2}, undeclared: true, delay: 2}, 3, false},
 		"undeclared ship":     {server{motion: ship, undeclared: true, delay: 2}, 2.5, false},
 		"undeclared heavy":    {server{motion: heavyShip, undeclared: true, delay: 2}, 3, false},
+		"ship with an engine": {server{motion: nav.Motion{TurnRate: 4, StrafeLoss: 1, Acceleration: 8}, engine: true}, 1.5, false},
 		"friction":            {server{friction: 0.1, delay: 2}, 1.5, false},
 	} {
 		t.Run(name, func(t *testing.T) {

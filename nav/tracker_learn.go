@@ -44,6 +44,12 @@ func (s sample) sliding(stride float64) bool {
 	return closed > max(0.85*s.after.Dist(s.before), stride*1e-4) && closed < 0.8*gap
 }
 
+// drifts reports whether much of the gap to the wanted velocity lies across it.
+func (s sample) drifts() bool {
+	const across = 0.4 // of the gap
+	return math.Abs(s.wanted.Unit().Cross(s.before)) > across*s.wanted.Dist(s.before)
+}
+
 // inconclusive reports whether a body with inertia may have fallen short for a
 // reason other than a wall: a move so small that rounding hides it, or a game
 // that has only eight directions.
@@ -69,6 +75,9 @@ func (l *responseLearner) learn(m *model, s sample) {
 	gap, closed := s.response()
 	r := m.respondTo(s.wanted)
 	measurable, sliding := gap >= m.stride*leastGap, s.sliding(m.stride)
+	if !m.canStrafe() && s.drifts() { // an engine that pushes along the nose says nothing by how a drift fades
+		measurable = false
+	}
 	if !measurable || !sliding || s.wanted.Dist(l.wanted) > gap/4 {
 		l.streak = 0
 	}

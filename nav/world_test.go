@@ -51,6 +51,7 @@ type server struct {
 	motion     nav.Motion // its speed and tick rate are those above
 	undeclared bool       // bots are told only the turn rate of motion
 	friction   float64    // the share of the gap to the wanted velocity that closes in a tick
+	engine     bool       // it is off or on, along the nose, and only drag takes away a drift; see thrust
 	rounding   float64    // metres to which the bot's position is rounded
 }
 
@@ -236,6 +237,11 @@ func (w *world) move(b *bot, move grid.Vec) {
 		b.vel = grid.Vec{}
 		return
 	}
+	if w.engine {
+		w.thrust(b, move)
+		w.coast(b)
+		return
+	}
 	if w.motion != (nav.Motion{}) || w.friction > 0 || w.ice != nil {
 		w.accelerate(b, move)
 		w.coast(b)
@@ -280,6 +286,16 @@ func (w *world) accelerate(b *bot, move grid.Vec) {
 		most = cmp.Or(w.ice(b.pos), most)
 	}
 	b.vel = b.vel.Add(wanted.Sub(b.vel).Scale(cmp.Or(w.friction, 1)).Limit(most / w.rate))
+}
+
+// thrust flies a ship that is worked by keys, and whose load keeps it a little under the stated speed.
+func (w *world) thrust(b *bot, move grid.Vec) {
+	const deadZone, push, drag, top = 0.06, 12, 1.5, 0.9 // share of the speed, m/s², share a second, share of the speed
+	nose := grid.Heading(b.facing)
+	if gap := move.Dot(nose) - b.vel.Dot(nose)/w.speed; math.Abs(gap) > deadZone {
+		b.vel = b.vel.Add(nose.Scale(math.Copysign(push, gap) / w.rate))
+	}
+	b.vel = b.vel.Scale(1 - drag/w.rate).Limit(top * w.speed)
 }
 
 // coast moves b by its velocity, less the part that runs into a wall or a body.

@@ -133,6 +133,42 @@ func TestAShipUnderWaySwervesForAShotButDoesNotTurnBack(t *testing.T) {
 	})
 }
 
+// dogfight has the rules of a game with slow shots, of which two kill.
+func (s *stage) dogfight() {
+	s.rules.Motion, s.rules.TurnRate, s.rules.FOV = shipBody, 4, 2*math.Pi
+	s.rules.Weapon.Damage, s.rules.Weapon.Cooldown = 80, 1.25
+	s.slowShots(8)
+}
+
+func TestAShipUnderWayDodgesGraveShotsFromBehind(t *testing.T) {
+	s := newStage(t, field(90, 40)...)
+	s.dogfight()
+	ship, goal := s.bot("soldier", at(15, 20)), at(85, 20)
+	pursuer := s.human("red", at(10, 20))
+	pursuer.HP.Value, pursuer.MaxHP, pursuer.Facing.Value = 1000, 1000, 0
+	ship.order(nil, protocol.Event{Order: protocol.OrderGoto, Pos: protocol.Some(goal)})
+	s.until(22, "the arrival", func() bool {
+		pursuer.Pos = ship.Pos.Sub(at(4, 0))
+		if s.tick%(2*tickRate) == 0 && ship.Pos.X < 70 {
+			s.fire(pursuer)
+		}
+		s.need(ship.HP.Value == 100, "it was hit at %.1f", ship.Pos)
+		return ship.Pos.Dist(goal) < 1
+	})
+}
+
+func TestAShipWithSlowShotsClosesInOnAMovingTarget(t *testing.T) {
+	atEachDelay(t, field(60, 40), func(s *stage) {
+		s.dogfight()
+		ship, enemy := s.bot("soldier", at(20, 20)), s.human("red", at(32, 20))
+		enemy.HP.Value, enemy.MaxHP, enemy.Facing.Value = 1000, 1000, 0
+		s.until(8, "a distance that a shot covers in 0.6 s", func() bool {
+			s.move(enemy, at(0.4, 0))
+			return ship.dist(enemy) < 4.8
+		})
+	})
+}
+
 func TestABodyThatIsSlowSidewaysStillGoesStraight(t *testing.T) {
 	atEachDelay(t, field(40, 30), func(s *stage) {
 		s.rules.Motion = protocol.Motion{Strafe: protocol.Some(0.5), Reverse: protocol.Some(0.4)}

@@ -16,12 +16,19 @@ type passes struct {
 	side float64 // to which it breaks off: 1 is right
 }
 
-// step fights from about some metres away.
+// step fights from about some metres away, or from nearer if a moving enemy would be gone before a shot arrived.
 func (p *passes) step(b *brain.Bot, enemy *perception.Memory, metres float64) {
-	const quickest = 0.5 // seconds in which a wrong distance is put right
+	const (
+		quickest      = 0.5 // seconds in which a wrong distance is put right
+		moving        = 0.2 // of full speed
+		longestFlight = 0.5 // seconds of a shot
+	)
 	gun := weapon(b)
 	if gun == nil {
 		return
+	}
+	if gun.Speed > 0 && enemy.Velocity.Len() > moving*b.Rules().Speed {
+		metres = min(metres, longestFlight*gun.Speed)
 	}
 	to := intercept(b, b.Pos(), enemy, 1, gun.Weapon).Sub(b.Pos())
 	room := b.Pos().Dist(enemy.Pos) - metres

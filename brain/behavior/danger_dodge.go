@@ -15,6 +15,9 @@ const (
 	dodgeDirections = 8
 )
 
+// dodgeTurns are the radians by which a body that cannot strafe may turn aside. A slight turn keeps its speed.
+var dodgeTurns = [dodgeDirections]float64{0.4, -0.4, 0.8, -0.8, 1.4, -1.4, 2.2, -2.2}
+
 // dodge makes one sidestep at a time, as a person does. Choosing afresh in every
 // tick would evade nearly everything, and look like trembling.
 type dodge struct {
@@ -65,6 +68,9 @@ func (d *dodge) choose(b *brain.Bot) (found bool) {
 	d.from = d.shots[0].velocity.Angle() + math.Pi
 	for i := range dodgeDirections {
 		move := grid.Heading(d.from + 2*math.Pi*float64(i)/dodgeDirections)
+		if !b.CanStrafe() {
+			move = grid.Heading(b.Facing() + dodgeTurns[i])
+		}
 		risk := d.risk(b, move) + deviationCost*move.Dist(wish)
 		if risk < least && canSpareTurn(b, move) && canRun(b, move, d.duration(b)) {
 			d.move, least = move, risk
@@ -74,14 +80,15 @@ func (d *dodge) choose(b *brain.Bot) (found bool) {
 	return found
 }
 
-// canSpareTurn reports whether a dodge costs no shot. A body that cannot strafe
-// has to turn away from its target and back.
+// canSpareTurn reports whether a dodge costs no shot, or is worth one because two
+// hits would be fatal. A body that cannot strafe has to turn away from its target and back.
 func canSpareTurn(b *brain.Bot, move grid.Vec) bool {
 	gun := weapon(b)
 	if b.CanStrafe() || gun == nil || enemyDistance(b) > 1 {
 		return true
 	}
-	return 2*turnTime(b, move.Angle()) <= gun.Wait+aimSettling
+	grave := 2*b.Rules().Weapon.Damage >= b.Self().HP.Or(math.Inf(1))
+	return grave || 2*turnTime(b, move.Angle()) <= gun.Wait+aimSettling
 }
 
 // duration returns the seconds of a sidestep. A slow body keeps it up until the first shot is past.
