@@ -15,7 +15,7 @@ type Options struct {
 	Seats        int     // for rosters; the game itself does not limit its players
 	HideMap      bool    // bots get rays in place of the map
 	Extras       bool    // adds a magazine, a knife, grenades and a patch of ice
-	KillLimit    int     // the score that ends a round; the mode's own if 0
+	ScoreLimit   int     // the score that ends a round; the mode's own if 0
 	RoundSeconds float64 // the mode's own if 0
 
 	Mode    Mode                    // see [Level.Check]
@@ -69,7 +69,7 @@ func New(level *Level, options Options) *Game {
 	}
 	g.addObjectives()
 	score, roundSeconds := g.usualLimits()
-	g.options.KillLimit = cmp.Or(options.KillLimit, score)
+	g.options.ScoreLimit = cmp.Or(options.ScoreLimit, score)
 	g.options.RoundSeconds = cmp.Or(options.RoundSeconds, roundSeconds)
 	g.startRound()
 	return g

@@ -9,7 +9,7 @@ import (
 )
 
 func TestARoundEndsOnKillsAndTheNextStartsAfresh(t *testing.T) {
-	s := newScene(t, Options{KillLimit: 2}, "B..a......R.R")
+	s := newScene(t, Options{ScoreLimit: 2}, "B..a......R.R")
 	blue, first, second := s.bot(Blue, at(3.5, 0.5), 0), s.bot(Red, at(6, 0.5), 0), s.bot(Red, at(8, 0.5), 0)
 	s.hurt(first, fullHealth, 0, blue.ID)
 	s.hurt(second, fullHealth, 0, blue.ID)
@@ -122,7 +122,7 @@ func (b *brawl) step() {
 
 func TestOneSeedGivesOneGameThatTheWireCanCarry(t *testing.T) {
 	play := func(seed uint64) string {
-		b := newBrawl(t, "foundry", 8, Options{Seed: seed, HideMap: true, KillLimit: 3})
+		b := newBrawl(t, "foundry", 8, Options{Seed: seed, HideMap: true, ScoreLimit: 3})
 		hash := sha256.New()
 		var encoder protocol.Encoder
 		record := func(message protocol.Message) {

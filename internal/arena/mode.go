@@ -56,7 +56,7 @@ func (g *Game) usualLimits() (score int, seconds float64) {
 	case Zones:
 		return pointsPerZone * max(1, len(g.objectives)), defaultRoundSeconds
 	}
-	return defaultKillLimit, defaultRoundSeconds
+	return killLimit, defaultRoundSeconds
 }
 
 // addObjectives gives the game those of its mode, with their ids.

@@ -23,7 +23,7 @@ func (g *Game) runRound() {
 	case g.round.Over() && g.tick >= g.phaseEnds:
 		g.startRound()
 	case g.round.Over():
-	case g.tick >= g.phaseEnds || max(scores[0], scores[1]) >= g.options.KillLimit:
+	case g.tick >= g.phaseEnds || max(scores[0], scores[1]) >= g.options.ScoreLimit:
 		g.endRound()
 	}
 }
@@ -67,7 +67,7 @@ func (g *Game) publishScores() {
 	}
 	g.scoresChanged = false
 	state := protocol.Data{
-		"number": float64(g.round.Number), "ends": float64(g.phaseEnds), "limit": float64(g.options.KillLimit),
+		"number": float64(g.round.Number), "ends": float64(g.phaseEnds), "limit": float64(g.options.ScoreLimit),
 		Blue: float64(g.round.Scores[0]), Red: float64(g.round.Scores[1]), "winner": g.round.Winner,
 	}
 	if g.options.Mode != Deathmatch {

@@ -93,7 +93,7 @@ const (
 
 // Rounds and commands.
 const (
-	defaultKillLimit    = 15
+	killLimit           = 15
 	defaultRoundSeconds = 120
 	breakTicks          = 5 * TickRate
 	respawnTicks        = 3 * TickRate

@@ -96,7 +96,7 @@ func TestLeadingByTheStatedRulesHits(t *testing.T) {
 }
 
 func TestShotsThatLandTogetherBothKill(t *testing.T) {
-	s := newScene(t, Options{KillLimit: 1}, open(9, 3)...)
+	s := newScene(t, Options{ScoreLimit: 1}, open(9, 3)...)
 	blue, red := s.bot(Blue, at(2, 1.5), 0), s.bot(Red, at(6, 1.5), math.Pi)
 	blue.HP.Value, red.HP.Value = 1, 1
 	s.send(blue, protocol.Command{Act: protocol.Act{Do: protocol.DoAttack}})

@@ -45,7 +45,7 @@ func Fight(warmUp, watched float64) (Count, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	_, err := match.Run(context.Background(), match.Options{
 		Blue: match.Team{Players: []match.Player{first, soldier, soldier, soldier}}, Red: match.Team{Players: []match.Player{soldier}},
-		Size: 4, Rounds: 1, Levels: levels, Arena: arena.Options{KillLimit: math.MaxInt32, RoundSeconds: warmUp + watched},
+		Size: 4, Rounds: 1, Levels: levels, Arena: arena.Options{ScoreLimit: math.MaxInt32, RoundSeconds: warmUp + watched},
 	})
 	return w.count, errors.Join(err, w.err)
 }

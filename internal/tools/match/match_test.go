@@ -142,7 +142,7 @@ func TestSidesSwapMapsTakeTurnsAndMixesAreDealt(t *testing.T) {
 
 func TestWinsAndCountsFollowTheTeamNotTheSide(t *testing.T) {
 	options := duel(t, stand, shoot)
-	options.Rounds, options.Arena.KillLimit = 4, 2
+	options.Rounds, options.Arena.ScoreLimit = 4, 2
 	got := mustRun(t, options)
 	if got.Red.Wins != 4 || got.Blue.Wins != 0 || got.Draws != 0 || got.Maps[0] != (MapResult{Name: "room", RedWins: 4}) {
 		t.Errorf("wins:\n%s", got)
