@@ -12,6 +12,8 @@ import (
 	"github.com/gorilla/websocket"
 	"go.uber.org/goleak"
 
+	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/client"
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/protocol"
@@ -116,4 +118,26 @@ func TestMountainsBecomeTerrain(t *testing.T) {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}
+}
+
+func TestTheRunnerMakesForTheFlagAndHoldsItsFire(t *testing.T) {
+	runner, err := behavior.Registry().Load("runner.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, p := newScene(t), new(pilot)
+	s.get(shipPacket(enemy, 0, fine{900, -64}, 0, velocity{}))
+	terrain, _ := grid.New(mapWidth, mapHeight, 1)
+	mind := brain.NewMind(runner, brain.MindOptions{})
+	batch := protocol.Batch{Welcome: s.welcome(terrain), Roster: s.roster()}
+	nearest := math.Inf(1)
+	for range 30 * frameRate / framesPerTick {
+		ack := batch.Perception.Tick
+		s.perceive(&batch.Perception)
+		batch.Perception.Ack = ack
+		want(t, "frames of fire", s.steer(p, mind.Think(&batch), framesPerTick), 0)
+		batch.Welcome, batch.Roster = nil, nil
+		nearest = min(nearest, s.self.pos.Dist(red.home()))
+	}
+	wantAbout(t, "metres from the flag, 135 m off, within 30 s", nearest, 0, 1)
 }

@@ -1,4 +1,5 @@
 version: 1
+about: The baseline to beat. It flies the shortest way to the flag and home again, and never fires or dodges.
 schemes:
   travel: {}
   danger: {}
