@@ -28,6 +28,11 @@ type AbilityUse struct {
 	Reason string
 }
 
+// IsWeapon reports whether [protocol.DoAttack] uses a.
+func (a *Ability) IsWeapon() bool {
+	return a.Type == protocol.AbilityShot || a.Type == protocol.AbilityMelee || a.Type == protocol.AbilityBlast
+}
+
 // Ready reports whether a can be used in this tick.
 func (a *Ability) Ready() bool { return a.Wait == 0 && a.Loaded >= 1 }
 
@@ -58,11 +63,14 @@ func newActs(rules *protocol.Rules) acts {
 	if len(listed) == 0 {
 		listed = []protocol.Ability{{Type: protocol.AbilityShot, Weapon: rules.Weapon, Ammo: protocol.ItemAmmo}}
 	}
-	abilities := make([]Ability, len(listed))
+	made := acts{abilities: make([]Ability, len(listed))}
 	for i, a := range listed {
-		abilities[i] = Ability{Ability: a, Loaded: float64(a.Magazine), timer: timer{length: a.Cooldown}}
+		made.abilities[i] = Ability{Ability: a, Loaded: float64(a.Magazine), timer: timer{length: a.Cooldown}}
+		if made.abilities[i].IsWeapon() {
+			made.longestRange = max(made.longestRange, a.Range)
+		}
 	}
-	return acts{abilities: abilities}
+	return made
 }
 
 // named returns the ability with a name, or nil. The empty name is the first.

@@ -23,6 +23,8 @@ type acts struct {
 	abilities []Ability   // never empty
 	verbs     []verbTimer // at most one for each of the game's actions
 	lastUse   AbilityUse
+
+	longestRange float64 // of the weapons
 }
 
 // timer is one cooldown.

@@ -87,7 +87,7 @@ func (b *Bot) source(m *perception.Memory) (*influence.Layer, influence.Profile)
 		profile = sources.Friend
 	case m.Kind == protocol.KindPlayer:
 		profile = sources.Player
-		profile.Range = min(profile.Range, b.Rules().Weapon.Range)
+		profile.Range = min(profile.Range, b.acts.longestRange)
 	case m.Kind == protocol.KindMonster:
 		profile = sources.Monster
 	default:

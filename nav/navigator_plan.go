@@ -74,7 +74,8 @@ func (n *Navigator) updateRoute() {
 func (n *Navigator) outdated() bool {
 	p := &n.plan
 	drift, remaining := p.goal.Dist(n.goal.Pos), n.Remaining()
-	if !(drift <= max(n.sameSpotDistance(), remaining/2)) {
+	// However long the old way, a goal that is nearer to the body than to the old one is a new goal.
+	if !(drift <= max(n.sameSpotDistance(), min(remaining/2, n.tracker.next.pos.Dist(n.goal.Pos)))) {
 		n.route.drop() // not worth following while the search runs
 		return true
 	}

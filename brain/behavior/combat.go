@@ -27,7 +27,7 @@ type combat struct {
 	targetID   protocol.ID
 	lineOfFire bool       // nothing solid is between the bot and a visible target
 	threats    []grid.Vec // the target first
-	quarry     []grid.Vec // the threats that it has not given up on
+	quarry     []grid.Vec // the enemies lately seen that it has not given up on
 
 	weapons []*brain.Ability // those that it can fight with
 	weapon  *brain.Ability   // the chosen one, or nil
@@ -49,20 +49,22 @@ func combatScheme() brain.Scheme {
 			{Name: "enemy_known", Doc: "There is a target, in sight or remembered.", Test: func(b *brain.Bot) bool { return target(b) != nil }},
 			{Name: "enemy_visible", Doc: "The target is in sight.", Test: func(b *brain.Bot) bool { return target(b) != nil && target(b).Visible }},
 			{Name: "enemy_has_power", Doc: "The target has the `power` effect, as far as the bot knows.", Test: enemyHasPower},
-			{Name: "harassed", Doc: "An enemy that it has given up on hit it in the last 8 seconds.", Test: harassed},
-			{Name: "weapon_is_melee", Doc: "The weapon that it has chosen for the target is a `melee`.", Test: weaponIsMelee},
-			{Name: "weapon_is_loaded", Doc: "The chosen weapon needs no reload, or that is nearly over.", Test: weaponLoaded},
-			{Name: "is_behind_cover", Doc: "No threat has a line of fire to it.", Test: behindCover},
+			{Name: "combat.harassed", Doc: "An enemy that it has given up on hit it in the last 8 seconds.", Test: harassed},
+			{Name: "combat.upper_hand", Doc: "The target is within its range, and it either is invulnerable or has only stunned enemies near.", Test: hasUpperHand},
+			{Name: "weapon.has_backup", Doc: "It has a weapon that does not use what `ammo` counts.", Test: hasBackup},
+			{Name: "weapon.is_melee", Doc: "The weapon that it has chosen for the target is a `melee`.", Test: weaponIsMelee},
+			{Name: "weapon.is_loaded", Doc: "The chosen weapon needs no reload, or that is nearly over.", Test: weaponLoaded},
+			{Name: "combat.behind_cover", Doc: "No threat has a line of fire to it.", Test: behindCover},
 			{Name: "enemy_distance", Doc: "Distance to the target as a share of the chosen weapon's range; endless without a line of fire.", Measure: enemyDistance},
-			{Name: "threats", Doc: "Enemies seen in the last `threat_span` seconds, up to 8.", Measure: func(b *brain.Bot) float64 { return float64(len(threats(b))) }},
+			{Name: "threats", Doc: "Enemies seen in the last `threat_span` seconds and not stunned, up to 8.", Measure: func(b *brain.Bot) float64 { return float64(len(threats(b))) }},
 			{Name: "odds", Doc: "Hostile influence here over friendly influence and the bot's own strength.", Measure: odds},
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
 			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35, Swerve: 45, TopUp: 3})},
-			{Name: "reload_chosen_weapon", Doc: "Fills the chosen weapon's magazine, and is done when it has. Does not move the bot.", New: stateless(reloadWeapon)},
-			{Name: "dash_from_hazard", Doc: "Dashes out of a hazard, such as a lit grenade, if it is deep inside.", New: withDefaults(dashFromHazard{Walk: 0.3})},
-			{Name: "dash_along_route", Doc: "Dashes along this tick's route where that is straight and safe.", New: stateless(dashAlongRoute)},
+			{Name: "weapon.reload", Doc: "Fills the chosen weapon's magazine, and is done when it has. Does not move the bot.", New: stateless(reloadWeapon)},
+			{Name: "dash.from_hazard", Doc: "Dashes out of a hazard, such as a lit grenade, if it is deep inside.", New: withDefaults(dashFromHazard{Walk: 0.3})},
+			{Name: "dash.along_route", Doc: "Dashes along this tick's route where that is straight and safe.", New: stateless(dashAlongRoute)},
 			{Name: "face_enemy", Doc: "Turns to the target.", New: stateless(faceEnemy)},
 			{Name: "strafe", Doc: "Sidesteps at a good distance from the target, keeping it in the line of fire. A body that cannot strafe makes passes.", New: withDefaults(strafe{Near: 0.5, Far: 0.75, Press: 0.1, Leg: 0.5, Exposure: 1.8, Support: 0.3, Blind: 2, Crossfire: 1.5})},
 			{Name: "weave", Doc: "Makes this tick's move a zigzag while the target has a shot at the bot.", New: withDefaults(weave{Leg: 0.4, Width: 1})},
@@ -121,7 +123,9 @@ func (c *combat) chooseTarget(b *brain.Bot) {
 			c.harassedUntil = b.Now() + harassmentSpan
 		}
 		if !m.Fixed() && b.Now()-m.LastSeen <= c.ThreatSpan {
-			c.threats = addThreat(c.threats, m.Pos, cost < least)
+			if effectLeft(b, m, protocol.EffectStun) <= briefEffect {
+				c.threats = addThreat(c.threats, m.Pos, cost < least)
+			}
 			if !givenUp {
 				c.quarry = addThreat(c.quarry, m.Pos, cost < least)
 			}

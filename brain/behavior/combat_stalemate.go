@@ -19,8 +19,8 @@ const (
 	// firstTruce is how many seconds an enemy is left alone. It doubles each time, up to maxDoublings times.
 	firstTruce   = 10
 	maxDoublings = 3
-	// briefInvulnerability is the most seconds of that effect that a bot waits out.
-	briefInvulnerability = 1
+	// briefEffect is the most seconds of a stun or of invulnerability that change no plan.
+	briefEffect = 1
 	// harassmentSpan is how many seconds a bot avoids an enemy that hit it and that it cannot fight.
 	harassmentSpan = 8
 )
@@ -72,8 +72,8 @@ func (c *combat) reviewFight(b *brain.Bot, enemy *perception.Memory, inRange boo
 	}
 	shielded := effectLeft(b, enemy, protocol.EffectInvulnerable)
 	i := c.fightIndex(enemy.ID)
-	if i < 0 || shielded > briefInvulnerability {
-		return shielded > briefInvulnerability
+	if i < 0 || shielded > briefEffect {
+		return shielded > briefEffect
 	}
 	f := &c.fights[i]
 	f.observe(enemy)
@@ -150,6 +150,14 @@ func (c *combat) giveUp(b *brain.Bot, enemy *perception.Memory, unharmed bool) {
 // harassed reports whether the bot was lately hit by an enemy that it has given up on.
 func harassed(b *brain.Bot) bool {
 	return b.Playing() && b.Now() < brain.Storage[combat](b).harassedUntil
+}
+
+func hasUpperHand(b *brain.Bot) bool {
+	enemy := target(b)
+	if enemy == nil || !armed(b) || b.Pos().Dist(enemy.Pos) > weaponRange(b) {
+		return false
+	}
+	return isInvulnerable(b) || len(threats(b)) == 0 && effectLeft(b, enemy, protocol.EffectStun) > briefEffect
 }
 
 func canBeHurt(b *brain.Bot, m *perception.Memory) bool {

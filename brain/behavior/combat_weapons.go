@@ -9,11 +9,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// isWeapon reports whether DoAttack uses a.
-func isWeapon(a *brain.Ability) bool {
-	return a.Type == protocol.AbilityShot || a.Type == protocol.AbilityMelee || a.Type == protocol.AbilityBlast
-}
-
 // mayUse reports whether the brain allows a, and it has a round left.
 func (c *combat) mayUse(a *brain.Ability) bool {
 	return roundsLeft(a) >= 1 && (len(c.Abilities) == 0 || a.Name == "" || slices.Contains(c.Abilities, a.Name))
@@ -27,7 +22,7 @@ func (c *combat) listWeapons(b *brain.Bot) {
 	c.reach = 0
 	abilities := b.Abilities()
 	for i := range abilities {
-		if a := &abilities[i]; isWeapon(a) && c.mayUse(a) {
+		if a := &abilities[i]; a.IsWeapon() && c.mayUse(a) {
 			c.weapons = append(c.weapons, a)
 			c.reach = max(c.reach, a.Range)
 		}
@@ -119,7 +114,7 @@ func weaponRange(b *brain.Bot) float64 {
 func longestRange(b *brain.Bot) float64 {
 	longest, abilities := leastRange, b.Abilities()
 	for i := range abilities {
-		if isWeapon(&abilities[i]) {
+		if abilities[i].IsWeapon() {
 			longest = max(longest, abilities[i].Range)
 		}
 	}
@@ -131,10 +126,15 @@ func weaponIsMelee(b *brain.Bot) bool {
 	return w != nil && w.Type == protocol.AbilityMelee
 }
 
+func hasBackup(b *brain.Bot) bool {
+	item := ammoItem(b)
+	return slices.ContainsFunc(brain.Storage[combat](b).weapons, func(w *brain.Ability) bool { return w.Ammo != item })
+}
+
 func armed(b *brain.Bot) bool {
 	c, abilities := brain.Storage[combat](b), b.Abilities()
 	for i := range abilities {
-		if isWeapon(&abilities[i]) && c.mayUse(&abilities[i]) {
+		if abilities[i].IsWeapon() && c.mayUse(&abilities[i]) {
 			return b.Rules().Allows(protocol.DoAttack)
 		}
 	}

@@ -89,7 +89,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 		commitment = 1.5 // divides the damage once it has set out
 	)
 	rules := b.Rules()
-	seconds := max(min(b.Pos().Dist(partner.Pos), weaponRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
+	seconds := max(min(b.Pos().Dist(partner.Pos), longestRange(b))-rules.Reach, 0)/rules.Speed + rules.Weapon.Cooldown
 	perEnemy := rules.Weapon.Damage * seconds / max(rules.Weapon.Cooldown, b.TickSpan())
 	damage := b.DamageAt(partner.Pos, seconds)
 	for _, m := range b.World().Active() {
@@ -105,7 +105,7 @@ func survivesApproach(b *brain.Bot, partner *perception.Memory, underWay bool) b
 
 // canShootAt reports whether m can hit a body at p from where it is.
 func canShootAt(b *brain.Bot, m *perception.Memory, p grid.Vec) bool {
-	return m.Pos.Dist(p)-b.Rules().Radius < cmp.Or(m.Range, weaponRange(b)) && b.World().Map().ClearShot(m.Pos, p)
+	return m.Pos.Dist(p)-b.Rules().Radius < cmp.Or(m.Range, longestRange(b)) && b.World().Map().ClearShot(m.Pos, p)
 }
 
 type healPartner struct {

@@ -59,7 +59,7 @@ func (d *danger) OnTick(b *brain.Bot) {
 		case clue.Time != b.Now():
 		case clue.Type == protocol.EventHit && !inHazard(b, clue.Origin):
 			towards := grid.Heading(clue.Angle.Or(b.Facing() + math.Pi))
-			free, _ := b.World().Map().Cast(clue.Origin, clue.Origin.Add(towards.Scale(guessedRange*weaponRange(b))), grid.Terrain.StopsShots)
+			free, _ := b.World().Map().Cast(clue.Origin, clue.Origin.Add(towards.Scale(guessedRange*longestRange(b))), grid.Terrain.StopsShots)
 			d.hit.raise(b, clue.Origin.Add(towards.Scale(max(free, b.Rules().Radius))))
 		case clue.Type == protocol.EventSound && clue.Place.Present && !nearHazard(b, clue.Place.Value):
 			d.noise.raise(b, clue.Place.Value)
@@ -71,7 +71,7 @@ func (a *alarm) raise(b *brain.Bot, place grid.Vec) {
 	const run = 2 // seconds within which clues belong together
 	if b.Now()-a.last > run {
 		a.first = b.Now()
-	} else if b.Now()-a.last < run/4.0 && b.Pos().Dist(place) > b.Pos().Dist(a.place)+weaponRange(b)/2 {
+	} else if b.Now()-a.last < run/4.0 && b.Pos().Dist(place) > b.Pos().Dist(a.place)+longestRange(b)/2 {
 		return // of several fights, keep to the nearest
 	}
 	a.place, a.last = place, b.Now()

@@ -14,11 +14,12 @@ func selfParts() brain.Parts {
 		Conditions: []brain.Condition{
 			{Name: "playing", Doc: "A round is on.", Test: (*brain.Bot).Playing},
 			{Name: "health", Doc: "Own health, from 0 to 1.", Measure: func(b *brain.Bot) float64 { return b.Self().HealthShare() }},
+			{Name: "self.invulnerable", Doc: "Its `invulnerable` effect lasts for more than another second.", Test: isInvulnerable},
 			{Name: "ammo", Doc: "Rounds left, loaded or spare, of the item `ammo` or else of the first gun's; endless in a game that does not count them.", Measure: ammo},
 			{Name: "armed", Doc: "The game has `attack`, and some weapon has a round left or needs none.", Test: armed},
 			{Name: "medkits", Doc: "Medkits held; no number in a game without `heal`.", Measure: medkits},
 			{Name: "can_heal", Doc: "The game has `heal`, and the bot holds a medkit.", Test: canHeal},
-			{Name: "heal_is_ready", Doc: "The cooldown of `heal` is short enough to wait for.", Test: healIsReady},
+			{Name: "heal.is_ready", Doc: "The cooldown of `heal` is short enough to wait for.", Test: healIsReady},
 		},
 		Actions: []brain.Action{
 			{Name: "wait", Doc: "Stands still.", New: withDefaults(wait{Seconds: 1})},
@@ -27,6 +28,11 @@ func selfParts() brain.Parts {
 			{Name: "say", Doc: "Says one of the brain's phrases.", New: withDefaults(say{})},
 		},
 	}
+}
+
+func isInvulnerable(b *brain.Bot) bool {
+	left, _ := b.Self().Effects.Get(protocol.EffectInvulnerable)
+	return left > briefEffect
 }
 
 func medkits(b *brain.Bot) float64 {

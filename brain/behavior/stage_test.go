@@ -29,6 +29,7 @@ type stage struct {
 	laws            []func()              // run before every tick
 	edit            func(*protocol.Batch) // changes what a bot is sent
 	fire            func(*actor)          // replaces the shot that takes no time
+	armoury         *armoury              // nil in a game without abilities
 
 	tick   int64
 	lastID protocol.ID
@@ -296,7 +297,9 @@ func (s *stage) obey(a *actor, c protocol.Command) {
 	}
 	a.Facing.Value = grid.TurnTowards(a.Facing.Value, c.Face.Or(a.Facing.Value), s.rules.TurnRate/tickRate)
 	s.move(a, c.Move)
-	s.act(a, c.Act)
+	if s.armoury == nil || !s.armoury.act(a, c) {
+		s.act(a, c.Act)
+	}
 	a.Cooldown = max(math.Round(a.Cooldown*tickRate)-1, 0) / tickRate
 	for _, o := range slices.Clone(s.actors) {
 		if o.Kind == protocol.KindPickup && a.dist(o) < 0.8 {

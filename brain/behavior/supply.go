@@ -64,6 +64,14 @@ func supplyScheme() brain.Scheme {
 	return scheme
 }
 
+// sortOf returns `ammo` for a game's own name of it.
+func sortOf(b *brain.Bot, item string) string {
+	if item == ammoItem(b) {
+		return protocol.ItemAmmo
+	}
+	return item
+}
+
 func itemIndex(item string) int {
 	if i := slices.Index(supplyItems[:], item); i >= 0 {
 		return i
@@ -91,7 +99,7 @@ func (s *supply) survey(b *brain.Bot) {
 	}
 	for _, m := range b.World().Memories() {
 		if m.Kind == protocol.KindPickup && (m.Item != protocol.ItemMedkit || b.Rules().Allows(protocol.DoHeal)) {
-			s.stock(b, itemIndex(m.Item), m.Pos)
+			s.stock(b, itemIndex(sortOf(b, m.Item)), m.Pos)
 		}
 	}
 	s.choose(b)

@@ -195,11 +195,13 @@ type doChore struct {
 	chore      *chore
 	left       float64
 	progressAt float64
+	cooldown   float64 // the longest that the act has had
 }
 
 func (l *doChore) Start(b *brain.Bot) {
 	l.chore.choose(b)
 	l.progressAt = b.Now()
+	l.cooldown = b.Rules().Weapon.Cooldown
 }
 
 func (l *doChore) Stop(b *brain.Bot) { brain.Storage[work](b).chore = nil }
@@ -222,7 +224,8 @@ func (l *doChore) Step(b *brain.Bot) task.Status {
 	if left != l.left || approach == task.Running {
 		l.left, l.progressAt = left, b.Now()
 	}
-	if approach == task.Failed || b.Now() > l.progressAt+b.Rules().Weapon.Cooldown+patience {
+	l.cooldown = max(l.cooldown, b.Cooldown(l.chore.verb))
+	if approach == task.Failed || b.Now() > l.progressAt+l.cooldown+patience {
 		passOver(b)
 		return task.Failed
 	}

@@ -5,7 +5,7 @@ orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build
 schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}, team.objectives: {}}
 
 # The planner decides. The reflexes after it may overrule where it faces and moves.
-start: [main, glance, dodge, dash_from_hazard, shoot]
+start: [main, glance, dodge, dash.from_hazard, shoot]
 
 conditions:
   done_for_good: {constant: false} # wanted by goals that never end
@@ -30,11 +30,13 @@ conditions:
   outnumbered: {use: odds, above: 2.2, until: 1.5}
   outgunned: {use: health_lead, below: -0.35, until: -0.1}
   beaten: {all: [hurt, outgunned]}
-  left_unarmed: {all: [out_of_ammo, not armed]}
-  armed_and_in_range: {all: [armed, in_range]}
-  at_a_loss: {any: [outnumbered, beaten, left_unarmed]}
+  at_a_loss: {any: [outnumbered, beaten, weapon.none_left]}
   alone: {use: support, below: 0.4, until: 1}
-  losing: {all: [threatened, at_a_loss]}
+  losing: {all: [threatened, at_a_loss, not self.invulnerable]}
+
+  weapon.none_left: {all: [out_of_ammo, not weapon.has_backup]}
+  weapon.in_range: {use: enemy_distance, below: 1, until: 1.2}
+  weapon.backup_in_range: {all: [weapon.has_backup, weapon.in_range]}
 
   off_leash: {use: partner_distance, above: 20, until: 10}
   tied_down: {any: [ordered_to_goto, ordered_to_hold]} # it then fights only by reflex
@@ -52,17 +54,17 @@ planners:
     goals:
       save_partner: {priority: 100, when: partner_needs_me, want: not partner_needs_me}
       get_clear: {priority: 95, when: in_hazard, want: not in_hazard}
-      patch_up: {priority: 90, when: [hurt, spare_medkit, heal_is_ready], want: not hurt}
+      patch_up: {priority: 90, when: [hurt, spare_medkit, heal.is_ready], want: not hurt}
       role.press_on: {priority: 86, when: role.is_urgent, want: not role.assigned}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
-      rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known, not armed_and_in_range], want: not out_of_ammo}
-      find_aid: {priority: 81, when: [hurt, aid_known, not tied_down], want: not hurt}
+      rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known, not weapon.backup_in_range], want: not out_of_ammo}
+      find_aid: {priority: 81, when: [hurt, aid_known, not tied_down, not combat.upper_hand], want: not hurt}
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
       snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
       snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
       close_ranks: {priority: 72, when: [alone, has_team, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down, not role.declines_fight], want: not enemy_known}
-      keep_away: {priority: 65, when: [harassed, not tied_down], want: not harassed}
+      combat.keep_away: {priority: 65, when: [combat.harassed, not tied_down], want: not combat.harassed}
       find_attacker: {priority: 60, when: [was_hit, armed, not tied_down, not role.assigned], want: not was_hit}
       obey: {priority: 50, when: [ordered, not role.assigned], want: not ordered}
       recover: {priority: 45, when: [scratched, health_near], want: not scratched}
@@ -74,13 +76,13 @@ planners:
       find_noise: {priority: 30, when: [heard_noise, armed, unattached], want: not heard_noise}
     actions:
       heal_partner: {needs: can_heal, gives: not partner_needs_me, retry_after: 0.3}
-      heal_self: {needs: [spare_medkit, heal_is_ready], gives: not hurt}
+      heal_self: {needs: [spare_medkit, heal.is_ready], gives: not hurt}
       defend: {do: danger, gives: [not in_hazard, not was_hit, not heard_noise], retry_after: 0.5}
       engage: {do: combat, needs: armed, gives: [not enemy_known]}
-      retreat: {do: [escape, dash_along_route, weave], gives: not losing, retry_after: 2}
-      keep_away: {do: [fall_back, weave], gives: not harassed, retry_after: 2}
+      retreat: {do: [escape, dash.along_route, weave], gives: not losing, retry_after: 2}
+      combat.keep_away: {do: [fall_back, weave], gives: not combat.harassed, retry_after: 2}
       regroup: {gives: not alone, retry_after: 4}
-      role.play: {do: [role.play, dash_along_route, weave], gives: not role.assigned}
+      role.play: {do: [role.play, dash.along_route, weave], gives: not role.assigned}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
       fetch_ammo: {do: [fetch_ammo, weave], needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
@@ -93,13 +95,13 @@ planners:
     goals:
       win: {want: not enemy_known}
     actions:
-      strafe: {needs: [in_range, weapon_is_loaded, not weapon_is_melee], gives: not enemy_known}
-      close_in: {do: [chase, dash_along_route], needs: [weapon_is_melee, weapon_is_loaded], gives: not enemy_known}
-      flank: {needs: [threatened, weapon_is_loaded], gives: in_range, retry_after: 2}
-      search: {needs: weapon_is_loaded, gives: in_range, cost: 2}
-      take_cover: {gives: is_behind_cover, retry_after: 2}
-      reload_in_cover: {do: reload_chosen_weapon, needs: is_behind_cover, gives: weapon_is_loaded}
-      reload_in_the_open: {do: [reload_chosen_weapon, strafe], gives: weapon_is_loaded, cost: 3}
+      strafe: {needs: [in_range, weapon.is_loaded, not weapon.is_melee], gives: not enemy_known}
+      combat.close_in: {do: [chase, dash.along_route], needs: [weapon.is_melee, weapon.is_loaded], gives: not enemy_known}
+      flank: {needs: [threatened, weapon.is_loaded], gives: in_range, retry_after: 2}
+      search: {needs: weapon.is_loaded, gives: in_range, cost: 2}
+      combat.take_cover: {do: take_cover, gives: combat.behind_cover, retry_after: 2}
+      combat.reload_in_cover: {do: weapon.reload, needs: combat.behind_cover, gives: weapon.is_loaded}
+      combat.reload_in_the_open: {do: [weapon.reload, strafe], gives: weapon.is_loaded, cost: 3}
 
   escape:
     goals:
