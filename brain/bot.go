@@ -44,6 +44,7 @@ type Bot struct {
 	body    body
 	acts    acts
 	speech  []protocol.Say // waiting, oldest first
+	signal  protocol.Data  // in this tick
 	order   Order
 	sender  presence // the human who gave the order
 	pairing pairing
@@ -132,6 +133,8 @@ func (b *Bot) command() protocol.Command {
 	command.Tick = b.tick
 	command.Act = b.acts.chosen
 	command.Say = b.nextSay()
+	command.Signal = b.signal
+	b.signal = nil
 	command.Pair = b.pairing.announce(b)
 	command.Assignment = b.announceAssignment()
 	return command

@@ -43,6 +43,15 @@ func (b *Bot) Say(say protocol.Say) {
 // cut returns the whole letters in the first bytes of text.
 func cut(text string, bytes int) string { return strings.ToValidUTF8(text[:min(len(text), bytes)], "") }
 
+// Signal sends data to the team's other bots, if the game has [protocol.Rules.Signals].
+// The last call in a tick counts. Data must hold at most [protocol.MaxSignalValues]
+// values, and must not change afterwards.
+func (b *Bot) Signal(data protocol.Data) {
+	if b.Rules().Signals {
+		b.signal = data
+	}
+}
+
 // Notify tells a player something, with the brain file's phrase for key.
 // With no phrase for that or for "notice", it says the key's own words.
 func (b *Bot) Notify(to protocol.ID, key string) { b.answer(to, protocol.IntentNotice, key) }

@@ -32,6 +32,7 @@ type Memory struct {
 	Checked  bool // moves, is out of sight, and its last place was seen empty from near by
 
 	wasVisible bool // in the tick before
+	hearsay    bool // its place is from [World.AddHearsay]
 	measured   bool // Velocity rests on at least one move of this sighting
 
 	Velocity grid.Vec // the server's, or else estimated; a teleport adds nothing
@@ -193,6 +194,7 @@ func (w *World) remember(e *protocol.Entity) {
 	}
 	m.Visible = true
 	m.Checked = false
+	m.hearsay = false
 	m.LastSeen = w.now
 	m.Confidence = 1
 	m.setAllegiance(w.team)
@@ -216,7 +218,7 @@ func (w *World) updateSighting(m *Memory, e *protocol.Entity) {
 	surprise := move.Sub(e.Vel.Or(m.Velocity).Scale(elapsed))
 	most := w.options.TeleportFactor * w.rules.Speed * elapsed
 	teleported := min(surprise.Dot(surprise), move.Dot(move)) > most*most && e.Kind != protocol.KindProjectile
-	if teleported || m.Alive() != e.Alive() || !m.wasVisible && elapsed > w.options.SightingGap {
+	if teleported || m.hearsay || m.Alive() != e.Alive() || !m.wasVisible && elapsed > w.options.SightingGap {
 		m.FirstSeen = w.now
 		m.Velocity = grid.Vec{}
 		m.measured = false

@@ -20,6 +20,7 @@ func Registry() *brain.Registry {
 	registry := brain.NewRegistry()
 	for _, parts := range []brain.Parts{selfParts(), whiskerParts(), orderParts(), setParts(), {Schemes: []brain.Scheme{
 		travelScheme(), combatScheme(), dangerScheme(), supplyScheme(), companionScheme(), campScheme(), workScheme(), objectiveScheme(),
+		tacticsScheme(), // after combat, whose target it reads
 	}}} {
 		if err := registry.Add(parts); err != nil {
 			panic(err) // a fault in this package, which any test of it finds

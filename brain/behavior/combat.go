@@ -61,7 +61,7 @@ func combatScheme() brain.Scheme {
 			{Name: "health_lead", Doc: "Own health less the target's, from -1 to 1; 0 with no target.", Measure: healthLead},
 		},
 		Actions: []brain.Action{
-			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, Thrift: 30, LongShot: 0.35, Swerve: 45, TopUp: 3})},
+			{Name: "shoot", Doc: "Aims at a target in sight, leads it, and attacks with each weapon that is ready and reaches it, sparing team-mates and itself. Reloads in a lull. Does not move the bot.", New: withDefaults(shoot{Lead: 1, WeaveLead: 0.6, Thrift: 30, LongShot: 0.35, Swerve: 45, TopUp: 3})},
 			{Name: "weapon.reload", Doc: "Fills the chosen weapon's magazine, and is done when it has. Does not move the bot.", New: stateless(reloadWeapon)},
 			{Name: "dash.from_hazard", Doc: "Dashes out of a hazard, such as a lit grenade, if it is deep inside.", New: withDefaults(dashFromHazard{Walk: 0.3})},
 			{Name: "dash.along_route", Doc: "Dashes along this tick's route where that is straight and safe.", New: stateless(dashAlongRoute)},

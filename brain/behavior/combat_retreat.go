@@ -39,7 +39,10 @@ type takeCover struct {
 }
 
 func (t *takeCover) Step(b *brain.Bot) task.Status {
-	return t.keep(b, func() (grid.Vec, bool) { return b.Influence().Cover(around(b, t.Within), threats(b)...) })
+	return t.keep(b, func() (grid.Vec, bool) {
+		place, found := b.Influence().Cover(around(b, t.Within), threats(b)...)
+		return place, found && !teamTactics(b).isTaken(b, place)
+	})
 }
 
 type fallBack struct {

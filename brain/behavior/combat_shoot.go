@@ -15,11 +15,12 @@ import (
 type shoot struct {
 	noStart
 	noStop
-	Lead     float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
-	Thrift   float64 `help:"Shots left under which it holds long shots at a target that weaves" min:"0"`
-	LongShot float64 `help:"Seconds of flight that make a shot long" min:"0"`
-	Swerve   float64 `help:"Degrees by which a body that cannot strafe leaves its course for a shot" min:"0" max:"180"`
-	TopUp    float64 `help:"Seconds with no target in sight after which it reloads a nearly full magazine; an emptier one comes sooner" above:"0"`
+	Lead      float64 `help:"Share of the target's movement to allow for" min:"0" max:"2"`
+	WeaveLead float64 `help:"Share of that lead for a target that weaves, if the shot takes time" min:"0" max:"1"`
+	Thrift    float64 `help:"Shots left under which it holds long shots at a target that weaves" min:"0"`
+	LongShot  float64 `help:"Seconds of flight that make a shot long" min:"0"`
+	Swerve    float64 `help:"Degrees by which a body that cannot strafe leaves its course for a shot" min:"0" max:"180"`
+	TopUp     float64 `help:"Seconds with no target in sight after which it reloads a nearly full magazine; an emptier one comes sooner" above:"0"`
 
 	tracked      protocol.ID
 	since        float64  // when the tracking began
@@ -52,7 +53,7 @@ func (s *shoot) Step(b *brain.Bot) task.Status {
 
 	w := s.pick(b, enemy)
 	muzzle := muzzlePos(b)
-	aimPoint := intercept(b, muzzle, enemy, s.Lead, w.Weapon)
+	aimPoint := intercept(b, muzzle, enemy, s.lead(b, w, enemy), w.Weapon)
 	aim := aimPoint.Sub(muzzle).Angle() + s.aimOffset(b)
 	facing := b.Aim(aim, s.leeway(b, w, muzzle.Dist(aimPoint), aim))
 	if !mayAttack || !s.canFire(b, w, enemy, muzzle, aimPoint) {
@@ -102,6 +103,14 @@ func (s *shoot) weaves(b *brain.Bot, enemy *perception.Memory) bool {
 	return enemy.Velocity.Dist(s.meanVelocity) > b.Rules().Speed/2
 }
 
+// lead allows for less of the movement of a target that is likely to turn while the shot flies.
+func (s *shoot) lead(b *brain.Bot, w *brain.Ability, enemy *perception.Memory) float64 {
+	if w.Speed > 0 && s.weaves(b, enemy) {
+		return s.Lead * s.WeaveLead
+	}
+	return s.Lead
+}
+
 // pick returns the weapon to aim: of those that can fire now, the one that
 // should do most damage, and otherwise the chosen one.
 func (s *shoot) pick(b *brain.Bot, enemy *perception.Memory) *brain.Ability {
@@ -112,7 +121,7 @@ func (s *shoot) pick(b *brain.Bot, enemy *perception.Memory) *brain.Ability {
 	best, most := c.weapon, 0.0
 	muzzle := muzzlePos(b)
 	for _, w := range c.weapons {
-		aimPoint := intercept(b, muzzle, enemy, s.Lead, w.Weapon)
+		aimPoint := intercept(b, muzzle, enemy, s.lead(b, w, enemy), w.Weapon)
 		damage := w.Damage * hitChance(b, w, enemy, muzzle.Dist(aimPoint))
 		if damage > most && s.canFire(b, w, enemy, muzzle, aimPoint) && !endangersFriend(b, w, muzzle, aimPoint.Sub(muzzle).Angle()) {
 			best, most = w, damage

@@ -52,14 +52,16 @@ func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
 	)
 	seconds := (s.Leg + b.ReversalTime()/4) * randomIn(b, 0.5, 1.5)
 	to, shift := enemy.Sub(b.Pos()), s.Press*advantage(b)
-	best := s.worth(b, b.Pos(), enemy, shift)
+	team := teamTactics(b)
+	best := s.worth(b, b.Pos(), enemy, shift) + team.placeWorth(b, b.Pos(), enemy)
 	s.direction = grid.Vec{}
 	s.until = b.Now() + seconds/2
 	for i := range directions {
 		direction := grid.Heading(to.Right().Angle() + 2*math.Pi*float64(i)/directions)
+		evasion := team.legWorth(b, direction, enemy)
 		for _, span := range [...]float64{seconds, seconds / 2} {
 			_, end := b.Forecast(direction, span)
-			worth := math.Abs(to.Unit().Cross(direction))*span/seconds + s.worth(b, end, enemy, shift) + jitter*b.Rand().Float64()
+			worth := evasion*span/seconds + s.worth(b, end, enemy, shift) + team.placeWorth(b, end, enemy) + jitter*b.Rand().Float64()
 			if worth > best && canRun(b, direction, span) {
 				best, s.direction = worth, direction
 				s.until = b.Now() + span

@@ -140,7 +140,7 @@ func (r *roam) worth(b *brain.Bot, p grid.Vec, seenAt float64, ahead grid.Vec) f
 	distance := to.Len()
 	worth := min((b.Now()-seenAt)/staleAfter, 1) - math.Abs(distance-r.Range/2)/r.Range + momentum*ahead.Dot(to)/distance
 	if r.Cohesion > 0 {
-		worth += r.Cohesion * math.Sqrt(strengthAt(b, b.Influence().Friendly, p))
+		worth += (r.Cohesion + teamTactics(b).Cohesion) * math.Sqrt(strengthAt(b, b.Influence().Friendly, p))
 	}
 	return worth
 }

@@ -2,7 +2,7 @@ version: 1
 about: Plays the objective or roams, fights, falls back when losing, heals, restocks, and takes every order.
 
 orders: [follow, guard, dismiss, hold, goto, attack, camp, patrol, gather, build, defend]
-schemes: {travel: {}, combat: {}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}, team.objectives: {}}
+schemes: {travel: {}, combat: {loyalty: 0.5}, danger: {}, supply: {}, companion: {}, camp: {}, work: {}, team.objectives: {}, team.tactics: {}}
 
 # The planner decides. The reflexes after it may overrule where it faces and moves.
 start: [main, glance, dodge, dash.from_hazard, shoot]
@@ -38,6 +38,9 @@ conditions:
   weapon.in_range: {use: enemy_distance, below: 1, until: 1.2}
   weapon.backup_in_range: {all: [weapon.has_backup, weapon.in_range]}
 
+  supply.medkit_at_hand: {use: medkit_distance, below: 12, until: 20}
+  team.wounded: {use: health, below: 0.45, until: 0.6}
+
   off_leash: {use: partner_distance, above: 20, until: 10}
   tied_down: {any: [ordered_to_goto, ordered_to_hold]} # it then fights only by reflex
   unattached: {all: [not ordered, not has_partner, not role.assigned]}
@@ -57,10 +60,12 @@ planners:
       patch_up: {priority: 90, when: [hurt, spare_medkit, heal.is_ready], want: not hurt}
       role.press_on: {priority: 86, when: role.is_urgent, want: not role.assigned}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
+      team.hand_over: {priority: 83, when: [team.wounded, not tied_down, not combat.upper_hand], want: not team.draws_fire, scheme: team.tactics}
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known, not weapon.backup_in_range], want: not out_of_ammo}
       find_aid: {priority: 81, when: [hurt, aid_known, not tied_down, not combat.upper_hand], want: not hurt}
       survive: {priority: 80, when: [losing, not tied_down], want: not losing}
       snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
+      supply.snatch_medkit: {priority: 74, when: [not can_heal, supply.medkit_at_hand, not ordered], want: spare_medkit}
       snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
       close_ranks: {priority: 72, when: [alone, has_team, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down, not role.declines_fight], want: not enemy_known}
@@ -81,6 +86,7 @@ planners:
       engage: {do: combat, needs: armed, gives: [not enemy_known]}
       retreat: {do: [escape, dash.along_route, weave], gives: not losing, retry_after: 2}
       combat.keep_away: {do: [fall_back, weave], gives: not combat.harassed, retry_after: 2}
+      team.hand_over: {do: [take_cover, weave], gives: not team.draws_fire}
       regroup: {gives: not alone, retry_after: 4}
       role.play: {do: [role.play, dash.along_route, weave], gives: not role.assigned}
       carry_out: {do: duty, gives: not ordered}

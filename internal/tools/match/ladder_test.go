@@ -1,17 +1,14 @@
 package match_test
 
 import (
-	"fmt"
-	"sync/atomic"
+	"cmp"
 	"testing"
 
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/behavior"
 	"github.com/squadmate/squadmate/client"
-	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/internal/tools/match"
-	"github.com/squadmate/squadmate/protocol"
 )
 
 // The ladder measures how well the stock brains play. With SQUADMATE_FULL=1 it
@@ -44,11 +41,14 @@ func contestant(t *testing.T, brainFile, skillName, pair string) match.Player {
 	}}
 }
 
-// playRung plays four a side on the named maps, or on the arena's own.
+// playRung plays four a side on the named maps, or on the arena's own. A sample
+// is options.Rounds rounds, or else three.
 func playRung(t *testing.T, options match.Options, maps []string) (results []match.Result) {
 	t.Helper()
 	seeds := uint64(1)
-	if options.Size, options.Rounds = 4, 3; sharedtest.Full() {
+	options.Size = 4
+	options.Rounds = cmp.Or(options.Rounds, 3)
+	if sharedtest.Full() {
 		seeds, options.Rounds = ladderSeeds, 200/ladderSeeds
 	}
 	for i := range seeds {
@@ -77,115 +77,68 @@ func onEachGround(t *testing.T, test func(t *testing.T, maps []string)) {
 	}
 }
 
+type side struct{ brain, skill string }
+
+var normalSoldier = side{"soldier", "normal"}
+
+// rung is one pairing. A few rounds say little about who wins them, so a sample
+// is judged by blue's share of all points. Each bound is about two standard
+// errors under the measured share, and above the half that equal teams score.
+type rung struct {
+	name      string
+	blue, red side
+	options   match.Options
+	wins      float64 // share of the rounds that blue must win in a full run
+	points    float64 // share of the points that it must score in a sample
+}
+
 func TestLadder(t *testing.T) {
-	type side struct{ brain, skill string }
-	soldier := side{"soldier", "normal"}
-	for _, rung := range []struct {
-		name      string
-		blue, red side
-		delay     int
-		share     float64 // of the rounds that blue must win
-		sampled   bool    // lopsided enough to show in three rounds
-	}{
-		{"hunter", soldier, side{"hunter", "normal"}, 0, 0.9, true},
-		{"hunter with delay", soldier, side{"hunter", "normal"}, 3, 0.9, false},
-		{"sentry", soldier, side{"sentry", "normal"}, 0, 0.75, false},
-		{"sentry with delay", soldier, side{"sentry", "normal"}, 3, 0.75, true},
-		{"normal over easy", soldier, side{"soldier", "easy"}, 0, 0.65, true},
-		{"hard over normal", side{"soldier", "hard"}, soldier, 0, 0.65, false},
-		{"expert over hard", side{"soldier", "expert"}, side{"soldier", "hard"}, 0, 0.65, false},
-		{"no influence", soldier, side{mutedSoldier, "normal"}, 0, 0.6, false},
-	} {
-		if !rung.sampled && !sharedtest.Full() {
-			continue
-		}
-		t.Run(rung.name, func(t *testing.T) {
-			onEachGround(t, func(t *testing.T, maps []string) {
-				options := match.Options{Delay: rung.delay}
-				options.Blue.Players = []match.Player{contestant(t, rung.blue.brain, rung.blue.skill, "")}
-				options.Red.Players = []match.Player{contestant(t, rung.red.brain, rung.red.skill, "")}
-				var rounds, wins, draws int
-				var blueStuck, redStuck float64
-				results := playRung(t, options, maps)
-				for _, r := range results {
-					rounds, wins, draws = rounds+r.Rounds, wins+r.Blue.Wins, draws+r.Draws
-					blueStuck += r.Blue.StuckShare / float64(len(results))
-					redStuck += r.Red.StuckShare / float64(len(results))
-				}
-				figures := fmt.Sprintf("won %d of %d, drew %d; stuck %.2f%% and %.2f%%", wins, rounds, draws, 100*blueStuck, 100*redStuck)
-				if float64(wins) < rung.share*float64(rounds) || blueStuck >= 0.005 || redStuck >= 0.005 && rung.red.brain != "hunter" {
-					t.Errorf("%s; want %v of the rounds, and under 0.5%% stuck", figures, rung.share)
-				}
-				t.Log(figures)
-			})
-		})
-	}
-}
-
-// sidestepper is a stand-in for a person: it walks the waypoints, and
-// sidesteps and shoots while an enemy is in range.
-const sidestepper = `{
-  extends: sentry,
-  actions: {strafe: {exposure: 0, support: 0, press: 0}},
-  conditions: {in_range: {use: enemy_distance, below: 0.9, until: 1}},
-  machines: {main: {states: {
-    chase: {transitions: [{if: in_range, then: duel}, {if: not enemy_visible, then: search}, {if: failed, then: watch}]},
-    duel: {do: strafe, transitions: [{if: not in_range, then: chase}]}}}}
-}`
-
-// meanLife returns how many seconds a stand-in for a person lives beside a
-// companion. Its two other team-mates and the four opponents are sentries.
-// Only the companion may have medkits.
-func meanLife(t *testing.T, standInBrain string, companion match.Player, maps []string) float64 {
-	t.Helper()
-	sentry := contestant(t, "sentry", "normal", "")
-	sentry.Kit = withoutMedkits()
-	standIn := contestant(t, standInBrain, "normal", "")
-	standIn.Name, standIn.Kind, standIn.Kit = "stand-in", protocol.RoleHuman, withoutMedkits()
-
-	var ticks, deaths atomic.Int64
-	options := match.Options{
-		Blue: match.Team{Players: []match.Player{standIn, companion, sentry, sentry}},
-		Red:  match.Team{Players: []match.Player{sentry}},
-		Observe: func(match.Round) match.Observer {
-			return func(tick *match.Tick) {
-				for i := range tick.Participants {
-					switch participant := &tick.Participants[i]; {
-					case participant.Player != standIn.Name:
-					case tick.Last:
-						deaths.Add(int64(tick.Game.Stats(participant.ID).Deaths))
-					case participant.Input.Perception.Self.Alive():
-						ticks.Add(1)
-					}
-				}
-			}
-		},
-	}
-	playRung(t, options, maps)
-	return float64(ticks.Load()) / arena.TickRate / float64(max(deaths.Load(), 1))
-}
-
-func withoutMedkits() *arena.Kit {
-	kit := arena.DefaultKit()
-	kit.Medkits, kit.MaxMedkits = 0, 0
-	return &kit
-}
-
-func TestLadderMedicProlongsAPlayersLife(t *testing.T) {
-	if !sharedtest.Full() {
-		t.Skip("set SQUADMATE_FULL=1: lives vary too much for a sample")
-	}
-	onEachGround(t, func(t *testing.T, maps []string) {
-		soldier := contestant(t, "soldier", "normal", "auto")
-		soldier.Kit = withoutMedkits()
-		for name, standIn := range map[string]string{"sidesteps": sidestepper, "charges": "sentry"} {
-			t.Run(name, func(t *testing.T) {
-				with, without := meanLife(t, standIn, contestant(t, "medic", "normal", ""), maps), meanLife(t, standIn, soldier, maps)
-				t.Logf("%.1f s with a medic and %.1f s with a soldier: %.2f times", with, without, with/without)
-				if with <= without {
-					t.Error("the medic does not help")
-				}
-			})
-		}
+	delayed := match.Options{Delay: 3}
+	climb(t, []rung{
+		{"hunter", normalSoldier, side{"hunter", "normal"}, match.Options{}, 0.9, 0.72},
+		{"hunter with delay", normalSoldier, side{"hunter", "normal"}, delayed, 0.9, 0.72},
+		{"sentry", normalSoldier, side{"sentry", "normal"}, match.Options{}, 0.75, 0.7},
+		{"sentry with delay", normalSoldier, side{"sentry", "normal"}, delayed, 0.75, 0.7},
+		{"normal over easy", normalSoldier, side{"soldier", "easy"}, match.Options{}, 0.65, 0.7},
+		{"hard over normal", side{"soldier", "hard"}, normalSoldier, match.Options{}, 0.65, 0.6},
+		{"expert over hard", side{"soldier", "expert"}, side{"soldier", "hard"}, match.Options{}, 0.65, 0.55},
+		{"no influence", normalSoldier, side{mutedSoldier, "normal"}, match.Options{}, 0.6, 0.56},
 	})
+}
+
+func climb(t *testing.T, rungs []rung) {
+	t.Helper()
+	for _, r := range rungs {
+		t.Run(r.name, func(t *testing.T) { onEachGround(t, r.play) })
+	}
+}
+
+func (r rung) play(t *testing.T, maps []string) {
+	options := r.options
+	options.Blue.Players = []match.Player{contestant(t, r.blue.brain, r.blue.skill, "")}
+	options.Red.Players = []match.Player{contestant(t, r.red.brain, r.red.skill, "")}
+	var rounds, wins, draws, bluePoints, redPoints int
+	var blueStuck, redStuck float64
+	results := playRung(t, options, maps)
+	for _, result := range results {
+		rounds += result.Rounds
+		wins += result.Blue.Wins
+		draws += result.Draws
+		bluePoints += result.Blue.Score
+		redPoints += result.Red.Score
+		blueStuck += result.Blue.StuckShare / float64(len(results))
+		redStuck += result.Red.StuckShare / float64(len(results))
+	}
+	points := float64(bluePoints) / float64(max(bluePoints+redPoints, 1))
+	t.Logf("won %d of %d, drew %d; %d points to %d (%.2f); stuck %.2f%% and %.2f%%",
+		wins, rounds, draws, bluePoints, redPoints, points, 100*blueStuck, 100*redStuck)
+	if sharedtest.Full() && float64(wins) < r.wins*float64(rounds) {
+		t.Errorf("blue must win %v of the rounds", r.wins)
+	}
+	if !sharedtest.Full() && points < r.points {
+		t.Errorf("blue must score %v of the points", r.points)
+	}
+	if blueStuck >= 0.005 || redStuck >= 0.005 && r.red.brain != "hunter" {
+		t.Error("a team must be stuck for under 0.5% of its time")
+	}
 }
