@@ -77,7 +77,7 @@ func costRow(work string, ours outcome, peer string, theirs outcome, most float6
 	r := comparisonRow(work, ours.tickCost(), peer, theirs.tickCost())
 	cost := ratio(ours.tickCost(), theirs.tickCost())
 	r.result = fmt.Sprintf("%.2f× the cost", cost)
-	return r.withTarget("at most "+times(most), cost <= most)
+	return r.withTarget(fmt.Sprintf("at most %g×", most), cost <= most)
 }
 
 func memoryRow(work string, o outcome, mostKilobytes float64) row {

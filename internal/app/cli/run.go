@@ -28,7 +28,9 @@ func (*runCommand) run(ctx context.Context, in *invocation) error {
 		launch.ReportFalseStart(&settings, in.printResult)
 		return badInput(err)
 	}
-	defer tightenCollector(settings.Size())()
+	if settings.Game == "" { // a binding makes garbage in every tick
+		defer tightenCollector(settings.Size())()
+	}
 	return in.conclude(run.Play(ctx))
 }
 

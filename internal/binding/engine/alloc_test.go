@@ -135,7 +135,7 @@ func tickCases(t testing.TB) []tickCase {
 		{"maps/still", withPlayers + "send: {message: m, mode: held, payload: move}", false, false, 3, 0},
 		{"fields/still", fieldsOnly, true, false, 9, 0},
 		{"fields/moving", fieldsOnly, true, true, 9, 24},
-		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 72},
+		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 50},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/squadmate/squadmate/internal/transport"
@@ -33,15 +34,7 @@ func encode(settings transport.SocketIO, kind packetKind, ackNumber int, data an
 		packed, err := payload.AppendMessagePack(binaryPrefix, entries)
 		return []frame{{data: packed}}, err
 	}
-	var attachments []frame
-	data = payload.Replace(data, func(part any) (any, bool) {
-		attachment, isBytes := part.([]byte)
-		if !isBytes {
-			return nil, false
-		}
-		attachments = append(attachments, frame{data: append(bytes.Clone(binaryPrefix), attachment...)})
-		return map[string]any{"_placeholder": true, "num": len(attachments) - 1}, true
-	})
+	data, attachments := detach(data, binaryPrefix)
 	text := header(kind, len(attachments), settings.Namespace, ackNumber)
 	if data != nil {
 		encoded, err := json.Marshal(data)
@@ -51,6 +44,39 @@ func encode(settings transport.SocketIO, kind packetKind, ackNumber int, data an
 		text = append(text, encoded...)
 	}
 	return append([]frame{{data: text, isText: true}}, attachments...), nil
+}
+
+// detach puts a placeholder where data has bytes, and returns those as frames.
+func detach(data any, binaryPrefix []byte) (any, []frame) {
+	if !hasBytes(data) {
+		return data, nil
+	}
+	var attachments []frame
+	data = payload.Replace(data, func(part any) (any, bool) {
+		attachment, isBytes := part.([]byte)
+		if !isBytes {
+			return nil, false
+		}
+		attachments = append(attachments, frame{data: append(bytes.Clone(binaryPrefix), attachment...)})
+		return map[string]any{"_placeholder": true, "num": len(attachments) - 1}, true
+	})
+	return data, attachments
+}
+
+func hasBytes(value any) bool {
+	switch value := value.(type) {
+	case []byte:
+		return true
+	case []any:
+		return slices.ContainsFunc(value, hasBytes)
+	case map[string]any:
+		for _, item := range value {
+			if hasBytes(item) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func header(kind packetKind, attachments int, namespace string, ackNumber int) []byte {

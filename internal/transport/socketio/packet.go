@@ -112,11 +112,15 @@ func (p *parser) parseText(text []byte) (*packet, error) {
 	if header[3] != nil {
 		read.namespace = string(header[3])
 	}
-	if id, err := strconv.Atoi(string(header[4])); err == nil {
+	if header[4] != nil {
+		id, _ := strconv.Atoi(string(header[4]))
 		read.ack = id + 1
 	}
 	if data := text[len(header[0]):]; len(data) > 0 {
 		read.data = payload.SharedJSON(data)
+	}
+	if header[2] == nil {
+		return read, nil
 	}
 	p.missing, _ = strconv.Atoi(string(header[2]))
 	if p.missing > maxAttachments {

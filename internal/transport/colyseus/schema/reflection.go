@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/squadmate/squadmate/internal/formula/tree"
 )
@@ -16,9 +17,23 @@ const (
 	maxFields = 64 // in a struct; the wire has six bits for the number
 )
 
+// lastTypes lets the bots of a process share their types, which never change, and
+// so keeps them in the processor's cache.
+var lastTypes atomic.Pointer[describedTypes]
+
+type describedTypes struct {
+	version    int
+	reflection string
+	root       *tree.Shape
+	byID       map[int]*tree.Shape
+}
+
 // New returns an empty state with the types in reflection, which the given
 // major version of @colyseus/schema wrote.
 func New(version int, reflection []byte) (*State, error) {
+	if last := lastTypes.Load(); last != nil && last.version == version && last.reflection == string(reflection) {
+		return newState(version, last.root, last.byID), nil
+	}
 	description := newState(version, reflectionShape(version), nil)
 	description.strict = true
 	if err := description.Patch(reflection); err != nil {
@@ -47,6 +62,7 @@ func New(version int, reflection []byte) (*State, error) {
 	if root == nil {
 		return nil, errors.New("the reflection has no root type")
 	}
+	lastTypes.Store(&describedTypes{version, string(reflection), root, d.shapes})
 	return newState(version, root, d.shapes), nil
 }
 
