@@ -20,7 +20,13 @@ players:
   - {from: kept.things, where: it.kind == 1, id: it.id, name: it.name, team: '"heroes"', x: it.x + 0.5, y: it.y + 0.5}
 
 entities:
-  - {kind: monster, from: kept.things, where: it.kind >= 2 and it.kind <= 14, id: it.id, x: it.x + 0.5, y: it.y + 0.5}
+  # Not those that fight somebody else: the server logs an error for a blow that comes after the last.
+  - kind: monster
+    from: kept.things
+    where: it.kind >= 2 and it.kind <= 14 and (it.prey ?? kept.me.id) == kept.me.id
+    id: it.id
+    x: it.x + 0.5
+    y: it.y + 0.5
 
 figures: {monsters_slain: 'kept.slain ?? 0'}
 
@@ -52,10 +58,10 @@ send:
     keep: {in: me, value: {x: 'message[0]', y: 'message[1]'}, partial: true}
   - {message: 21, mode: stepped, rate: 1, when: moving and alive} # perhaps in a new zone
   - {message: 7, mode: act, when: attack and target != nil, payload: [target]} # attacks
-  - {message: 8, mode: act, when: attack and target != nil, payload: [target]} # hits
-  - message: 9 # is hurt
+  - {message: 8, mode: act, when: attack and target != nil, payload: [target], keep: {in: struck, value: true, expires: 0.4}} # hits
+  - message: 9 # is hurt, unless the monster may just have died
     mode: stepped
-    rate: 1
-    when: alive and any(kept.things, .prey == self.id and hypot(.x - self.x, .y - self.y) < 1.5)
+    rate: 1.5
+    when: alive and kept.struck == nil and any(kept.things, .prey == self.id and hypot(.x - self.x, .y - self.y) < 1.5)
     payload: ['find(kept.things, .prey == self.id and hypot(.x - self.x, .y - self.y) < 1.5).id']
   - {message: 11, mode: say, payload: [text]}

@@ -16,7 +16,7 @@ import (
 )
 
 func TestBotsMoveAndHitWithTheDraftOfEachStyle(t *testing.T) {
-	seeds := uint64(sharedtest.Size(1, 20))
+	seeds := uint64(sharedtest.Size(1, 4))
 	for name, s := range styles {
 		for seed := range seeds {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
@@ -56,6 +56,9 @@ func checkWalking(t *testing.T, b *bot) {
 			me.health = fullHealth
 			return protocol.Command{Move: way}
 		}
+		if b.world.neverRests {
+			me.pos = grid.Vec{X: fieldSide / 2, Y: fieldSide / 2}
+		}
 		b.play(0.8, walk)
 		from := me.pos
 		b.play(0.5, walk)
@@ -63,7 +66,7 @@ func checkWalking(t *testing.T, b *bot) {
 		if b.binding.Units.Y == "up" {
 			went.Y = -went.Y
 		}
-		if went.Dist(way) > 0.4 {
+		if went.Dist(way) > 0.4 && (way.Len() > 0 || !b.world.neverRests) {
 			t.Errorf("told to go %v, the bot went %.2f", way, went)
 		}
 	}

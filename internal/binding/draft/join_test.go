@@ -1,12 +1,14 @@
 package draft
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/squadmate/squadmate/internal/binding/har"
+	"github.com/squadmate/squadmate/internal/transport/payload"
 )
 
 func exchange(method, address, body, reply string, header ...string) har.Request {
@@ -92,5 +94,29 @@ func TestLoginsAreFollowedAndNoSecretIsCopied(t *testing.T) {
 				t.Log(draft)
 			}
 		})
+	}
+}
+
+func TestAColyseusCaptureGivesTheVersionAndTheRoom(t *testing.T) {
+	frames := record(styles["named directions, and shots the way of the last"], 0, 10).Socket.Frames
+	frames[0] = har.Frame{Time: frames[0].Time, Data: []byte("\x0a\x03tok\x04none")}
+	for i := 1; i < len(frames); i++ {
+		var event list
+		if err := json.Unmarshal(frames[i].Data[len("42"):], &event); err != nil {
+			t.Fatal(err)
+		}
+		frames[i].Text, frames[i].Data = false, []byte{13}
+		for _, part := range event {
+			frames[i].Data, _ = payload.AppendMessagePack(frames[i].Data, part)
+		}
+	}
+	socket := exchange("GET", "ws://game.test/p/r?sessionId=me", "", "")
+	socket.Frames = frames
+	matchmaking := exchange("POST", "http://game.test/matchmake/joinById/r", `{"nick": "Ada"}`, `{"sessionId": "me", "room": {"roomId": "r", "name": "battle"}}`)
+	draft, err := Write(&har.Visit{Before: []har.Request{matchmaking}, Socket: socket})
+	for _, want := range []string{"colyseus: 0.16", "room: battle", "options: {nick: name}", "{message: action, mode: act, when: attack}"} {
+		if !strings.Contains(draft, want) || strings.Contains(draft, "login:") {
+			t.Fatalf("got %v and a login, or no %q, in\n%s", err, want, draft)
+		}
 	}
 }

@@ -12,6 +12,7 @@ type outbox struct {
 	units    convention
 	move     [2]string // the expressions of the move's x and y
 	moving   string    // the condition on which it moves
+	heading  string    // the expression of its angle
 	evidence string    // for the entries that are used from now on
 	entries  []*outgoing
 }

@@ -49,7 +49,11 @@ func (in *inputs) addPointers(t *table, own []*channel) {
 		if len(fields) != 2 {
 			continue
 		}
-		for _, fields := range [][]*channel{fields, {fields[1], fields[0]}} {
+		orders := [][]*channel{fields}
+		if !areTwins(pair.x.name(), pair.y.name()) {
+			orders = append(orders, []*channel{fields[1], fields[0]})
+		}
+		for _, fields := range orders {
 			for _, signs := range []grid.Vec{{X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {}} {
 				in.pointers = append(in.pointers, newPointer(fields, signs, grid.Vec{}))
 			}
@@ -127,11 +131,11 @@ func (p *pointer) isKeys() bool {
 }
 
 // purpose is the binding's variables for one use of a pointer.
-type purpose struct{ angle, vector, point string }
+type purpose struct{ vector, point string }
 
 var (
-	walking = purpose{"heading", "move", "goal"}
-	aiming  = purpose{"face", "direction(face)", "aim"}
+	walking = purpose{"move", "goal"}
+	aiming  = purpose{"direction(face)", "aim"}
 )
 
 // bind has the bot's messages point as the purpose says.
@@ -139,7 +143,7 @@ func (p *pointer) bind(out *outbox, use purpose) { p.bindTo(out.entry(p.kind()),
 
 func (p *pointer) bindTo(o *outgoing, out *outbox, use purpose) {
 	if p.isAngle() {
-		p.bindAngle(o, use.angle, out.units)
+		p.bindAngle(o, out, use)
 		return
 	}
 	length := rounded(quantile(p.lengths(), 0.75))
@@ -166,18 +170,16 @@ func (p *pointer) bindTo(o *outgoing, out *outbox, use purpose) {
 		if c := p.fields[i]; !p.isKeys() && all(numbers(c.values), isWhole) {
 			value = "round(" + value + ")"
 		}
-		if !o.has(p.fields[i].at) { // a vector that both steers and aims, steers
-			o.set(p.fields[i].at, value)
-		}
+		o.set(p.fields[i].at, value)
 	}
 }
 
-func (p *pointer) bindAngle(o *outgoing, angle string, units convention) {
-	c := p.fields[0]
-	if o.has(c.at) {
-		angle = "(moving and not attack ? heading : face)"
+func (p *pointer) bindAngle(o *outgoing, out *outbox, use purpose) {
+	c, angle := p.fields[0], "face"
+	if use == walking {
+		angle = out.heading
 	}
-	value := p.angle.converted(angle, units)
+	value := p.angle.converted(angle, out.units)
 	values := numbers(c.values)
 	if all(values, isWhole) {
 		value = "round(" + value + ")"
@@ -185,8 +187,8 @@ func (p *pointer) bindAngle(o *outgoing, angle string, units convention) {
 	if slices.Min(values) >= 0 && slices.Max(values) > p.angle.turn/2 {
 		value += fmt.Sprintf(" %% %.7g", p.angle.turn)
 	}
-	if angle == walking.angle && slices.Contains(c.held[stepAt(c.kind.messages[0].time)+1:], nil) {
-		value = "moving ? " + value + " : nil"
+	if use == walking && slices.Contains(c.held[stepAt(c.kind.messages[0].time)+1:], nil) {
+		value = out.moving + " ? " + value + " : nil"
 	}
 	o.set(c.at, value)
 }

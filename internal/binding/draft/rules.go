@@ -64,7 +64,10 @@ func (s *study) writeRules() []line {
 		entry("fov", 360).because("players look down from above"),
 		entry("sight", rounded(min(max(farthest, usual), 3*usual))).because("you were told of players up to %v away", rounded(farthest)),
 	}
-	if s.weapon.attack == nil {
+	if len(s.players.others()) == 0 {
+		rules[len(rules)-1] = gap("you played alone, so nothing showed how others are told of, or how far one sees")
+	}
+	if !s.weapon.isArmed() {
 		return section("rules", append(rules, entry("actions", []any{}).because("no attack was seen"))...)
 	}
 	return section("rules", append(rules, section("weapon", s.writeWeapon()...)...)...)
@@ -90,7 +93,7 @@ func (s *study) writeWeapon() []line {
 		lines = append(lines, gap("nothing showed the range"))
 	}
 	times := mapped(w.own, func(one shot) float64 { return one.time })
-	if len(times) < 3 {
+	if len(times) < minShots {
 		times = mapped(w.attack.presses(), timeOf)
 	}
 	slices.Sort(times)

@@ -68,7 +68,8 @@ func (s *study) shooterOf(one shot) string {
 		away := one.from.Sub(t.at(one.time))
 		return reach - away.Len() - math.Abs(away.Cross(one.direction))
 	})
-	if shooter == nil {
+	// A part of a body goes along with it.
+	if shooter == nil || one.seconds > 0 && shooter.at(one.time+one.seconds).Dist(one.from.Add(one.direction.Scale(one.distance))) < s.metre {
 		return ""
 	}
 	return shooter.id

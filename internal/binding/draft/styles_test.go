@@ -329,6 +329,21 @@ var styles = map[string]style{
 		expects:   []string{"movement: four_way", "message: halt"},
 	},
 
+	"one angle to walk and to aim, and guns that fire by themselves": {
+		answer: joinAsAda,
+		client: func(w *world, send sender, now, before hands) {
+			if now.keys != before.keys && now.keys.Len() > 0 {
+				send("input", now.keys.Angle()+math.Pi/2+w.random.Float64()/4)
+			}
+		},
+		server: joining(func(_ *world, me *actor, _ any, args list) {
+			me.angle = num(args, 0) - math.Pi/2
+			me.move, me.trigger = grid.Heading(me.angle), true
+		}),
+		events: plainSnapshots, neverRests: true,
+		expects: []string{"zero: -y", "cooldown: 0.3"},
+	},
+
 	"numbered events, a challenge, pings, and a respawn to ask for": {
 		frame: typedList, waits: true,
 		answer: func(_ *world, send sender, kind any, args list) {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"github.com/squadmate/squadmate/grid"
 )
 
 // wound is a change of a player's health.
@@ -85,7 +83,6 @@ func (s source) changes(field path) []wound {
 
 // findHealth looks for a number that falls by a few different steps, and rises only to its top.
 func (s *study) findHealth(p *players, from *playerSource) {
-	falls := 0
 	field, _ := best(filter(from.fields, from.isFree), 0, func(field path) float64 {
 		values := numbers(from.values(field))
 		if len(values) == 0 || supplyWords(field.name()) || causeWords(field.name()) {
@@ -102,7 +99,7 @@ func (s *study) findHealth(p *players, from *playerSource) {
 		steps := distinct(mapped(drops, func(c wound) any { return rounded(c.amount) }))
 		restored := count(changes, func(c wound) bool { return c.amount < 0 && c.left >= top-commonestAmount(drops) })
 		often := from.hasPlace() && len(changes) > len(values)/4 && len(drops) > int(2*s.seconds)
-		if len(drops) == 0 || often || top <= 1 || slices.Min(values) < -top/2 || len(steps) > 2+len(drops)/3 || len(drops)+restored < len(changes)*9/10 {
+		if len(drops) < max(1, 2*restored-1) || often || top <= 1 || slices.Min(values) < -top/2 || len(steps) > 2+len(drops)/3 || len(drops)+restored < len(changes)*9/10 {
 			return 0
 		}
 		// Ammunition falls in the same way, but only one's own does so after a press.
@@ -112,7 +109,7 @@ func (s *study) findHealth(p *players, from *playerSource) {
 		return
 	}
 	evidence := "by its name"
-	if falls = count(from.changes(field), func(c wound) bool { return c.amount > 0 }); falls > 0 {
+	if falls := count(from.changes(field), func(c wound) bool { return c.amount > 0 }); falls > 0 {
 		evidence = fmt.Sprintf("it fell in steps, %d times", falls)
 	}
 	from.traits = append(from.traits, trait{key: "hp", field: field, evidence: evidence})
@@ -179,73 +176,5 @@ func (p *players) findRevival(from *playerSource) {
 	}
 	if respawnWords(from.name()) && !leaveWords(from.name()) || from.hasPlace() && all(from.rows, func(r row) bool { return p.isDead(from.idOf(r), r.time) }) {
 		from.traits = append(from.traits, trait{key: "hp", convert: func(string) string { return literal(p.health) }})
-	}
-}
-
-// facing is a field read as the angle of a body.
-type facing struct {
-	field     path
-	angle     convention
-	held      []grid.Vec // at each step
-	agreement float64
-}
-
-// facingOf returns the field of a body that best goes with some directions, one or none for each step; or nil.
-func (s *study) facingOf(from source, id string, directions []grid.Vec) *facing {
-	rows := filter(from.rows, func(r row) bool { return from.idOf(r) == id })
-	var found *facing
-	least := 0.7
-	for _, field := range from.fields {
-		given := filter(rows, func(r row) bool { return isNumber(field.in(r.value)) })
-		values := mapped(given, func(r row) any { return field.in(r.value) })
-		if field.is(from.place.x) || field.is(from.place.y) || len(distinct(values)) < 4 {
-			continue
-		}
-		held := make([]any, s.steps)
-		for step := range held {
-			held[step] = values[max(0, lastUpTo(given, timeOf(step+2), func(r row) float64 { return r.time }))]
-		}
-		for _, angle := range conventionsFor(numbers(values)) {
-			along, steps := 0.0, 0
-			for step, direction := range directions {
-				if direction != (grid.Vec{}) {
-					along += direction.Dot(angle.direction(held[step]))
-					steps++
-				}
-			}
-			if agreement := along / float64(steps); agreement > least {
-				found, least = &facing{field, angle, mapped(held, angle.direction), agreement}, agreement
-			}
-		}
-	}
-	return found
-}
-
-// findFacings adds the angle that follows the person's aim, or that a tank drives along.
-func (s *study) findFacings() {
-	body := s.steering.body
-	directions, what := body.headings, "the way you drove"
-	switch aims := s.weapon.aims; {
-	case s.steering.facing != nil:
-	case len(aims) > 0 && aims[0].kind() != s.weapon.kindOfAttack():
-		directions, what = make([]grid.Vec, s.steps), "your aim"
-		for step := range directions {
-			directions[step] = aims[0].direction(body, step)
-		}
-	default:
-		return // a bot takes itself to face as it wishes
-	}
-	var first *facing
-	for _, from := range s.players.sources {
-		found := s.facingOf(from.source, s.players.own, directions)
-		if field := from.fieldCalled(func(name string) bool { return first != nil && name != "" && name == first.field.name() }); field != nil {
-			found = &facing{field, first.angle, nil, first.agreement}
-		}
-		if found == nil || !from.isFree(found.field) {
-			continue
-		}
-		first = cmp.Or(first, found)
-		convert := func(angle string) string { return s.units.converted(angle, found.angle) }
-		from.traits = append(from.traits, trait{"facing", found.field, convert, "it goes with " + what + ", by " + percent(found.agreement)})
 	}
 }

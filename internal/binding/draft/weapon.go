@@ -21,7 +21,7 @@ type weapon struct {
 	evidence    string
 	aims        []*pointer // the best first
 	aimEvidence string
-	alongMove   bool // shots went the way of the last move
+	alongMove   bool // shots went the way of the last move, or nothing else can aim them
 }
 
 // kindOfAttack returns the kind that is sent only to attack, or nil.
@@ -40,10 +40,18 @@ func (s *study) findWeapon() *weapon {
 	if w.attack != nil {
 		w.hits = filter(w.hits, func(one wound) bool { return w.attack.wasDown(one.time, hitDelay) })
 		w.own = filter(w.own, func(one shot) bool { return w.attack.wasDown(one.time, shotDelay) })
+	}
+	if w.isArmed() {
 		s.findAims(w)
 	}
 	return w
 }
+
+// minShots is how many of the person's shots are taken as evidence.
+const minShots = 3
+
+// isArmed is also true where bodies fire by themselves.
+func (w *weapon) isArmed() bool { return w.attack != nil || len(w.own) >= minShots }
 
 // spareButtons returns those that steering leaves free.
 func (s *study) spareButtons() []*button {
@@ -95,11 +103,14 @@ func (s *study) findAttack(w *weapon) {
 		if k.whole != nil && s.hasTarget(k) || b.field != nil && s.namesOthers(b.field.values, b.field.at) {
 			return false // it is only the attack on one player
 		}
-		return len(b.presses()) >= 2 && !s.isRespawn(k) && (!b.isMessage() || !s.isHeartbeat(k))
+		return len(b.presses()) >= 2 && !s.isRespawn(k) && !pingWords(idText(k.name))
 	})
 	w.attack, _ = best(pressed, 0.12, func(b *button) float64 {
 		_, echoed := best(news, 0, func(times []float64) float64 { return b.explains(times, shotDelay) })
 		evidence := 2*b.explains(fired, shotDelay) + b.explains(hit, hitDelay) + echoed/2
+		if k := b.kinds[0]; b.isMessage() && s.isHeartbeat(k) && s.inputs.plainnessOf(k) == 1 {
+			return (evidence - 0.5) * b.plainness // a timer's message needs proof
+		}
 		// A key is up for longer than it is down.
 		return (evidence + 0.6*weight(attackWords(b.label)) + 0.3*(1-share(b.down, itself))) * b.plainness
 	})
@@ -136,10 +147,10 @@ func (s *study) findAims(w *weapon) {
 		}
 	}
 	fit, what, least := func(p *pointer) float64 { return s.fitToShots(w, p.towards(body)) }, "your shots flew along", 0.5
-	if len(w.own) < 3 {
+	if len(w.own) < minShots {
 		fit, what, least = func(p *pointer) float64 { return s.fitToTargets(w, p.towards(body)) }, "you pointed at others with", 0.3
-		pointers = filter(pointers, func(p *pointer) bool { return !slices.Contains(s.steering.fields, p.fields[0]) })
 	}
+	pointers = filter(pointers, func(p *pointer) bool { return !slices.Contains(s.steering.fields, p.fields[0]) })
 	fits := map[*pointer]float64{}
 	for _, p := range pointers {
 		fits[p] = fit(p) * (1 - 0.1*weight(p.centre != grid.Vec{}))
@@ -147,7 +158,7 @@ func (s *study) findAims(w *weapon) {
 	slices.SortStableFunc(pointers, func(a, b *pointer) int { return cmp.Compare(fits[b], fits[a]) })
 	for _, p := range pointers {
 		taken := slices.ContainsFunc(w.aims, func(aim *pointer) bool { return aim.sharesField(p) })
-		if !taken && fits[p] > least && fits[p] > 0.85*fits[pointers[0]] && !p.isKeys() && p != s.steering.reports {
+		if !taken && fits[p] > least && fits[p] > 0.85*fits[pointers[0]] && !p.isKeys() {
 			w.aims = append(w.aims, p)
 		}
 	}
@@ -155,10 +166,11 @@ func (s *study) findAims(w *weapon) {
 	for step := 1; step < s.steps; step++ {
 		lastHeading[step] = cmp.Or(lastHeading[step], lastHeading[step-1])
 	}
-	w.alongMove = s.fitToShots(w, func(step int) grid.Vec { return lastHeading[step] }) > 0.5
+	guess := s.guessAim(w)
+	w.alongMove = s.fitToShots(w, func(step int) grid.Vec { return lastHeading[step] }) > 0.5 || guess == nil && (w.attack == nil || !s.hasTarget(w.attack.kinds[0]))
 	if len(w.aims) > 0 {
 		w.aimEvidence = fmt.Sprintf("%s %s, by %s", what, w.aims[0], percent(fits[w.aims[0]]))
-	} else if guess := s.guessAim(w); guess != nil && !w.alongMove {
+	} else if guess != nil && !w.alongMove {
 		w.aims = []*pointer{guess}
 		w.aimEvidence = gapMark + "nothing showed where you aimed, so it is a guess that the aim is " + guess.String()
 	}
@@ -209,7 +221,7 @@ func (s *study) guessAim(w *weapon) *pointer {
 	body := s.steering.body
 	guess, _ := best(s.inputs.pointers, 0, func(p *pointer) float64 {
 		c := p.fields[0]
-		if c.isChoice() || slices.Contains(s.steering.fields, c) || c == w.attack.field {
+		if c.isChoice() || slices.Contains(s.steering.fields, c) || w.attack != nil && c == w.attack.field {
 			return 0
 		}
 		if p.isAngle() {

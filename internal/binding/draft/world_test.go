@@ -61,14 +61,15 @@ type hands struct {
 type sender func(kind any, args ...any)
 
 type style struct {
-	frame     func(kind any, args list) any // nil for Socket.IO
-	client    func(w *world, send sender, now, before hands)
-	answer    func(w *world, send sender, kind any, args list) // the client's; kind is nil as the socket opens
-	server    func(w *world, kind any, args list)              // kind is nil as the socket opens
-	events    func(w *world, event string, who *actor)         // tick, hurt or spawned
-	leastHits int                                              // in 20 s, if not the usual
-	waits     bool                                             // the dead must ask to respawn
-	expects   []string                                         // in the draft
+	frame      func(kind any, args list) any // nil for Socket.IO
+	client     func(w *world, send sender, now, before hands)
+	answer     func(w *world, send sender, kind any, args list) // the client's; kind is nil as the socket opens
+	server     func(w *world, kind any, args list)              // kind is nil as the socket opens
+	events     func(w *world, event string, who *actor)         // tick, hurt or spawned
+	neverRests bool
+	leastHits  int      // in 20 s, if not the usual
+	waits      bool     // the dead must ask to respawn
+	expects    []string // in the draft
 }
 
 type world struct {
@@ -208,6 +209,7 @@ func (s style) encode(kind any, args list) []byte {
 type person struct {
 	hands
 	target *actor
+	steady bool // it clicks by the clock, as a script does
 }
 
 func (p *person) play(w *world) {
@@ -225,10 +227,13 @@ func (p *person) play(w *world) {
 	}
 	p.angle = p.mouse.Sub(w.me.pos).Angle()
 	p.fire = p.fire && !chance(5) || chance(1)
+	if p.steady {
+		p.fire = w.frames%30 < 5
+	}
 }
 
-// record returns the capture of a person who plays for some seconds. With
-// one seed in four the page keeps stalling, and with another the others stand still.
+// record returns the capture of a person who plays for some seconds. Of
+// four seeds, one has steady clicks, one a page that keeps stalling, and one others who stand still.
 func record(s style, seed uint64, seconds float64) *har.Visit {
 	w := newWorld(s, seed)
 	address, _ := url.Parse("ws://game.test/play")
@@ -254,7 +259,7 @@ func record(s style, seed uint64, seconds float64) *har.Visit {
 	}
 	s.server(w, nil, nil)
 	s.answer(w, send, nil, nil)
-	var p person
+	p := person{steady: seed%4 == 1}
 	for w.time < seconds {
 		w.step()
 		if seed%4 == 2 && w.frames%37 > 15 {
