@@ -79,6 +79,7 @@ func (s *strafe) worth(b *brain.Bot, p, enemy grid.Vec, shift float64) float64 {
 	)
 	share, field := p.Dist(enemy)/weaponRange(b), b.Influence()
 	worth := -deviationCost * max(min(s.Near-shift, furthest)-share, share-min(s.Far-shift, furthest), 0)
+	worth -= strayingCost(b, p)
 	if !b.World().Map().Sees(p, enemy) {
 		worth -= s.Blind + s.Crossfire*min(strengthAt(b, field.Friendly, enemy), 1)
 	}

@@ -272,3 +272,15 @@ func TestMedicLearnsNotToHealInALethalHazard(t *testing.T) {
 	s.run(30)
 	s.need(*deaths <= 1, "%d deaths", *deaths)
 }
+
+func TestSoldierWithoutAmmoSearchesWhereItHasNotLooked(t *testing.T) {
+	for seed := range uint64(4) {
+		s := newStage(t, field(40, 24, [4]int{8, 0, 1, 16})...)
+		s.seed = seed
+		bot := s.bot("soldier", at(14.5, 8.5))
+		bot.give("ammo", 0)
+		s.human("red", at(24.5, 8.5))
+		s.add(protocol.Entity{Kind: protocol.KindPickup, Item: "ammo", Pos: at(3.5, 4.5), Amount: protocol.Some(30.0)})
+		s.until(30, "ammunition", func() bool { return bot.held("ammo") > 0 })
+	}
+}

@@ -34,11 +34,13 @@ const reasonOrdered = "it was ordered to"
 type objectives struct {
 	Guards     float64 `help:"Share of the team that guards its flag at home" min:"0" max:"1"`
 	Escorts    float64 `help:"Share of the team that escorts its carrier" min:"0" max:"1"`
-	Retrievers float64 `help:"Share of the team that goes after its flag; all the rest do when no score is possible without it" min:"0" max:"1"`
+	Retrievers float64 `help:"Share of the team that goes after its flag; twice that if the flag need not be home" min:"0" max:"1"`
 	Spread     bool    `help:"Share out zones and loot; if false, each bot goes for the nearest"`
 	Crowding   float64 `help:"Metres that a spare player walks to avoid each other one that is at a job" min:"0"`
 	Term       float64 `help:"Least seconds that a role lasts while no objective or team-mate changes; at most twice that" min:"1" max:"3600"`
 	Leash      float64 `help:"Metres from its post or its carrier within which it stops to fight" min:"0"`
+	Pull       float64 `help:"Cost, where a sidestep is worth 1, of each metre by which a fight takes it out of its zone or beyond its leash" min:"0"`
+	Rally      float64 `help:"Seconds of walking within which it lets a team-mate catch up, on the way to a flag in enemy hands" min:"0"`
 	Daring     float64 `help:"From 0, the safest path, to 1, the shortest" min:"0" max:"1"`
 
 	jobs, jobsBefore []job
@@ -50,13 +52,19 @@ type objectives struct {
 
 	blockedSince protocol.Optional[float64] // when it began to carry a flag that it cannot score with
 	obstacles    obstacles
+
+	fighting  bool    // it has stopped for its target
+	decidedAt float64 // when that last changed
 }
 
 func objectiveScheme() brain.Scheme {
 	scheme := brain.Scheme{
 		Name: objectiveSchemeName, Doc: "Plays flags, loot and zones, in a role that it works out from what every team-mate is sent.",
 		New: func() any {
-			return &objectives{Guards: 0.25, Escorts: 0.25, Retrievers: 0.5, Spread: true, Crowding: 6, Term: 10, Leash: 10, dealtAt: never}
+			return &objectives{
+				Guards: 0.25, Escorts: 0.5, Retrievers: 0.25, Spread: true, Crowding: 6, Term: 10,
+				Leash: 10, Rally: 4, Daring: 0.6, Pull: 1.5, dealtAt: never,
+			}
 		},
 		Conditions: []brain.Condition{
 			{Name: "role.assigned", Doc: "It has a role in the objective.", Test: func(b *brain.Bot) bool { return ownJob(b).role != "" }},
@@ -119,6 +127,7 @@ func (o *objectives) OnTick(b *brain.Bot) {
 		o.order = order.Word
 		o.take(b, o.chooseJob(b))
 	}
+	o.decideOnFight(b)
 }
 
 // termIsOver is true at a whole multiple of the term, so that bots which last

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -18,46 +19,67 @@ func roleIsUrgent(b *brain.Bot) bool {
 	}
 	distance := b.Pos().Dist(o.job.place(b))
 	switch {
-	case o.job.role == roleCarry && o.blockedSince.Present:
-		return distance > o.Leash && roleDeclinesFight(b) && b.Self().HealthShare() > 0.5
 	case o.job.role == roleCarry:
-		return distance > o.job.reach(b)
-	case m.Kind != protocol.KindFlag || o.job.atHome:
+		return o.blockedSince.Present && !canFetchHealth(b, o) || !o.blockedSince.Present && distance > o.job.reach(b)
+	case o.job.isRun(b) && m.Carrier == 0 && (o.job.role == roleRetrieve || distance < lastStretch*b.Rules().Speed):
+		return true
+	case !armed(b):
 		return false
-	case o.job.role == roleRetrieve:
-		return armed(b) && roleDeclinesFight(b) || m.Carrier == 0
 	}
-	return o.job.role == roleAttack && distance < lastStretch*b.Rules().Speed
+	return o.job.follows || o.fighting && distance < o.Leash
 }
 
-// roleDeclinesFight reports whether the bot should not stop for its target.
+// canFetchHealth reports whether a carrier that waits at home may step out for health.
+func canFetchHealth(b *brain.Bot, o *objectives) bool {
+	s := brain.Storage[supply](b)
+	best := s.best[itemIndex(protocol.ItemHealth)]
+	return b.Self().HealthShare() < 0.5 && len(threats(b)) == 0 && len(s.spots) > 0 && !math.IsInf(best.distance, 1) &&
+		s.spots[best.spot].pos.Dist(o.job.place(b)) < o.Leash
+}
+
 func roleDeclinesFight(b *brain.Bot) bool {
 	o := brain.Storage[objectives](b)
-	m := b.World().Recall(o.job.objective)
-	if o.job.role == "" || m == nil {
-		return false
-	}
-	enemy := target(b)
-	if enemy == nil {
-		return true
-	}
-	place := o.job.place(b)
-	canShoot := enemyDistance(b) <= 1
-	switch {
-	case o.job.role == roleRetrieve && m.Carrier == enemy.ID:
-		return !canShoot || isFleeing(b, enemy)
-	case o.job.role == roleRetrieve, o.job.role == roleAttack && m.Kind == protocol.KindFlag && !o.job.atHome:
-		return !canShoot || !isUnderFire(b) || b.Pos().Dist(place) < o.Leash
-	}
-	leash := o.Leash + o.job.reach(b)
-	if b.Pos().Dist(place) > leash {
-		return o.job.role == roleCarry || !canShoot || !isUnderFire(b)
-	}
-	return !canShoot && (o.job.role == roleCarry || enemy.Pos.Dist(place) > leash)
+	return o.job.role != "" && !o.fighting
 }
 
-func isFleeing(b *brain.Bot, enemy *perception.Memory) bool {
-	return enemy.Velocity.Dot(enemy.Pos.Sub(b.Pos()).Unit()) > b.Rules().Speed/2
+// decideOnFight keeps to each decision for a moment, so that the bot does not
+// dither between its job and its target.
+func (o *objectives) decideOnFight(b *brain.Bot) {
+	const commitment = 0.5 // seconds
+	if o.job.role == "" || target(b) == nil {
+		o.fighting = false
+		return
+	}
+	if wanted := o.wantsFight(b, target(b)); wanted != o.fighting && math.Abs(b.Now()-o.decidedAt) >= commitment {
+		o.fighting = wanted
+		o.decidedAt = b.Now()
+	}
+}
+
+// wantsFight reports whether the job is served by stopping for an enemy. It
+// never is by searching for one who is out of sight.
+func (o *objectives) wantsFight(b *brain.Bot, enemy *perception.Memory) bool {
+	const near, far = 0.85, 0.97 // of the weapon's range, to begin a fight and to go on with it
+	j := &o.job
+	canShoot := enemyDistance(b) < near || o.fighting && enemyDistance(b) < far
+	atJob := b.Pos().Dist(j.place(b)) < o.Leash+j.reach(b)
+	switch {
+	case j.role == roleCarry:
+		return canShoot && atJob
+	case j.isRun(b):
+		return false
+	}
+	intrudes := enemy.Visible && enemy.Pos.Dist(j.place(b)) < j.ground(b)
+	return canShoot && (atJob || isUnderFire(b)) || intrudes && atJob
+}
+
+// strayingCost returns what it costs the bot's job if it fights from p, where a sidestep is worth 1.
+func strayingCost(b *brain.Bot, p grid.Vec) float64 {
+	o := brain.Storage[objectives](b)
+	if o.job.role == "" || b.World().Recall(o.job.objective) == nil {
+		return 0
+	}
+	return o.Pull * max(p.Dist(o.job.place(b))-o.job.ground(b)+b.Rules().Radius, 0)
 }
 
 // isUnderFire reports whether an enemy has lately hit the bot.

@@ -58,6 +58,24 @@ func (j *job) reach(b *brain.Bot) float64 {
 	return inside * radiusOf(b, m)
 }
 
+// ground returns the radius round its place that a bot keeps to once it is
+// there. An escort stands close enough to take over a flag that is dropped.
+func (j *job) ground(b *brain.Bot) float64 {
+	const closeBy, around = 4, 10 // body radii
+	switch m := b.World().Recall(j.objective); {
+	case m.Kind != protocol.KindFlag:
+		return j.reach(b)
+	case j.role == roleCarry, j.role == roleEscort && !isRunning(b, m):
+		return closeBy * b.Rules().Radius
+	}
+	return around * b.Rules().Radius
+}
+
+// isRun reports whether the job is to get to a flag, and not to stay anywhere.
+func (j *job) isRun(b *brain.Bot) bool {
+	return j.role == roleRetrieve || j.role == roleAttack && !j.atHome && b.World().Recall(j.objective).Kind == protocol.KindFlag
+}
+
 // flagState sums up the flags for one team.
 type flagState struct {
 	carrying bool // the bot has one
@@ -168,9 +186,15 @@ func (o *objectives) ownFlagJob(b *brain.Bot, flag *perception.Memory, flags fla
 	j.follows = flag.Carrier != 0
 	if o.Retrievers > 0 {
 		j.places = max(o.share(o.Retrievers), 1)
+		if !flags.isBlocked(b) { // taking the enemy's flag would not stop them from scoring
+			j.places *= 2
+		}
 	}
 	if flag.Carrier == 0 {
 		j.reason = "the team's flag lies away from home"
+		if o.Retrievers > 0 {
+			j.spare = worthSpare
+		}
 	}
 	if flags.isBlocked(b) && !flags.loose {
 		j.spare = worthUseful / 4

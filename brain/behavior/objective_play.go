@@ -11,6 +11,9 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
+// waitingPace is the share of full speed at which a bot lets a team-mate catch up.
+const waitingPace = 0.2
+
 // playRole does the bot's job, whichever that is from tick to tick.
 type playRole struct {
 	noStop
@@ -44,24 +47,47 @@ func (p *playRole) Step(b *brain.Bot) task.Status {
 
 // work is Failed in a tick in which the job gets nowhere.
 func (p *playRole) work(b *brain.Bot, o *objectives) task.Status {
-	const guardRing = 10 // body radii from a flag within which its guards stand
 	j, m := &o.job, b.World().Recall(o.job.objective)
 	trip := brain.Trip{To: j.place(b), Within: j.reach(b), Daring: o.Daring}
+	if j.role != roleCarry && j.role != roleEscort && o.waitsForMate(b) {
+		trip.Pace = waitingPace
+	}
 	switch {
-	case m.Kind == protocol.KindZone:
-		p.post.searching = p.isContested(b, m)
-		return p.post.keep(b, trip)
-	case m.Kind == protocol.KindBase && o.blockedSince.Present:
-		return p.post.keep(b, trip)
-	case j.role == roleCarry && !o.blockedSince.Present:
-		return touch(b, trip)
-	case j.role == roleRetrieve && m.Carrier != 0:
+	case j.isRun(b) && j.follows:
 		return p.intercept.step(b, m, trip)
-	case j.role == roleRetrieve, j.role == roleAttack && !j.atHome:
+	case j.isRun(b), j.role == roleCarry && !o.blockedSince.Present:
 		return touch(b, trip)
 	}
-	trip.Within = guardRing * b.Rules().Radius
+	trip.Within = j.ground(b)
+	p.post.searching = m.Kind == protocol.KindZone && p.isContested(b, m)
 	return p.post.keep(b, trip)
+}
+
+// waitsForMate reports whether a team-mate is coming up behind the bot on the
+// way to a place that the enemy may hold, so that they can arrive together.
+func (o *objectives) waitsForMate(b *brain.Bot) bool {
+	const together = 1 // seconds of walking
+	j, m := &o.job, b.World().Recall(o.job.objective)
+	place, speed := j.place(b), b.Rules().Speed
+	distance := b.Pos().Dist(place)
+	held := m.Kind == protocol.KindFlag && j.role != roleDefend && m.Team != "" && !isRunning(b, m) && (j.follows || isAtHome(m))
+	if !held || distance < weaponRange(b) || len(threats(b)) > 0 {
+		return false
+	}
+	waits := false
+	for _, mate := range o.team.members {
+		known := b.World().Recall(mate.id)
+		if known == nil || !known.Visible || mate.state > memberIndependent {
+			continue
+		}
+		gap := b.Pos().Sub(mate.pos)
+		if gap.Len() < together*speed {
+			return false
+		}
+		behind := mate.pos.Dist(place) > distance+together*speed
+		waits = waits || behind && gap.Len() < o.Rally*speed && known.Velocity.Dot(gap.Unit()) > speed/2
+	}
+	return waits
 }
 
 // isContested reports whether the bot stands in a zone without taking it, so
@@ -95,7 +121,7 @@ type interception struct {
 }
 
 func (i *interception) step(b *brain.Bot, flag *perception.Memory, trip brain.Trip) task.Status {
-	const standOff = 5 // body radii
+	const standOff = 3 // body radii
 	if b.Now() >= i.until {
 		i.until = b.Now() + rethinkInterval
 		i.ambush = i.findAmbush(b, flag)
@@ -113,9 +139,7 @@ func (i *interception) step(b *brain.Bot, flag *perception.Memory, trip brain.Tr
 
 func (i *interception) findAmbush(b *brain.Bot, flag *perception.Memory) (none protocol.Optional[grid.Vec]) {
 	const detour = 1.2 // of the bot's own straight distance
-	base := nearestTo(b.World().Objectives(), flag.Pos, func(m *perception.Memory) bool {
-		return m != flag && !m.Friendly && m.Team != "" && (m.Kind == protocol.KindBase || m.Home.Present)
-	})
+	base := enemyBase(b, flag.Pos)
 	if base == nil || !isRunning(b, flag) {
 		return none
 	}
@@ -125,6 +149,13 @@ func (i *interception) findAmbush(b *brain.Bot, flag *perception.Memory) (none p
 		}
 	}
 	return none
+}
+
+// enemyBase returns the base or the flag of another team that is nearest to p, or nil.
+func enemyBase(b *brain.Bot, p grid.Vec) *perception.Memory {
+	return nearestTo(b.World().Objectives(), p, func(m *perception.Memory) bool {
+		return !m.Friendly && m.Team != "" && (m.Kind == protocol.KindBase || m.Home.Present)
+	})
 }
 
 func isRunning(b *brain.Bot, m *perception.Memory) bool { return m.Velocity.Len() > b.Rules().Speed/2 }

@@ -74,7 +74,11 @@ func (p *post) choose(b *brain.Bot, circle brain.Trip) {
 	}
 	from := p.spot.Or(b.Pos())
 	p.watched = b.Facing()
-	for walked, on := range p.route.along(b, from, brain.Storage[travel](b).front.place) {
+	enemies := brain.Storage[travel](b).front.place
+	if base := enemyBase(b, from); base != nil {
+		enemies = base.Home.Or(base.Pos)
+	}
+	for walked, on := range p.route.along(b, from, enemies) {
 		if walked > b.Rules().Sight || !b.World().Map().Sees(from, on) {
 			break
 		}

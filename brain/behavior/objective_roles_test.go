@@ -44,9 +44,9 @@ func TestRolesFollowTheFlags(t *testing.T) {
 		want                  []string // from the bot that is nearest to home to the furthest
 	}{
 		{false, false, []string{"defend", "attack", "attack", "attack"}},
-		{true, false, []string{"attack", "retrieve", "retrieve", "attack"}},
-		{false, true, []string{"defend", "carry", "escort", "attack"}},
-		{true, true, []string{"retrieve", "carry", "retrieve", "escort"}},
+		{true, false, []string{"attack", "attack", "retrieve", "attack"}},
+		{false, true, []string{"defend", "carry", "escort", "escort"}},
+		{true, true, []string{"escort", "carry", "retrieve", "escort"}},
 	} {
 		s := newStage(t, pitchMap...)
 		own, theirs := withReferee(s).pitch()
@@ -55,7 +55,7 @@ func TestRolesFollowTheFlags(t *testing.T) {
 			bots = append(bots, s.bot("soldier", at(x, 2.5)))
 		}
 		if c.ownTaken {
-			own.Carrier = s.human("red", at(30.5, 20.5)).ID
+			own.Carrier = s.human("red", at(33.5, 20.5)).ID
 		}
 		if c.theirsTaken {
 			theirs.Carrier = bots[1].ID
@@ -122,7 +122,26 @@ func TestBotsFillWhatAPersonLeavesOpen(t *testing.T) {
 
 	theirs.Carrier = person.ID
 	s.run(0.1)
-	s.need(len(withRole(bots, "escort")) == 1, "nobody escorts the person")
+	s.need(len(withRole(bots, "escort")) > 0, "nobody escorts the person")
+}
+
+func TestAttackersArriveTogether(t *testing.T) {
+	s := newStage(t, field(72, 24)...)
+	_, theirs := withReferee(s).pitch()
+	s.human("blue", at(4.5, 8.5)) // who guards
+	first, second := s.bot("soldier", at(25.5, 12.5)), s.bot("soldier", at(8.5, 12.5))
+	s.until(13, "the flag", func() bool { return theirs.Carrier != 0 })
+	s.need(first.dist(second) < 6, "they arrived %.1f m apart", first.dist(second))
+}
+
+func TestEscortTakesOverFromACarrierThatDies(t *testing.T) {
+	s := newStage(t, pitchMap...)
+	own, theirs := withReferee(s).pitch()
+	bots := s.squad(3, at(8.5, 11))
+	own.Carrier, theirs.Carrier = s.human("red", at(70.5, 22.5)).ID, bots[0].ID
+	s.run(4)
+	s.hurt(bots[0], 100, bots[0])
+	s.until(0.6, "another carrier", func() bool { return theirs.Carrier > bots[0].ID })
 }
 
 func TestRolesHoldInAGameThatSendsNoTeamMates(t *testing.T) {

@@ -77,6 +77,16 @@ func TestBlockedCarrierWaitsAtHomeOnlyWhileItHasHelp(t *testing.T) {
 	s.until(32, "a capture on its own", func() bool { return r.score == 1 })
 }
 
+func TestHurtCarrierDoesNotTurnBackForHealth(t *testing.T) {
+	s := newStage(t, pitchMap...)
+	bot, _ := bothFlagsTaken(withReferee(s))
+	s.human("blue", at(45.5, 2.5))
+	healthPack(s, at(33.5, 2.5))
+	bot.HP.Value = 20
+	s.run(6.5)
+	s.run(5, func() { s.need(bot.Pos.Dist(at(5.5, 12.5)) <= 2, "it is at %.1f", bot.Pos) })
+}
+
 func TestCarrierScoresAtOnceWhereItsFlagNeedNotBeHome(t *testing.T) {
 	s := newStage(t, pitchMap...)
 	s.rules.FlagMustBeHome = protocol.Some(false)
@@ -127,6 +137,20 @@ func TestSoldierFindsWhoContestsAZoneAndThenStaysInIt(t *testing.T) {
 		bot.events = append(bot.events, protocol.Event{Type: protocol.EventSound, Pos: protocol.Some(at(15, 4)), What: "shot", Team: "red"})
 		s.need(bot.dist(zone) <= zone.Radius, "it left the zone for %.1f", bot.Pos)
 	})
+}
+
+func TestSoldierFightsFromInsideItsZone(t *testing.T) {
+	s := newStage(t, field(40, 30)...)
+	zone := withReferee(s).zone("blue", at(15.5, 15.5))
+	s.human("red", at(20.5, 15.5)).HP.Value = 5000 // nearer than the bot likes
+	bot := s.bot("soldier", zone.Pos)
+	inside := 0
+	s.run(10, func() {
+		if bot.dist(zone) <= zone.Radius {
+			inside++
+		}
+	})
+	s.need(inside >= 9*tickRate && bot.noted(brain.NoteAction, "strafe") > 0, "it was inside for %d ticks", inside)
 }
 
 // walledOff has a closed room in its top left corner, and a solid block in its top right.

@@ -110,11 +110,15 @@ func (r *roam) choose(b *brain.Bot) {
 	r.goal.Present = false
 	r.until = b.Now() + r.Rethink
 	front := brain.Storage[travel](b).front.place
+	drive := r.Drive
+	if needsAmmo(b) {
+		drive = 0
+	}
 	for p, seenAt := range b.World().Areas() {
 		if p.Dist(pos) < 5*b.Rules().Radius {
 			continue
 		}
-		worth := r.worth(b, p, seenAt, ahead) - r.Drive*p.Dist(front)/r.Range
+		worth := r.worth(b, p, seenAt, ahead) - drive*p.Dist(front)/r.Range
 		if worth+jitter < best {
 			continue
 		}
@@ -130,15 +134,22 @@ func (r *roam) choose(b *brain.Bot) {
 	r.failed = false
 }
 
+// needsAmmo reports whether the bot should look for ammunition, and not for the enemy.
+func needsAmmo(b *brain.Bot) bool { return b.Rules().Allows(protocol.DoAttack) && !armed(b) }
+
 // worth prefers places long unseen, near, among friends, and onward rather than back.
 func (r *roam) worth(b *brain.Bot, p grid.Vec, seenAt float64, ahead grid.Vec) float64 {
 	const (
 		staleAfter = 30   // seconds until a place is as good as never seen
 		momentum   = 0.15 // worth of being straight ahead
+		discovery  = 1    // more worth of a place never seen, to a bot that knows of no ammunition
 	)
 	to := p.Sub(b.Pos())
 	distance := to.Len()
 	worth := min((b.Now()-seenAt)/staleAfter, 1) - math.Abs(distance-r.Range/2)/r.Range + momentum*ahead.Dot(to)/distance
+	if math.IsInf(seenAt, -1) && needsAmmo(b) {
+		worth += discovery
+	}
 	if r.Cohesion > 0 {
 		worth += (r.Cohesion + teamTactics(b).Cohesion) * math.Sqrt(strengthAt(b, b.Influence().Friendly, p))
 	}

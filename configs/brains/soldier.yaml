@@ -58,6 +58,7 @@ planners:
       save_partner: {priority: 100, when: partner_needs_me, want: not partner_needs_me}
       get_clear: {priority: 95, when: in_hazard, want: not in_hazard}
       patch_up: {priority: 90, when: [hurt, spare_medkit, heal.is_ready], want: not hurt}
+      role.stand_ground: {priority: 87, when: [role.is_urgent, not role.declines_fight, armed], want: not enemy_known}
       role.press_on: {priority: 86, when: role.is_urgent, want: not role.assigned}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
       team.hand_over: {priority: 83, when: [team.wounded, not tied_down, not combat.upper_hand], want: not team.draws_fire, scheme: team.tactics}
