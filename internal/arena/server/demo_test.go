@@ -125,6 +125,16 @@ func findsAGameWhenTheFirstRoomIsFull(t *testing.T, url string) {
 func capturesAFlagBesideABot(t *testing.T, page *browsertest.Page) {
 	const flag = `tester.world.objectives.find((e) => e.kind === "flag" && e.team === "red")`
 	const base = `tester.world.objectives.find((e) => e.kind === "base" && e.team === "blue")`
+	// On a busy machine the page may reconnect and lose an order. Its button is then no longer pressed.
+	orderSquad := func(key, word, until string) {
+		page.Until("the squad to "+word, func() bool {
+			if browsertest.Eval[bool](page, `document.querySelector("[data-squad-order=`+word+`]").ariaPressed === "false"`) {
+				page.Press(key)
+			}
+			return browsertest.Eval[bool](page, until)
+		})
+	}
+	page.Resize(640, 400)
 	page.Wait(`document.querySelector("#mode").checkVisibility()`)
 	page.Do(chromedp.SetValue(chromedp.CSS("#mode"), "ctf"))
 	page.Wait(`tester.world?.round?.mode === "ctf" && tester.world.players.size === 2`)
@@ -133,10 +143,15 @@ func capturesAFlagBesideABot(t *testing.T, page *browsertest.Page) {
 	page.Wait("tester.self && tester.companion")
 	awaitPosted(page, "Bring the red flag to your base")
 	want(t, "the room", page.Text("#room"), "ctf-1")
+	page.Wait(`document.querySelector("#squad button:last-child small")?.textContent`)
 
-	walkTo(page, flag+".carrier ? "+base+".pos : "+flag+".pos")
+	orderSquad("KeyX", "defend", `document.querySelector("#squad button:last-child small")?.textContent === "defend"`)
+	const aside = "[8.5, 6.5]"
+	walkTo(page, `tester.posted.includes("Ada captured") ? `+aside+" : ("+flag+".carrier === tester.self.id ? "+base+" : "+flag+").pos")
 	awaitPosted(page, "You have the flag: bring it to your base")
 	page.Screenshot("carrying")
 	awaitPosted(page, "Ada captured the red flag")
-	page.Wait(`Number(document.querySelector("#tally .mine .captures").textContent) > 0`)
+
+	page.Run(`tester.events.length = 0`)
+	orderSquad("KeyZ", "attack", `tester.events.some((e) => e.type === "x-flag" && e.what === "captured" && e.from !== tester.self.id)`)
 }

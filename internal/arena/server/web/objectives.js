@@ -35,8 +35,8 @@ export function drawArea(ctx, area) {
 /** A sprite. @param {Context} ctx @param {Entity} entity @param {number} time */
 export function flag(ctx, entity, time) {
   const wave = 0.08 * Math.sin(time * 6 + entity.id);
-  glow(ctx, 1.3, colourOf(entity), "70");
   if (entity.carrier) ctx.translate(0.55, 0.45); // clear of the name and the health bar
+  else glow(ctx, 1.3, colourOf(entity), "70"); // which would hide a carrier's team
   line(ctx, [0, 0, 0, -1.1], OUTLINE, 0.16);
   line(ctx, [0, 0, 0, -1.1], WHITE, 0.07);
   ctx.beginPath();

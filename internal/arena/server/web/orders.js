@@ -98,6 +98,7 @@ export class Orders {
     const takesBack = this.#standing === choice;
     if (!this.#deliver({ to: EVERYBODY, order: takesBack ? "dismiss" : choice.word })) return;
     this.#standing = takesBack ? undefined : choice;
+    this.update();
     notify(takesBack ? "The bots choose their own roles" : `Press ${choice.label} again to let the bots choose`);
     if (!takesBack) return;
     // Dismissing also ends a pairing, which was not meant.

@@ -16,7 +16,9 @@ export class Scoreboard {
   /** @param {boolean} keyHeld */
   update(keyHeld) {
     const { players, tally, welcome, round, playing } = this.#world;
-    byId("tally").hidden = playing && !keyHeld && byId("scores").ariaPressed !== "true";
+    const button = byId("scores"); // a window that grows hides it
+    const buttonPressed = button.ariaPressed === "true" && Boolean(button.offsetParent);
+    byId("tally").hidden = playing && !keyHeld && !buttonPressed;
     if (round) setText("tally-title", `${MODES[round.mode ?? "deathmatch"]} in ${welcome.room} · round ${round.number}, first to ${round.limit}`);
     byId("tally").classList.toggle("with-captures", Boolean(round?.mode));
     if (this.#source[0] === players && this.#source[1] === tally) return;
