@@ -29,11 +29,23 @@ const (
 
 // capturePlayer shows the game page as a player sees it.
 func capturePlayer(tab context.Context) ([]byte, error) {
-	player, _, err := recordRound()
+	return captureMoment(tab, arena.Deathmatch, "room-1", chromedp.EmulateViewport(1280, 720))
+}
+
+// capturePhone shows capture the flag on a phone that is held sideways.
+func capturePhone(tab context.Context) ([]byte, error) {
+	return captureMoment(tab, arena.CaptureTheFlag, "ctf-1", chromedp.EmulateViewport(844, 390, chromedp.EmulateTouch))
+}
+
+// viewport sets the size and the kind of the screen.
+type viewport = chromedp.Action[chromedp.Void]
+
+func captureMoment(tab context.Context, mode arena.Mode, room string, screen viewport) ([]byte, error) {
+	player, _, err := recordRound(mode, room)
 	if err != nil {
 		return nil, err
 	}
-	images, err := captureTicks(tab, player, 1, 1280, 720)
+	images, err := captureTicks(tab, player, 1, screen)
 	if err != nil {
 		return nil, err
 	}
@@ -42,11 +54,11 @@ func capturePlayer(tab context.Context) ([]byte, error) {
 
 // captureFight returns a GIF of the game page as a spectator sees it.
 func captureFight(tab context.Context) ([]byte, error) {
-	_, spectator, err := recordRound()
+	_, spectator, err := recordRound(arena.Deathmatch, "room-1")
 	if err != nil {
 		return nil, err
 	}
-	images, err := captureTicks(tab, spectator, clipTicks, 912, 714)
+	images, err := captureTicks(tab, spectator, clipTicks, chromedp.EmulateViewport(912, 714))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +72,7 @@ func captureFight(tab context.Context) ([]byte, error) {
 }
 
 // captureTicks serves the game page, and returns a PNG of each tick of a recording's busiest stretch.
-func captureTicks(tab context.Context, f *recording, length int, width, height int64) (images [][]byte, err error) {
+func captureTicks(tab context.Context, f *recording, length int, screen viewport) (images [][]byte, err error) {
 	pages, err := server.New(server.Options{Spectators: true})
 	if err != nil {
 		return nil, err
@@ -74,7 +86,7 @@ func captureTicks(tab context.Context, f *recording, length int, width, height i
 	group.Go(func() error { return pages.Serve(serving, listener) })
 	group.Go(func() (err error) {
 		defer stop()
-		err = openPlayback(tab, "http://"+listener.Addr().String(), width, height)
+		err = openPlayback(tab, "http://"+listener.Addr().String(), screen)
 		if err == nil {
 			images, err = playBack(tab, f, length)
 		}
@@ -84,11 +96,11 @@ func captureTicks(tab context.Context, f *recording, length int, width, height i
 	return images, err
 }
 
-func openPlayback(tab context.Context, url string, width, height int64) error {
+func openPlayback(tab context.Context, url string, screen viewport) error {
 	if _, err := chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: playbackScript}); err != nil {
 		return err
 	}
-	return chromedp.Do(tab, chromedp.EmulateViewport(width, height), chromedp.Navigate(url), chromedp.Click(chromedp.CSS("#watch")))
+	return chromedp.Do(tab, screen, chromedp.Navigate(url), chromedp.Click(chromedp.CSS("#watch")))
 }
 
 // playBack plays a recording to the page one tick at a time.

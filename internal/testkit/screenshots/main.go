@@ -26,7 +26,8 @@ const (
 
 // pictures makes the contents of each file, in a tab of its own.
 var pictures = map[string]func(tab context.Context) ([]byte, error){
-	"demo.png": capturePlayer, "demo.gif": captureFight, "inspector.png": captureInspector, "report.png": captureReport,
+	"demo.png": capturePlayer, "demo.gif": captureFight, "phone.png": capturePhone,
+	"inspector.png": captureInspector, "report.png": captureReport,
 }
 
 func main() {

@@ -30,12 +30,12 @@ type recording struct {
 }
 
 // recordRound records one round, as the player and as a spectator.
-func recordRound() (player, spectator *recording, err error) {
+func recordRound(mode arena.Mode, room string) (player, spectator *recording, err error) {
 	level, err := arena.LoadLevel(arena.Maps[0], seed)
 	if err != nil {
 		return nil, nil, err
 	}
-	game := arena.New(level, arena.Options{Seed: seed})
+	game := arena.New(level, arena.Options{Seed: seed, Mode: mode, Room: room})
 	minds, err := joinLineUp(game)
 	if err != nil {
 		return nil, nil, err
@@ -114,7 +114,7 @@ func (f *recording) record(game *arena.Game) error {
 	return nil
 }
 
-// actionIn counts shots and deaths and, for a player in good health, the bodies near it that stand apart.
+// actionIn counts shots, deaths and carried flags and, for a player in good health, the bodies near it that stand apart.
 func actionIn(view *protocol.Perception) (action float64) {
 	const across, down = 14, 7 // metres from the player that are clear of the panels
 	spectating := view.Self.ID == 0
@@ -124,6 +124,8 @@ func actionIn(view *protocol.Perception) (action float64) {
 	for i := range view.Seen {
 		switch e := &view.Seen[i]; {
 		case !spectating && (math.Abs(e.Pos.X-view.Self.Pos.X) > across || math.Abs(e.Pos.Y-view.Self.Pos.Y) > down):
+		case e.Carrier != 0:
+			action += 10
 		case e.Kind == protocol.KindProjectile:
 			action++
 		case e.Kind == protocol.KindPlayer && e.Alive() && !spectating && standsApart(e, view):
