@@ -16,6 +16,7 @@ import (
 
 	"github.com/squadmate/squadmate"
 	"github.com/squadmate/squadmate/internal/app/cli"
+	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/arena/server"
 	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 )
@@ -69,9 +70,9 @@ func botProbe(ctx context.Context, address string, environ ...string) (status in
 	return status, text.String()
 }
 
-func TestE2EProbePassesTheExampleAndTheArena(t *testing.T) {
-	t.Parallel()
-	arena, err := server.New(server.Options{Seed: 1})
+func startArena(t *testing.T, mode arena.Mode) string {
+	t.Helper()
+	s, err := server.New(server.Options{Seed: 1, Mode: mode})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,13 +80,25 @@ func TestE2EProbePassesTheExampleAndTheArena(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var serving, probing sync.WaitGroup
+	var serving sync.WaitGroup
 	t.Cleanup(serving.Wait)
-	serving.Go(func() { _ = arena.Serve(t.Context(), listener) })
-	for _, address := range []string{startExample(t), listener.Addr().String()} {
+	serving.Go(func() { _ = s.Serve(t.Context(), listener) })
+	return listener.Addr().String()
+}
+
+func TestE2EProbePassesTheExampleAndTheArena(t *testing.T) {
+	t.Parallel()
+	var probing sync.WaitGroup
+	for address, want := range map[string]string{
+		startExample(t):                     "ok     movement",
+		startArena(t, arena.Deathmatch):     "ok     movement",
+		startArena(t, arena.CaptureTheFlag): "ok     objectives 4 were seen",
+		startArena(t, arena.Zones):          "ok     signals",
+	} {
 		probing.Go(func() {
-			if status, output := botProbe(t.Context(), address); status != 0 || strings.Contains(output, "not checked") {
-				t.Errorf("%s: status %d\n%s", address, status, output)
+			status, output := botProbe(t.Context(), address)
+			if status != 0 || strings.Contains(output, "not checked") || !strings.Contains(output, want) {
+				t.Errorf("%s: status %d, want %q\n%s", address, status, want, output)
 			}
 		})
 	}
