@@ -17,7 +17,7 @@ const LINE_HEIGHT = 16;
 const INTENT_COLOURS = { accept: "#e4fbe9", done: "#e4fbe9", refuse: "#ffe0dc", notice: "#fff3cf" };
 
 /**
- * A name that would overlap an earlier one goes a line higher, or is left out.
+ * A name that would overlap an earlier one goes a line higher, or is left out. A role that would overlap is left out.
  * @param {Context} ctx @param {Camera} camera @param {World} world @param {Entity[]} entities
  */
 export function drawLabels(ctx, camera, world, entities) {
@@ -42,8 +42,13 @@ export function drawLabels(ctx, camera, world, entities) {
   ctx.font = `600 10px ${FONT}`;
   for (const { id, pos } of living) {
     const role = world.players.get(id)?.assignment?.role;
+    if (!role) continue;
     const [x, feet] = camera.toScreen([pos[0], pos[1] + 0.6]);
-    if (role) caption(ctx, role, x, feet + 9, GOLD);
+    const y = feet + 19;
+    const { width } = ctx.measureText(role);
+    if (drawn.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < NAME_HEIGHT - 2)) continue;
+    drawn.push({ x, y, width });
+    caption(ctx, role, x, y - 10, GOLD);
   }
 }
 
