@@ -83,7 +83,7 @@ var normalSoldier = side{"soldier", "normal"}
 
 // rung is one pairing. A few rounds say little about who wins them, so a sample
 // is judged by blue's share of all points. Each bound is about two standard
-// errors under the measured share, and above the half that equal teams score.
+// errors under the measured share, and never under the half that equal teams score.
 type rung struct {
 	name      string
 	blue, red side
