@@ -59,17 +59,17 @@ func TestRetrieverCutsOffAThiefThatItCannotOutrun(t *testing.T) {
 }
 
 // bothFlagsTaken gives a bot the enemy's flag 30 m from its base, and an enemy behind a wall the bot's.
-func bothFlagsTaken(r *referee) (bot, thief *actor) {
+func bothFlagsTaken(r *referee) *actor {
 	own, theirs := r.pitch()
-	bot, thief = r.bot("soldier", at(33.5, 12.5)), r.human("red", at(51.5, 17.5))
+	bot, thief := r.bot("soldier", at(33.5, 12.5)), r.human("red", at(51.5, 17.5))
 	own.Carrier, theirs.Carrier = thief.ID, bot.ID
-	return bot, thief
+	return bot
 }
 
 func TestBlockedCarrierWaitsAtHomeOnlyWhileItHasHelp(t *testing.T) {
 	s := newStage(t, pitchMap...)
 	r := withReferee(s)
-	bot, _ := bothFlagsTaken(r)
+	bot := bothFlagsTaken(r)
 	helper := s.human("blue", at(45.5, 2.5))
 	s.run(8)
 	s.run(10, func() { s.need(bot.Pos.Dist(at(5.5, 12.5)) <= 2, "it left the base for %.1f", bot.Pos) })
@@ -79,7 +79,7 @@ func TestBlockedCarrierWaitsAtHomeOnlyWhileItHasHelp(t *testing.T) {
 
 func TestHurtCarrierDoesNotTurnBackForHealth(t *testing.T) {
 	s := newStage(t, pitchMap...)
-	bot, _ := bothFlagsTaken(withReferee(s))
+	bot := bothFlagsTaken(withReferee(s))
 	s.human("blue", at(45.5, 2.5))
 	healthPack(s, at(33.5, 2.5))
 	bot.HP.Value = 20

@@ -49,7 +49,8 @@ func startRun(t *testing.T, program, game string, settings ...string) *run {
 	}
 	defer output.Close()
 	r.bots.Stdout, r.bots.Stderr = output, output
-	r.bots.Env = append(settings, "BOT_GAME="+filepath.Join("testdata", game+".yaml"), "BOT_SERVER_URL="+r.server.Address, "BOT_SKILL=expert")
+	settings = append(settings, "BOT_GAME="+filepath.Join("testdata", game+".yaml"), "BOT_SERVER_URL="+r.server.Address, "BOT_SKILL=expert")
+	r.bots.Env = settings
 	if err := r.bots.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -98,8 +98,8 @@ func formulasIn(part any) (found []Expr) {
 				visit(value.Index(i))
 			}
 		case value.Kind() == reflect.Struct:
-			for i := range value.NumField() {
-				visit(value.Field(i))
+			for _, field := range value.Fields() {
+				visit(field)
 			}
 		}
 	}
