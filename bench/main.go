@@ -53,6 +53,7 @@ var groups = []group{
 	{"changes", mapChanges},
 	{"allocations", allocations},
 	{"crowd", crowdGrowth},
+	{"frames", largestFrames},
 	{"match", matchSpeed},
 }
 

@@ -69,13 +69,13 @@ func (y *body) observe(world *perception.World, p *protocol.Perception, held boo
 	for i, touched := range world.Touching() {
 		y.others = append(y.others, nav.Body{ID: -1 - int64(i), Pos: touched.Pos, Radius: touched.Radius})
 	}
-	y.graph.Update(world.Changed())
+	y.graph.UpdateGradually(world.Changed())
 	y.tracker.Observe(nav.Observation{
 		Tick: p.Tick, Ack: p.Ack, Pos: self.Pos, Facing: self.Facing.Value,
 		Bodies: y.others, Immobile: held || !self.Alive(), Shut: world.Shut(),
 	})
 	if cell, bumped := y.tracker.Bump(); bumped && world.Bump(cell) {
-		y.graph.Update([]grid.Cell{cell})
+		y.graph.UpdateGradually([]grid.Cell{cell})
 	}
 }
 

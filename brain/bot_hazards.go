@@ -12,6 +12,9 @@ import (
 )
 
 const (
+	// maxHazards is how many hazards and turrets, the nearest, a bot forecasts the damage of.
+	// The others are only influence.
+	maxHazards = 64
 	// maxDamageRecords is how many hazards and turrets a bot remembers the damage of.
 	maxDamageRecords = 16
 	// guessSeconds is how many seconds of exposure the first guess at a damage rate counts for.
@@ -26,9 +29,10 @@ type hazard struct {
 	kind     protocol.Kind
 	class    string
 	pos, vel grid.Vec
-	seenAt   float64 // when it was at pos
-	reach    float64 // metres between centres
-	rate     float64 // damage a second, as far as the bot knows
+	seenAt   float64           // when it was at pos
+	reach    float64           // metres between centres
+	rate     float64           // damage a second, as far as the bot knows
+	profile  influence.Profile // of one that moves
 }
 
 // damageRecord is what one hazard has done to the bot.
@@ -59,7 +63,6 @@ func (b *Bot) addHazard(m *perception.Memory) *hazard {
 	h := hazard{id: m.ID, kind: m.Kind, class: m.Class, pos: m.Pos, vel: m.Velocity, seenAt: m.LastSeen, reach: reach + b.Rules().Radius}
 	h.rate = b.hazards.rateOf(&h, b.guessedDamageRate())
 	b.hazards.known = append(b.hazards.known, h)
-	b.hazards.anyMoves = b.hazards.anyMoves || h.moves()
 	return &b.hazards.known[len(b.hazards.known)-1]
 }
 

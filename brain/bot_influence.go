@@ -1,7 +1,9 @@
 package brain
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/influence"
 	"github.com/squadmate/squadmate/perception"
@@ -37,6 +39,7 @@ func (b *Bot) updateInfluence() {
 				b.setSource(layer, m, profile)
 			}
 		}
+		b.placeHazards()
 		field.Friendly.Sweep()
 		field.Hostile.Sweep()
 		field.Hazard.Sweep()
@@ -51,12 +54,34 @@ func (b *Bot) updateInfluence() {
 	}
 }
 
-// setSource adds m to a layer, and to the known hazards if it is one.
+// placeHazards keeps the nearest of the known hazards, and gives those that move their lanes.
+func (b *Bot) placeHazards() {
+	hs, pos := &b.hazards, b.Pos()
+	if len(hs.known) > maxHazards {
+		slices.SortFunc(hs.known, func(x, y hazard) int {
+			return cmp.Or(cmp.Compare(x.pos.Dist(pos)-x.reach, y.pos.Dist(pos)-y.reach), cmp.Compare(x.id, y.id))
+		})
+	}
+	for i := range hs.known {
+		switch h := &hs.known[i]; {
+		case !h.moves():
+		case i < maxHazards:
+			b.setLane(h, h.profile)
+			hs.anyMoves = true
+		default:
+			b.field.Hazard.Set(int64(h.id), h.pos, h.profile)
+		}
+	}
+	hs.known = hs.known[:min(len(hs.known), maxHazards)]
+}
+
+// setSource adds m to a layer, and to the known hazards if it is one. One that
+// moves is left for [Bot.placeHazards].
 func (b *Bot) setSource(layer *influence.Layer, m *perception.Memory, profile influence.Profile) {
 	felt := profile.Strength > 0 && !b.def.tuning.Influence.Muted
 	if layer == b.field.Hazard && felt && (m.Kind == protocol.KindHazard || m.Hostile) {
 		if h := b.addHazard(m); h.moves() {
-			b.setLane(h, profile)
+			h.profile = profile
 			return
 		}
 	}

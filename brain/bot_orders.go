@@ -43,6 +43,18 @@ func (b *Bot) AbandonOrder(why string) {
 	b.order = Order{}
 }
 
+// maxOrders is how many orders of one tick, the last, are heard. A bot could answer no more.
+const maxOrders = maxWaitingSays
+
+func countOrders(events []protocol.Event) (count int) {
+	for i := range events {
+		if events[i].Type == protocol.EventOrder {
+			count++
+		}
+	}
+	return count
+}
+
 // receive answers an order, and makes it the current one unless it is refused.
 func (b *Bot) receive(event *protocol.Event) {
 	order := Order{event.Order, event.From, event.Pos, event.Target, event.Data}

@@ -64,12 +64,16 @@ func (d *decider) eachHandler(handler handlers, visit func(storage any)) {
 func (b *Bot) dispatch(events []protocol.Event) {
 	diedUnseen := false // a fast respawn or skipped ticks can hide a death
 	var killer, lastAttacker protocol.ID
+	surplus := countOrders(events) - maxOrders
 	for i := range events {
 		event := &events[i]
 		b.decider.eachHandler(onEvent, func(storage any) { storage.(EventHandler).OnEvent(b, event) })
 		switch event.Type {
 		case protocol.EventOrder:
-			b.receive(event)
+			if surplus <= 0 {
+				b.receive(event)
+			}
+			surplus--
 		case protocol.EventHit:
 			lastAttacker = event.From
 		case protocol.EventDied:

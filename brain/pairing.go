@@ -1,6 +1,7 @@
 package brain
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,14 +27,14 @@ type pairing struct {
 	claim       claim
 	dismissedBy []string
 
-	humans      []human // team-mates, for an auto claim
+	humans      map[string]*human // team-mates by name, for an auto claim
+	index       rosterIndex
 	announced   protocol.ID
 	announcedAt float64
 }
 
 // human is what a bot without a partner keeps track of about a team-mate.
 type human struct {
-	name          string
 	companion     string  // the name of the last one
 	freeSince     float64 // when the roster last showed one, or that bot came back
 	companionAway bool    // that bot is not in the roster
@@ -102,7 +103,14 @@ func (p *pairing) claimWanted(b *Bot) {
 // claimAny claims one of the humans who are free, at random, so that bots
 // which start together mostly claim different ones.
 func (p *pairing) claimAny(b *Bot) {
-	p.humans = slices.DeleteFunc(p.humans, func(h human) bool { return !b.inRoster(h.name) })
+	if p.humans == nil {
+		if !slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return b.isHumanMate(&o) }) {
+			return
+		}
+		p.humans = map[string]*human{}
+	}
+	p.index.build(b.roster)
+	maps.DeleteFunc(p.humans, func(name string, _ *human) bool { return !p.index.names[name] })
 	var chosen *protocol.Player
 	free := 0
 	for i := range b.roster {
@@ -122,19 +130,18 @@ func (p *pairing) claimAny(b *Bot) {
 // isFree reports whether o has been without a companion for long enough that
 // none is about to come back, after a rejoin of either.
 func (p *pairing) isFree(b *Bot, o *protocol.Player) bool {
-	i := slices.IndexFunc(p.humans, func(h human) bool { return h.name == o.Name })
-	if i < 0 {
-		i = len(p.humans)
-		p.humans = append(p.humans, human{name: o.Name, freeSince: b.Now()})
+	h := p.humans[o.Name]
+	if h == nil {
+		h = &human{freeSince: b.Now()}
+		p.humans[o.Name] = h
 	}
-	h := &p.humans[i]
-	if j := slices.IndexFunc(b.roster, func(c protocol.Player) bool { return c.Partner == o.ID }); j >= 0 {
-		h.companion = b.roster[j].Name
+	if companion, taken := p.index.companions[o.ID]; taken {
+		h.companion = companion
 		h.freeSince = b.Now()
 		return false
 	}
 	wasAway := h.companionAway
-	h.companionAway = h.companion != "" && !b.inRoster(h.companion)
+	h.companionAway = h.companion != "" && !p.index.names[h.companion]
 	wait := b.def.tuning.Pairing.ClaimAfter
 	if h.companionAway {
 		wait = b.def.tuning.Pairing.ReleaseAfter
@@ -164,7 +171,7 @@ func (p *pairing) dismiss(b *Bot) {
 func (p *pairing) begin(b *Bot, with *protocol.Player, reason string) {
 	p.partner, p.id = presence{name: with.Name}, with.ID
 	p.claim = claim{}
-	p.humans = p.humans[:0]
+	p.humans, p.index = nil, rosterIndex{}
 	b.note(NotePair, with.Name, "paired: "+reason)
 }
 

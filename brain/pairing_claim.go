@@ -14,7 +14,7 @@ type claim struct {
 	returning bool     // the bot has not seen its partner since it reconnected
 	confirmed bool     // the roster shows it
 	since     float64  // when it was opened, or else confirmed
-	peers     []string // the partner's companions when it was last settled, who are no rivals
+	peers     []string // the partner's companions when it was last settled, who are no rivals; sorted
 }
 
 // update follows the roster, in each tick in which the partner is in it.
@@ -39,7 +39,7 @@ func (c *claim) update(b *Bot) (reasonToYield string) {
 	}
 	for _, other := range b.roster {
 		switch {
-		case other.Partner != partner || other.ID == self || slices.Contains(c.peers, other.Name):
+		case other.Partner != partner || other.ID == self || c.hasPeer(other.Name):
 		case returning || expired:
 			return "another bot has taken its place"
 		case other.ID < self:
@@ -57,4 +57,10 @@ func (c *claim) settle(b *Bot) {
 			c.peers = append(c.peers, other.Name)
 		}
 	}
+	slices.Sort(c.peers)
+}
+
+func (c *claim) hasPeer(name string) bool {
+	_, found := slices.BinarySearch(c.peers, name)
+	return found
 }

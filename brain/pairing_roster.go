@@ -39,6 +39,22 @@ func (b *Bot) isHumanMate(p *protocol.Player) bool {
 	return p.Kind == protocol.RoleHuman && p.Team != "" && p.Team == b.world.Team()
 }
 
-func (b *Bot) inRoster(name string) bool {
-	return slices.ContainsFunc(b.roster, func(o protocol.Player) bool { return o.Name == name })
+// rosterIndex answers questions about every human in one pass over the roster.
+type rosterIndex struct {
+	names      map[string]bool
+	companions map[protocol.ID]string // the name of each partner's first
+}
+
+func (x *rosterIndex) build(roster []protocol.Player) {
+	if x.names == nil {
+		x.names, x.companions = map[string]bool{}, map[protocol.ID]string{}
+	}
+	clear(x.names)
+	clear(x.companions)
+	for _, p := range slices.Backward(roster) {
+		x.names[p.Name] = true
+		if p.Partner != 0 {
+			x.companions[p.Partner] = p.Name
+		}
+	}
 }

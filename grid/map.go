@@ -132,6 +132,15 @@ func (m *Map) Set(c Cell, t Terrain) bool {
 	if !m.Contains(c) || m.At(c) == t {
 		return false
 	}
+	m.ownChunk(c)[placeInChunk(c)] = t
+	if m.derived.Load() != nil {
+		m.derived.Store(nil)
+	}
+	return true
+}
+
+// ownChunk returns the chunk that holds c, after copying whatever of it is shared.
+func (m *Map) ownChunk(c Cell) *chunk {
 	if m.sharesAllChunks() {
 		m.bands = slices.Clone(m.bands)
 	}
@@ -146,11 +155,7 @@ func (m *Map) Set(c Cell, t Terrain) bool {
 	if m.bands[row][column] == inherited[column] {
 		m.bands[row][column] = new(*inherited[column])
 	}
-	m.chunkOf(c)[placeInChunk(c)] = t
-	if m.derived.Load() != nil {
-		m.derived.Store(nil)
-	}
-	return true
+	return m.bands[row][column]
 }
 
 // CellAt returns the cell that holds p. For a point far outside the map it is

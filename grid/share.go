@@ -14,8 +14,12 @@ import (
 func (m *Map) Fork() *Map {
 	base := m.Base()
 	fork := &Map{width: m.width, height: m.height, cellSize: m.cellSize, bands: base.bands, base: base}
-	for c := range m.Changes() {
-		fork.Set(c, m.At(c))
+	if m.base != nil {
+		for corner := range m.ownChunks() {
+			if own := m.chunkOf(corner); *own != *base.chunkOf(corner) {
+				*fork.ownChunk(corner) = *own
+			}
+		}
 	}
 	return fork
 }

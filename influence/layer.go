@@ -31,6 +31,7 @@ type Layer struct {
 	terrain *grid.Map
 	cache   *stampCache // nil unless terrain is a fork
 	ids     []int64     // sorted
+	places  []int32     // places[i] is the index in sources of ids[i]
 	sources []source
 	queue   []int64 // ids, each once, oldest first
 	applied int     // of queue, in the update under way
@@ -40,6 +41,7 @@ type Layer struct {
 
 // source is what the caller last asked for.
 type source struct {
+	id      int64
 	key     stampKey
 	weight  uint16 // 0 once removed
 	queued  bool
@@ -73,15 +75,17 @@ func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
 		return
 	}
 	key := stampKey{int16(cell.X), int16(cell.Y), profile.shape(l.terrain.CellSize())}
-	i, found := slices.BinarySearch(l.ids, id)
+	rank, found := slices.BinarySearch(l.ids, id)
 	if !found {
 		if len(l.ids) == maxSources {
 			return
 		}
-		l.ids = slices.Insert(l.ids, i, id)
-		l.sources = slices.Insert(l.sources, i, source{redraw: true})
-		l.stamps = slices.Insert(l.stamps, i, placedStamp{})
+		l.ids = slices.Insert(l.ids, rank, id)
+		l.places = slices.Insert(l.places, rank, int32(len(l.sources)))
+		l.sources = append(l.sources, source{id: id, redraw: true})
+		l.stamps = append(l.stamps, placedStamp{})
 	}
+	i := int(l.places[rank])
 	s := &l.sources[i]
 	s.renewed = true
 	if s.key != key || s.weight != weight {
@@ -93,7 +97,8 @@ func (l *Layer) Set(id int64, pos grid.Vec, profile Profile) {
 
 // Remove takes a source away, if there is one with that id.
 func (l *Layer) Remove(id int64) {
-	if i, found := slices.BinarySearch(l.ids, id); found {
+	if rank, found := slices.BinarySearch(l.ids, id); found {
+		i := int(l.places[rank])
 		l.sources[i].weight = 0
 		l.enqueue(i)
 	}
@@ -112,13 +117,27 @@ func (l *Layer) Sweep() {
 	}
 }
 
-// CellsChanged queues the sources that reach any of the cells. Call it whenever the map changes.
+// CellsChanged queues the sources that reach any of the cells and, if those are
+// many, some that only come near. Call it whenever the map changes.
 func (l *Layer) CellsChanged(cells []grid.Cell) {
-	if len(cells) == 0 {
-		return
+	switch {
+	case len(cells) == 0 || len(l.sources) == 0:
+	case len(cells) <= fewCells:
+		l.redrawWhere(func(b box) bool { return slices.ContainsFunc(cells, b.holds) })
+	default:
+		var blocks blockSet
+		for _, c := range cells {
+			if l.terrain.Contains(c) {
+				blocks.add(c)
+			}
+		}
+		l.redrawWhere(blocks.overlaps)
 	}
+}
+
+func (l *Layer) redrawWhere(changed func(box) bool) {
 	for i := range l.sources {
-		if s := &l.sources[i]; !s.redraw && slices.ContainsFunc(cells, l.stamps[i].box.holds) {
+		if s := &l.sources[i]; !s.redraw && changed(l.stamps[i].box) {
 			s.redraw = true
 			l.enqueue(i)
 		}
@@ -139,28 +158,39 @@ func (l *Layer) Update(budget int) (spent int) {
 func (l *Layer) enqueue(i int) {
 	if s := &l.sources[i]; !s.queued {
 		s.queued = true
-		l.queue = append(l.queue, l.ids[i])
+		l.queue = append(l.queue, s.id)
 	}
 }
 
 // applyNext applies the oldest queued change and returns its cost.
 func (l *Layer) applyNext() int {
-	i, _ := slices.BinarySearch(l.ids, l.queue[l.applied])
+	rank, _ := slices.BinarySearch(l.ids, l.queue[l.applied])
+	i := l.places[rank]
 	l.applied++
 	s, stamp := &l.sources[i], &l.stamps[i]
 	s.queued, stamp.weight = false, s.weight
 	switch {
 	case s.weight == 0:
 		l.recycle(stamp)
-		l.ids = slices.Delete(l.ids, i, i+1)
-		l.sources = slices.Delete(l.sources, i, i+1)
-		l.stamps = slices.Delete(l.stamps, i, i+1)
+		l.drop(rank)
 	case s.redraw:
 		s.redraw = false
 		l.draw(stamp, s.key)
 		return max(s.key.area(), lightCost)
 	}
 	return lightCost
+}
+
+// drop forgets the source of ids[rank]. The last source takes its place, so that none is shifted.
+func (l *Layer) drop(rank int) {
+	i, last := l.places[rank], len(l.sources)-1
+	lastRank, _ := slices.BinarySearch(l.ids, l.sources[last].id)
+	l.places[lastRank] = i
+	l.sources[i], l.stamps[i] = l.sources[last], l.stamps[last]
+	l.sources = l.sources[:last]
+	l.stamps = slices.Delete(l.stamps, last, last+1)
+	l.ids = slices.Delete(l.ids, rank, rank+1)
+	l.places = slices.Delete(l.places, rank, rank+1)
 }
 
 func (l *Layer) finishUpdate() {

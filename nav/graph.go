@@ -18,6 +18,7 @@ type Graph struct {
 	shared  *lattice
 
 	overlay overlay
+	pending []change // in the order in which they will be taken in
 	links   regionLinks
 
 	// Counts of changes, by which routes and failures know that they are out of date.

@@ -50,13 +50,18 @@ func (g *Graph) walkableNode(p grid.Vec) (node, bool) {
 	if n := g.nodeAt(p); g.open(n) && (p == g.place(n) || g.Clear(p, g.place(n))) {
 		return n, true
 	}
+	if g.terrain.At(g.terrain.CellAt(p)).StopsBodies() {
+		return node{}, false
+	}
 	return g.nearestNode(p, g.shared.side+1, func(n node) bool { return g.Clear(p, g.place(n)) })
 }
 
 // nearestNode returns the open node nearest to p for which suits holds, at most
-// some rings of cells away.
+// some rings of cells away. After many have not suited, it tries only those a coarse step apart.
 func (g *Graph) nearestNode(p grid.Vec, rings int, suits func(node) bool) (best node, found bool) {
+	const manyTries = 32
 	centre, least := g.nodeAt(p), math.Inf(1)
+	step, tries := g.shared.coarseStep(), 0
 	for ring := 0; ring <= min(rings, maxScan) && (float64(ring)-0.5)*g.terrain.CellSize() < least; ring++ {
 		for dy := -ring; dy <= ring; dy++ {
 			stride := 2 * ring
@@ -65,11 +70,15 @@ func (g *Graph) nearestNode(p grid.Vec, rings int, suits func(node) bool) (best 
 			}
 			for dx := -ring; dx <= ring; dx += stride {
 				n := node{X: centre.X + dx, Y: centre.Y + dy}
-				if !g.open(n) {
+				if !g.open(n) || tries >= manyTries && (n.X%step != 0 || n.Y%step != 0) {
 					continue
 				}
-				if distance := g.place(n).Dist(p); distance < least && suits(n) {
+				switch distance := g.place(n).Dist(p); {
+				case !(distance < least):
+				case suits(n):
 					best, least, found = n, distance, true
+				default:
+					tries++
 				}
 			}
 		}
@@ -109,7 +118,10 @@ func (g *Graph) destinationNear(start node, goal grid.Vec, within float64) (best
 	size := g.terrain.CellSize()
 	origin := g.place(start)
 	least := math.Inf(1)
-	reach := min(within+1.5*size, maxScan*size)
+	reach := min(within, maxScan*size)
+	if g.shared.coarseStep() == 1 { // the body may get near enough from a node that is not
+		reach = min(within+1.5*size, maxScan*size)
+	}
 	lo, hi := g.cellsAround(goal, reach+size)
 	for y := lo.Y; y <= hi.Y; y++ {
 		for x := lo.X; x <= hi.X; x++ {
@@ -123,13 +135,13 @@ func (g *Graph) destinationNear(start node, goal grid.Vec, within float64) (best
 			if gap > reach || score >= least || !g.mayConnect(start, n) {
 				continue
 			}
-			end = g.advance(end, goal)
-			if end.Dist(goal) <= within {
-				best = destination{n, end}
-				least = score
-				found = true
+			if gap <= within || g.advance(end, goal).Dist(goal) <= within {
+				best.node, least, found = n, score, true
 			}
 		}
+	}
+	if found {
+		best.end = g.advance(g.place(best.node), goal)
 	}
 	return best, found
 }

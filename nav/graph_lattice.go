@@ -46,6 +46,10 @@ func newLattice(m *grid.Map, insets []int) *lattice {
 	return l
 }
 
+// coarseStep returns the cells that are too few to matter to the body: 1, or an
+// eighth of its width on a fine grid, where looking at every node costs too much.
+func (l *lattice) coarseStep() int { return max(l.side/8, 1) }
+
 // roundedCorners returns the insets that leave out the cells which a disc
 // cannot touch from anywhere within half a step of the block's middle.
 func roundedCorners(side int, radius float64) []int {

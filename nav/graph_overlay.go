@@ -1,5 +1,7 @@
 package nav
 
+import "maps"
+
 // overlayShare is the most entries of an overlay for each byte of a bitmap.
 // Beyond that, bitmaps of one's own are smaller and quicker.
 const overlayShare = 1.0 / 32
@@ -15,12 +17,21 @@ func (b *nodeBits) set(n node, open bool) {
 	b.columns.set(n.Y, n.X, open)
 }
 
+func (b *nodeBits) clone() *nodeBits { return &nodeBits{b.rows.clone(), b.columns.clone()} }
+
 // overlay is how a graph's nodes differ from the shared lattice. While they are
 // few, the graph has whole bitmaps only for as long as it searches.
 type overlay struct {
 	differing     int
 	rows, columns map[int32]byte // the bits that differ, by the index of their byte
 	own           *nodeBits      // in place of those, once there are many
+}
+
+func (o *overlay) clone() overlay {
+	if o.own != nil {
+		return overlay{differing: o.differing, own: o.own.clone()}
+	}
+	return overlay{differing: o.differing, rows: maps.Clone(o.rows), columns: maps.Clone(o.columns)}
 }
 
 func (g *Graph) open(n node) bool {
@@ -91,7 +102,7 @@ func (g *Graph) borrowBits() *nodeBits {
 	}
 	bits, ok := g.shared.copies.Get().(*nodeBits)
 	if !ok {
-		bits = &nodeBits{g.shared.rows.clone(), g.shared.columns.clone()}
+		bits = g.shared.clone()
 	}
 	g.overlay.applyTo(bits)
 	return bits

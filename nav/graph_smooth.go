@@ -8,12 +8,10 @@ import (
 
 const (
 	// maxShortcut is the longest stretch of a path that one straight line
-	// replaces, in cells. It keeps smoothing linear in the path's length.
+	// replaces, in coarse steps. It keeps smoothing linear in the path's length.
 	maxShortcut = 48
-	// shortcutStride is how far apart, in cells, the ends of shortcuts are tried.
+	// shortcutStride is how far apart, in coarse steps, the ends of shortcuts are tried.
 	shortcutStride = 3
-	// fineSide is the width of a body, in cells, beyond which both grow with it.
-	fineSide = 8
 )
 
 // Smooth appends to dst the path through points with its needless turns cut.
@@ -56,7 +54,7 @@ func (g *Graph) smooth(dst, points []grid.Vec, t tolls) []grid.Vec {
 
 // longestShortcut returns how far along the path a straight line from c may go.
 func (g *Graph) longestShortcut(c cursor, points []grid.Vec, t tolls) cursor {
-	size := g.terrain.CellSize() * float64(max(g.shared.side/fineSide, 1))
+	size := g.terrain.CellSize() * float64(g.shared.coarseStep())
 	reached := c.forward(points, shortcutStride*size)
 	walked := c.at.Dist(reached.at)
 	toll := g.toll(t, c.at, reached.at)

@@ -46,6 +46,43 @@ func TestBatchesOfChangesLeaveTheNodesThatASlowCheckFinds(t *testing.T) {
 	}
 }
 
+func TestAGradualUpdateCatchesUpAndAStreamOfChangesStarvesNoPlace(t *testing.T) {
+	const side = 640
+	m := navtest.Draw(side, side, 1, func(_, y int) bool { return y == side-20 }).Fork()
+	g := nav.NewGraph(m, 4)
+	var busy []grid.Cell // more than one call's work, and all before the door
+	for i := range side * side / 2 {
+		if c := (grid.Cell{X: i % side, Y: i / side}); c.X%8%7 == 0 && c.Y%8%7 == 0 {
+			busy = append(busy, c)
+		}
+	}
+	calls := 1
+	g.UpdateGradually(append(fill(m, grid.Cell{X: 100, Y: side - 20}, 12, 1, grid.Empty), busy...))
+	for ; !g.Reachable(at(50, 50), at(50, side-10), 0) && calls < 20; calls++ {
+		g.UpdateGradually(busy)
+	}
+	if calls < 3 || calls > 8 {
+		t.Errorf("the door opened in call %d", calls)
+	}
+}
+
+func TestAWideBodyOnAFineGridFindsEndsInAndBesideWalls(t *testing.T) {
+	m := navtest.Draw(600, 300, 0.01, func(x, _ int) bool { return x >= 300 && x < 320 })
+	g := nav.NewGraph(m, 0.4)
+	for _, c := range []struct {
+		to     grid.Vec
+		within float64
+		want   nav.Outcome
+	}{
+		{at(2.95, 1.5), 0, nav.Found}, {at(3.1, 1.5), 0.6, nav.Found}, {at(3.1, 1.5), 0.45, nav.NoPath}, {at(3.25, 1.5), 0, nav.NoPath},
+	} {
+		path := g.Find(nav.Query{From: at(1, 1), To: c.to, Within: c.within})
+		if path.Outcome != c.want || c.want == nav.Found && path.Points[len(path.Points)-1].X < 2.59 {
+			t.Errorf("to within %v of %v: %+v", c.within, c.to, path)
+		}
+	}
+}
+
 func TestGraphsThatDifferTakeTurnsWithoutSeeingEachOthersWalls(t *testing.T) {
 	base := navtest.Draw(200, 200, 1, func(x, y int) bool { return x == 100 && y%40 != 20 })
 	q := nav.Query{From: at(90.5, 100.5), To: at(110.5, 100.5)}

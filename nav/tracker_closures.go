@@ -8,7 +8,7 @@ import (
 
 const (
 	// maxClosures bounds the closures that are remembered. The oldest is dropped first.
-	maxClosures = 32
+	maxClosures = 256
 	// longestClosure is the seconds after which a closure is taken to be a wall.
 	longestClosure = 10.0
 )
@@ -28,7 +28,7 @@ func (t *Tracker) updateClosures(seconds float64) {
 	t.closures = slices.DeleteFunc(t.closures, func(c closure) bool {
 		return c.lasted >= longestClosure || !t.graph.terrain.At(c.cell).StopsBodies()
 	})
-	for _, cell := range t.last.Shut {
+	for _, cell := range t.last.Shut[max(len(t.last.Shut)-maxClosures, 0):] {
 		t.addClosure(closure{cell: cell})
 	}
 	if t.bumps.found {
@@ -55,10 +55,14 @@ func (t *Tracker) addClosure(c closure) {
 // graphWithoutClosures returns the graph as it will be if they all open.
 func (t *Tracker) graphWithoutClosures() *Graph {
 	terrain := t.graph.terrain.Fork()
-	for _, c := range t.closures {
+	cells := make([]grid.Cell, len(t.closures))
+	for i, c := range t.closures {
+		cells[i] = c.cell
 		terrain.Set(c.cell, grid.Empty)
 	}
-	return NewGraph(terrain, t.graph.radius)
+	open := t.graph.fork(terrain)
+	open.UpdateGradually(cells)
+	return open
 }
 
 // closureNear returns the nearest closure that a body at p touches, or nil.

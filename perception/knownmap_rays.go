@@ -11,6 +11,10 @@ import (
 // ray. A reading that an error this small could reverse is ignored.
 const raySlack = 0.03
 
+// maxRayCells is how many cells all the rays of a tick are followed through.
+// Each ray gets an equal share; beyond that, only what it hit counts.
+const maxRayCells = 1 << 17
+
 // readRays learns from obstacle sensors at eye. A server's own map is trusted
 // over them: on it they only place and clear guesses.
 func (c *knownMap) readRays(eye grid.Vec, rays []protocol.Ray) {
@@ -23,7 +27,7 @@ func (c *knownMap) readRays(eye grid.Vec, rays []protocol.Ray) {
 		heading := grid.Heading(ray.Angle)
 		end := eye.Add(heading.Scale(min(ray.Distance, extent)))
 		if traced {
-			c.clearAlong(eye, end)
+			c.clearAlong(eye, end, maxRayCells/len(rays))
 		}
 		if cell, ok := c.hitCell(end, heading); ok && ray.Hit.StopsBodies() {
 			c.recordHit(cell, ray.Hit)
@@ -31,9 +35,13 @@ func (c *knownMap) readRays(eye grid.Vec, rays []protocol.Ray) {
 	}
 }
 
-// clearAlong records that nothing stops bodies from eye to end.
-func (c *knownMap) clearAlong(eye, end grid.Vec) {
+// clearAlong records that nothing stops bodies from eye to end, in at most so many cells.
+func (c *knownMap) clearAlong(eye, end grid.Vec, cells int) {
 	for cell := range c.terrain.Line(eye, end) {
+		if cells == 0 {
+			return
+		}
+		cells--
 		blocked := c.terrain.At(cell).StopsBodies()
 		if !blocked && (!c.learning || c.known.has(cell)) || !c.crossesInterior(eye, end, cell) {
 			continue

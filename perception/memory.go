@@ -1,9 +1,7 @@
 package perception
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/protocol"
@@ -87,6 +85,11 @@ func (m *Memory) marksSpot() bool {
 }
 
 func (w *World) learnLandmarks(landmarks []protocol.Entity) {
+	ids := make([]protocol.ID, len(landmarks))
+	for i := range landmarks {
+		ids[i] = landmarks[i].ID
+	}
+	w.store.reserve(ids)
 	for i := range landmarks {
 		m, _ := w.store.wake(landmarks[i].ID)
 		m.CopyFrom(&landmarks[i])
@@ -158,9 +161,13 @@ func (w *World) listObjectives() {
 	}
 }
 
-// rememberDeferred goes in order of id, so that inserting a memory never shifts the other new ones.
+// rememberDeferred first makes room for all that are new, so that no memory is shifted twice.
 func (w *World) rememberDeferred(seen []protocol.Entity) {
-	slices.SortFunc(w.deferred, func(a, b int32) int { return cmp.Or(cmp.Compare(seen[a].ID, seen[b].ID), cmp.Compare(a, b)) })
+	w.deferredIDs = w.deferredIDs[:0]
+	for _, i := range w.deferred {
+		w.deferredIDs = append(w.deferredIDs, seen[i].ID)
+	}
+	w.store.reserve(w.deferredIDs)
 	for _, i := range w.deferred {
 		w.remember(&seen[i])
 	}

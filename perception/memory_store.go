@@ -38,6 +38,7 @@ const (
 	awake     entryState = iota // active, or changed since the last sweep
 	dormant                     // kept until its location is seen empty
 	permanent                   // never forgotten
+	reserved                    // blank, and about to be woken
 )
 
 // search returns where the memory with that id is, or would be.
@@ -73,8 +74,29 @@ func (s *store) wake(id protocol.ID) (m *Memory, known bool) {
 		s.all = slices.Insert(s.all, i, s.blank())
 		s.entries = slices.Insert(s.entries, i, entry{id: id})
 	}
+	known = known && s.entries[i].state != reserved
 	s.entries[i].state = awake
 	return s.all[i], known
+}
+
+// reserve adds a blank memory for each new id, in one pass. The caller must
+// wake them all. It overwrites ids.
+func (s *store) reserve(ids []protocol.ID) {
+	ids = slices.DeleteFunc(ids, func(id protocol.ID) bool { return s.find(id) != nil })
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	old, total := len(s.all), len(s.all)+len(ids)
+	s.all = slices.Grow(s.all, len(ids))[:total]
+	s.entries = slices.Grow(s.entries, len(ids))[:total]
+	for i := total - 1; len(ids) > 0; i-- {
+		if id := ids[len(ids)-1]; old == 0 || s.entries[old-1].id < id {
+			s.all[i], s.entries[i] = s.blank(), entry{id: id, state: reserved}
+			ids = ids[:len(ids)-1]
+		} else {
+			old--
+			s.all[i], s.entries[i] = s.all[old], s.entries[old]
+		}
+	}
 }
 
 // wakeAll returns all memories, for the caller to change.

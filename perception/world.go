@@ -30,15 +30,16 @@ type World struct {
 	view       view // what the bot senses
 	serverView view // where the server, too, would certainly show what is there
 
-	knownMap   knownMap
-	store      store
-	areas      areas
-	round      round
-	objectives []*Memory
-	clues      []Clue
-	touching   []Body
-	feels      []Feel
-	deferred   []int32 // scratch: indexes of entities yet to be remembered
+	knownMap    knownMap
+	store       store
+	areas       areas
+	round       round
+	objectives  []*Memory
+	clues       []Clue
+	touching    []Body
+	feels       []Feel
+	deferred    []int32       // scratch: indexes of entities yet to be remembered
+	deferredIDs []protocol.ID // scratch: their ids
 
 	gotRays, warned bool
 	warning         string
