@@ -1,6 +1,7 @@
 package replaytest
 
 import (
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -56,8 +57,12 @@ func TestAt(t *testing.T) {
 			t.Errorf("world %d: got %+v with health %v", world, m, m.Bot.Self().HP)
 		}
 	}
-	if m := must(At(path, 50, Options{Brain: "sentry"})); reflect.DeepEqual(m.Command, m.Recorded) {
-		t.Errorf("a sentry does as the soldier did: %+v", m.Command)
+	statue := filepath.Join(t.TempDir(), "statue.yaml")
+	if err := os.WriteFile(statue, []byte("start: wait\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if m := must(At(path, 50, Options{Brain: statue})); reflect.DeepEqual(m.Command, m.Recorded) {
+		t.Errorf("a statue does as the soldier did: %+v", m.Command)
 	}
 
 	for want, try := range map[string]struct {

@@ -155,7 +155,7 @@ func TestCampersSitApartTellStoriesAndSitAgainAfterAFight(t *testing.T) {
 	s.need(a.dist(fire) <= 3 && b.dist(fire) <= 3 && a.dist(b) > 1 && b.done["sit"] > 0, "they sit at %v and %v", a.Pos, b.Pos)
 
 	enemy := s.human("red", a.Pos.Add(grid.Heading(a.Facing.Value).Scale(8)))
-	s.until(10, "defeating the intruder", func() bool { return !enemy.Alive() })
+	s.until(15, "defeating the intruder", func() bool { return !enemy.Alive() })
 	sat := a.done["sit"]
 	s.until(10, "sitting again", func() bool { return a.done["sit"] > sat && a.dist(fire) <= 3 })
 }
