@@ -121,3 +121,12 @@ func TestSoldierGivesUpOnARunnerThatItCannotCatch(t *testing.T) {
 	})
 	s.need(s.now() > 15, "it gave up early")
 }
+
+func TestUnarmedSoldierDoesNotWatchAnEnemyForEver(t *testing.T) {
+	s := newStage(t, field(22, 10, [4]int{2, 0, 1, 10})...)
+	bot := s.bot("soldier", at(3.5, 0.5))
+	bot.Items.Set("ammo", 0)
+	s.human("red", at(21.5, 5.5))
+	s.until(5, "exploring", func() bool { return bot.Pos.Dist(at(3.5, 0.5)) > 3 })
+	s.need(bot.noted(brain.NoteGoal, "survive") == 0, "it fled from an enemy that cannot reach it: %v", bot.notes)
+}

@@ -34,7 +34,8 @@ conditions:
   alone: {use: support, below: 0.4, until: 1}
   losing: {all: [threatened, at_a_loss, not self.invulnerable]}
 
-  weapon.none_left: {all: [out_of_ammo, not weapon.has_backup]}
+  combat.exposed: {use: enemy_distance, below: 1}
+  weapon.none_left: {all: [out_of_ammo, not weapon.has_backup, combat.exposed]} # once safe, it looks for ammunition
   weapon.in_range: {use: enemy_distance, below: 1, until: 1.2}
   weapon.backup_in_range: {all: [weapon.has_backup, weapon.in_range]}
 
