@@ -23,6 +23,7 @@ func sentFrames(t *testing.T, count int, frames ...[]byte) (conns []*Conn) {
 		for _, conn := range conns {
 			_ = conn.Close()
 		}
+		synctest.Wait() // for the turns that lapsed
 		if held := len(largeTurns); held > 0 {
 			t.Errorf("%d turns outlive their connections", held)
 		}
