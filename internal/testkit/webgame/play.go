@@ -21,7 +21,7 @@ const PlayerName = "Ada"
 var walks = [][]string{{"KeyD"}, {"KeyS"}, {}, {"KeyA"}, {"KeyW"}, {"KeyW", "KeyA"}, {"KeyS", "KeyD"}, {}, {"KeyS", "KeyA"}, {"KeyW", "KeyD"}}
 
 // Capture has a script play the game's page in Chromium with the keyboard and
-// the mouse, for about 15 s, and returns the HAR file.
+// the mouse, for about a minute, and returns the HAR file.
 func (s *Server) Capture(t testing.TB) []byte {
 	t.Helper()
 	page := browsertest.Open(t, "about:blank")
@@ -29,7 +29,7 @@ func (s *Server) Capture(t testing.TB) []byte {
 	page.Do(chromedp.Navigate("http://" + s.Address + "/?name=" + PlayerName))
 	page.Wait("globalThis.onScreen?.some((body) => body.mine)")
 	random := rand.New(rand.NewPCG(1, 1))
-	for i, keys := range slices.Concat(walks, walks, walks) {
+	for i, keys := range slices.Repeat(walks, 12) {
 		for _, key := range keys {
 			page.Key(key, true)
 		}
