@@ -72,6 +72,14 @@ func joinAs(page *browsertest.Page, name, team string) {
 
 // clickOn clicks where the page shows a point of the world, given in JavaScript.
 func clickOn(page *browsertest.Page, point string, options ...chromedp.MouseOption) {
+	// The camera glides after a join, and would put another place under the pointer.
+	page.Until("the camera to rest", func() bool {
+		return browsertest.Eval[bool](page, `await (async () => {
+			const before = tester.page.camera.toScreen([0, 0]);
+			for (let frame = 0; frame < 2; frame++) await new Promise((drawn) => requestAnimationFrame(drawn));
+			return tester.distance(before, tester.page.camera.toScreen([0, 0])) < 3;
+		})()`)
+	})
 	pixel := pixelOf(page, point)
 	page.ClickAt(pixel[0], pixel[1], options...)
 }
