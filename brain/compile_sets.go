@@ -14,11 +14,7 @@ import (
 
 const maxSets = 32
 
-var standardKinds = []protocol.Kind{
-	protocol.KindPlayer, protocol.KindMonster, protocol.KindTurret, protocol.KindHazard, protocol.KindProjectile,
-	protocol.KindPickup, protocol.KindResource, protocol.KindDepot, protocol.KindCampfire, protocol.KindWaypoint,
-	protocol.KindSite, protocol.KindFlag, protocol.KindBase, protocol.KindZone, protocol.KindSafeZone,
-}
+var standardKinds = protocol.Kinds()
 
 var (
 	variablePattern = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)

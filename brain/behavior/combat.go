@@ -226,15 +226,12 @@ func (c *combat) OnOrder(b *brain.Bot, order brain.Order) string {
 		return ""
 	}
 	known := b.World().Recall(order.Target)
-	isMate := func(p protocol.Player) bool {
-		return p.ID == order.Target && p.Team != "" && p.Team == b.World().Team()
-	}
 	switch {
 	case !b.Rules().Allows(protocol.DoAttack):
 		return "unknown_order"
 	case order.Target == 0 || order.Target == b.Self().ID:
 		return "no_target"
-	case known != nil && (!known.Hostile || known.Fixed() && !known.HP.Present), slices.ContainsFunc(b.Roster(), isMate):
+	case known != nil && (!known.Hostile || known.Fixed() && !known.HP.Present), isListedAsMate(b, order.Target):
 		return "not_an_enemy"
 	}
 	c.huntedSince.Present = false

@@ -131,7 +131,12 @@ func isTeamMate(b *brain.Bot, id protocol.ID) bool {
 	if m := b.World().Recall(id); m != nil {
 		return m.Friendly
 	}
-	return id == b.Self().ID || slices.ContainsFunc(b.Roster(), func(p protocol.Player) bool {
+	return id == b.Self().ID || isListedAsMate(b, id)
+}
+
+// isListedAsMate reports whether the roster has a player on the bot's team.
+func isListedAsMate(b *brain.Bot, id protocol.ID) bool {
+	return slices.ContainsFunc(b.Roster(), func(p protocol.Player) bool {
 		return p.ID == id && p.Team != "" && p.Team == b.World().Team()
 	})
 }
