@@ -57,6 +57,17 @@ func IsScalar(value any) bool {
 	return false
 }
 
+// Texts returns all the texts in a value, however deep.
+func Texts(value any) (texts []string) {
+	if text, ok := value.(string); ok {
+		return []string{text}
+	}
+	for _, item := range Items(value) {
+		texts = append(texts, Texts(item)...)
+	}
+	return texts
+}
+
 // Len counts the characters of text or the items of a collection. For anything else it is 0.
 func Len(value any) int {
 	switch value := value.(type) {

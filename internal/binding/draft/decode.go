@@ -124,6 +124,8 @@ type copier struct {
 	values   int // copied so far
 }
 
+func withinLimits(value any) any { return (&copier{maxItems: maxItems}).copy(value, maxDepth) }
+
 func (c *copier) copy(value any, depth int) any {
 	c.values++
 	if depth == 0 || c.values > maxValues/10 {

@@ -47,7 +47,7 @@ func readCalls(visit *har.Visit) []*call {
 	requests = requests[max(0, len(requests)-maxCalls):]
 	var calls []*call
 	for i, r := range requests {
-		c := &call{Request: r, time: float64(i - len(requests)), name: "step", body: parseJSON(r.Body), reply: (&copier{maxItems: maxItems}).copy(r.ParsedReply(), maxDepth)}
+		c := &call{Request: r, time: float64(i - len(requests)), name: "step", body: parseJSON(r.Body), reply: withinLimits(r.ParsedReply())}
 		if form, err := url.ParseQuery(r.Body); c.body == nil && err == nil && strings.Contains(r.Header.Get("Content-Type"), "urlencoded") {
 			c.body = firstValues(form)
 			c.isForm = true
@@ -67,7 +67,7 @@ func readCalls(visit *har.Visit) []*call {
 
 func parseJSON(text string) (value any) {
 	_ = json.Unmarshal([]byte(text), &value) // all else is nil
-	return (&copier{maxItems: maxItems}).copy(value, maxDepth)
+	return withinLimits(value)
 }
 
 func firstValues(values map[string][]string) map[string]any {

@@ -173,7 +173,7 @@ func (s *study) playersIn(from source) source {
 // idIn returns the field by which a table's rows may be about players, or nil.
 func (p *players) idIn(t *table) path {
 	field, _ := best(t.fields, 0, func(field path) float64 {
-		values := filter(t.values(field), func(value any) bool { return value != nil })
+		values := t.givenValues(field)
 		known := share(values, p.isID)
 		leads := field[len(field)-1] == 0 || t.isCollection() && field.is(itemField)
 		named := idWords(field.name()) || victimWords(field.name())

@@ -142,8 +142,10 @@ func (s *study) outgoing(k *kind, bound func(at path) any) object {
 
 func (s *study) arguments(k *kind, bound func(at path) any) []any {
 	return build(k.arguments(), nil, func(at path, values []any) any {
-		if bound != nil && bound(at) != nil {
-			return bound(at)
+		if bound != nil {
+			if filled := bound(at); filled != nil {
+				return filled
+			}
 		}
 		if slices.ContainsFunc(values, isContainer) {
 			return nil

@@ -99,7 +99,7 @@ func (s *study) fitnessAsID(t *table, field path, leading map[string]int) float6
 	if t.keyed {
 		return weight(field.is(keyField))
 	}
-	values := filter(t.values(field), func(value any) bool { return value != nil })
+	values := t.givenValues(field)
 	ids := mapped(t.values(field), idText)
 	if len(values) == 0 || ratio(count(ids, func(id string) bool { return id != "" }), len(values)) < 0.95 {
 		return 0

@@ -41,6 +41,11 @@ func (t *table) values(field path) []any {
 	return mapped(t.rows, func(r row) any { return field.in(r.value) })
 }
 
+// givenValues leaves out the rows in which the field is nil or absent.
+func (t *table) givenValues(field path) []any {
+	return filter(t.values(field), func(value any) bool { return value != nil })
+}
+
 // collection returns the expression of the collection, in an entry of receive or in the state.
 func (t *table) collection() string { return t.kind.expression(t.at) }
 
@@ -244,7 +249,7 @@ type axes struct{ x, y path }
 // where the names say so, and otherwise neighbours in a list or any two in a map.
 func (t *table) pairsOf() []axes {
 	fields := filter(t.fields, func(field path) bool {
-		values := filter(t.values(field), func(value any) bool { return value != nil })
+		values := t.givenValues(field)
 		return ratio(len(numbers(values)), len(values)) > 0.9
 	})
 	var named, others []axes

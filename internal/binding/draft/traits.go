@@ -42,7 +42,7 @@ func (ps *playerSource) addCalled(key string, called func(string) bool, fits fun
 	if field == nil || !ps.isFree(field) || ps.field(key) != nil {
 		return
 	}
-	values := filter(ps.values(field), func(value any) bool { return value != nil })
+	values := ps.givenValues(field)
 	if len(values) == len(ps.rows) && convert != nil {
 		convert = func(dead string) string { return "not " + dead }
 	}

@@ -142,5 +142,5 @@ func (w wire) auth() any {
 	if w.socketIO == nil {
 		return nil
 	}
-	return (&copier{maxItems: maxItems}).copy(w.socketIO.Auth(), maxDepth)
+	return withinLimits(w.socketIO.Auth())
 }

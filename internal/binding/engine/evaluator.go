@@ -94,10 +94,12 @@ func (e *evaluator) asNumber(f file.Expr, value any) protocol.Optional[float64] 
 
 func (e *evaluator) number(f file.Expr) protocol.Optional[float64] { return e.asNumber(f, e.value(f)) }
 
-// numberOrZero is for a value that is expected to be absent at first.
-func (e *evaluator) numberOrZero(f file.Expr) float64 {
-	return e.asNumber(f, e.valueIfPresent(f)).Value
+// numberIfPresent is for a value that is expected to be absent at times.
+func (e *evaluator) numberIfPresent(f file.Expr) protocol.Optional[float64] {
+	return e.asNumber(f, e.valueIfPresent(f))
 }
+
+func (e *evaluator) numberOrZero(f file.Expr) float64 { return e.numberIfPresent(f).Value }
 
 func (e *evaluator) point(x, y file.Expr) (grid.Vec, bool) {
 	across, down := e.asNumber(x, e.required(x)), e.asNumber(y, e.required(y))

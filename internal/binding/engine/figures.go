@@ -4,7 +4,7 @@ package engine
 // has no value just now, as while the bot is dead, keeps its last.
 func (s *Session) reportFigures() {
 	for i, figure := range s.binding.Figures {
-		number := s.eval.asNumber(figure.Value, s.eval.valueIfPresent(figure.Value))
+		number := s.eval.numberIfPresent(figure.Value)
 		if number.Present && number != s.figures[i] && s.options.Figure != nil {
 			s.figures[i] = number
 			s.options.Figure(figure.Name, number.Value)

@@ -166,7 +166,7 @@ func (s *Session) coordinate(f file.Expr) (n protocol.Optional[float64], withhel
 		n = e.asNumber(f, e.required(f))
 		return n, n.Value == 0 && e.Defaulted()
 	}
-	n = e.asNumber(f, e.valueIfPresent(f))
+	n = e.numberIfPresent(f)
 	return n, !n.Present
 }
 

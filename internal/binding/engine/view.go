@@ -89,7 +89,7 @@ func (s *Session) addPlayersOutOfView() bool {
 // players, it forgets the longest unseen or adds unknown ones to reach that count.
 func (s *Session) listKnownPlayers() {
 	r := &s.roster
-	count := s.eval.asNumber(s.binding.PlayerCount, s.eval.valueIfPresent(s.binding.PlayerCount))
+	count := s.eval.numberIfPresent(s.binding.PlayerCount)
 	most := int(min(max(count.Or(maxEntries), 0), maxEntries))
 	newestFirst := slices.SortedFunc(maps.Values(r.known), func(a, b knownPlayer) int {
 		return cmp.Or(b.seen.Compare(a.seen), cmp.Compare(a.ID, b.ID))

@@ -67,11 +67,9 @@ func fillRectangle(terrain *grid.Map, a, b grid.Vec, fill grid.Terrain) (work in
 
 // fillCircle fills every cell that the circle reaches into.
 func fillCircle(terrain *grid.Map, centre grid.Vec, radius float64, fill grid.Terrain) (work int) {
-	side, corner := terrain.CellSize(), grid.Vec{X: radius, Y: radius}
+	corner := grid.Vec{X: radius, Y: radius}
 	return eachCell(terrain, centre.Sub(corner), centre.Add(corner), func(cell grid.Cell) {
-		left, top := float64(cell.X)*side, float64(cell.Y)*side
-		nearest := grid.Vec{X: min(max(centre.X, left), left+side), Y: min(max(centre.Y, top), top+side)}
-		if nearest.Dist(centre) < radius-inset(terrain) {
+		if terrain.NearestIn(cell, centre).Dist(centre) < radius-inset(terrain) {
 			terrain.Set(cell, fill)
 		}
 	})

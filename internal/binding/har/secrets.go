@@ -12,17 +12,13 @@ var credentialKey = regexp.MustCompile(`(?i)pass|pwd|token|secret|auth|ticket|jw
 func IsCredential(key string) bool { return credentialKey.MatchString(key) }
 
 // Credentials returns the texts in a value that are below such a key, in no order.
-func Credentials(value any) []string { return appendTexts(nil, value, false) }
-
-// Texts returns all the texts in a value, in no order.
-func Texts(value any) []string { return appendTexts(nil, value, true) }
-
-func appendTexts(texts []string, value any, wanted bool) []string {
-	if text, ok := value.(string); ok && wanted {
-		return append(texts, text)
-	}
+func Credentials(value any) (texts []string) {
 	for key, item := range formula.Items(value) {
-		texts = appendTexts(texts, item, wanted || IsCredential(key.Name))
+		if IsCredential(key.Name) {
+			texts = append(texts, formula.Texts(item)...)
+		} else {
+			texts = append(texts, Credentials(item)...)
+		}
 	}
 	return texts
 }

@@ -55,21 +55,11 @@ const maxSecrets = 256
 
 // setSecrets takes every text in a login's replies for a secret, the longest first.
 func (a *account) setSecrets(replies map[string]any) {
-	texts := appendTexts(nil, replies)
+	texts := formula.Texts(replies)
 	slices.SortStableFunc(texts, func(x, y string) int { return len(y) - len(x) })
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.secrets = slices.Clone(texts[:min(len(texts), maxSecrets)])
-}
-
-func appendTexts(texts []string, value any) []string {
-	if text, ok := value.(string); ok {
-		return append(texts, text)
-	}
-	for _, item := range formula.Items(value) {
-		texts = appendTexts(texts, item)
-	}
-	return texts
 }
 
 type accountKey struct {

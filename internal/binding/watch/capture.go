@@ -11,6 +11,7 @@ import (
 	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/internal/binding/har"
 	"github.com/squadmate/squadmate/internal/binding/live"
+	"github.com/squadmate/squadmate/internal/formula"
 	"github.com/squadmate/squadmate/internal/formula/tree"
 	"github.com/squadmate/squadmate/internal/transport"
 )
@@ -88,7 +89,7 @@ func recordedLogin(b *file.Binding, visit *har.Visit) (login map[string]any, sec
 			}
 		}
 	}
-	return login, append(secrets, har.Texts(login)...)
+	return login, append(secrets, formula.Texts(login)...)
 }
 
 func (r *replay) perceive(b *file.Binding) {
