@@ -32,10 +32,10 @@ func (r *Report) findCapacity(thresholds Thresholds) {
 		r.CapacityNote = "unknown: the bots' own process gave out first"
 	case breaking != nil:
 		r.Capacity = new(min(bots, r.Bots()))
-		r.CapacityNote = counted(*r.Capacity, "bot") + "; the limits failed for good at " + counted(breaking.bots, "bot")
+		r.CapacityNote = Counted(*r.Capacity, "bot") + "; the limits failed for good at " + Counted(breaking.bots, "bot")
 	default:
 		r.Capacity = new(r.Bots())
-		r.CapacityNote = "at least " + counted(*r.Capacity, "bot")
+		r.CapacityNote = "at least " + Counted(*r.Capacity, "bot")
 		if slices.ContainsFunc(loads, func(l load) bool { return !l.held }) {
 			r.CapacityNote += ", though the limits were missed at times"
 		}

@@ -20,7 +20,7 @@ func (s *Stage) End() time.Time { return s.Start.Add(s.length()) }
 func (s *Stage) length() time.Duration { return time.Duration(s.Seconds * float64(time.Second)) }
 
 // Title describes the stage, such as "30s to 200 bots".
-func (s *Stage) Title() string { return fmt.Sprintf("%v to %s", s.length(), counted(s.Target, "bot")) }
+func (s *Stage) Title() string { return fmt.Sprintf("%v to %s", s.length(), Counted(s.Target, "bot")) }
 
 // StageAt returns the stage that holds a time, or nil.
 func (r *Report) StageAt(at time.Time) *Stage {

@@ -24,7 +24,7 @@ func (r *Report) Summary() string {
 	r.summarizePlay(&s)
 	for i := range r.Stages {
 		stage := &r.Stages[i]
-		s.row(fmt.Sprint("stage ", i+1), "%s: latency %s; %s", stage.Title(), percentiles(&stage.Latency), counted(stage.Failures, "failure"))
+		s.row(fmt.Sprint("stage ", i+1), "%s: latency %s; %s", stage.Title(), percentiles(&stage.Latency), Counted(stage.Failures, "failure"))
 	}
 	if r.CapacityNote != "" {
 		s.row("capacity", "%s", r.CapacityNote)
@@ -108,7 +108,7 @@ func (r *Report) headline() string {
 			servers = append(servers, process.Server)
 		}
 	}
-	bots := counted(r.Bots(), "bot")
+	bots := Counted(r.Bots(), "bot")
 	if len(r.Processes) > 1 {
 		bots += fmt.Sprintf(" in %d processes", len(r.Processes))
 	}
@@ -127,7 +127,8 @@ func (c Causes) String() string {
 	return fmt.Sprintf("%d (%s)", c.Total(), strings.Join(causes, ", "))
 }
 
-func counted[N int | int64](count N, noun string) string {
+// Counted returns a count with its noun, such as "1 bot" or "2 bots".
+func Counted[N int | int64](count N, noun string) string {
 	if count == 1 {
 		return "1 " + noun
 	}

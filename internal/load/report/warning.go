@@ -68,17 +68,17 @@ func (r *Report) Warnings() (warnings []string) {
 		warn("fewer bots played than were asked for: at most %d of %d at once.", bots, wanted)
 	}
 	if r.DroppedArrivals > 0 {
-		warn("%s found no free place, so the load was lighter than asked for.", counted(r.DroppedArrivals, "arrival"))
+		warn("%s found no free place, so the load was lighter than asked for.", Counted(r.DroppedArrivals, "arrival"))
 	}
 	if r.Starvations > 0 || r.DueTicks() > 0 && r.TickShare() < minTickShare {
 		silences := ""
 		if r.Starvations > 0 {
-			silences = ", with " + counted(r.Starvations, "silence") + " of a second or more"
+			silences = ", with " + Counted(r.Starvations, "silence") + " of a second or more"
 		}
 		warn("bots were starved: %s of the ticks that were due never came%s.", formatShare(1-r.TickShare()), silences)
 	}
 	if r.Unanswered > 0 {
-		warn("the server never answered %s; each counts in the latency for as long as it waited.", counted(r.Unanswered, "input"))
+		warn("the server never answered %s; each counts in the latency for as long as it waited.", Counted(r.Unanswered, "input"))
 	}
 	if r.PlayTicks > 0 && r.AliveShare() < minAliveShare {
 		warn("the bots were alive for only %s of the time in play. Does the game wait for them to ask to respawn?", formatShare(r.AliveShare()))

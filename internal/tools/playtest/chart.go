@@ -70,11 +70,12 @@ func timeChart(r *report.Report) *chartView {
 }
 
 func loadChart(r *report.Report) *chartView {
-	width := (r.Bots() + loadSteps - 1) / loadSteps // bots in a step
+	peak := r.Bots()
+	width := divideUp(peak, loadSteps) // bots in a step
 	if width <= 0 {
 		return nil
 	}
-	spans := make([]report.Span, 2*((r.Bots()+2*width-1)/(2*width))) // an even number, for the middle label
+	spans := make([]report.Span, 2*divideUp(peak, 2*width)) // an even number, for the middle label
 	periods := r.Timeline.Periods
 	for i := 1; i < len(periods)-1; i++ { // the first and last are partly outside the run
 		if bots := int(math.Round(r.Timeline.Bots(&periods[i]))); bots > 0 {
@@ -84,17 +85,17 @@ func loadChart(r *report.Report) *chartView {
 	var steps []step
 	for i := range spans {
 		if spans[i].Latency.Count() > 0 {
-			steps = append(steps, step{i, "Up to " + counted((i+1)*width, "bot"), &spans[i]})
+			steps = append(steps, step{i, "Up to " + report.Counted((i+1)*width, "bot"), &spans[i]})
 		}
 	}
 	if len(steps) < 2 {
 		return nil
 	}
 	most := len(spans) * width
-	chart := &chartView{ID: "load", Title: "Latency against bots", Labels: []string{"0", fmt.Sprint(most / 2), counted(most, "bot")}}
+	chart := &chartView{ID: "load", Title: "Latency against bots", Labels: []string{"0", fmt.Sprint(most / 2), report.Counted(most, "bot")}}
 	chart.joinsGaps = true
 	chart.draw(steps, len(spans))
-	if r.Capacity != nil && *r.Capacity < r.Bots() {
+	if r.Capacity != nil && *r.Capacity < peak {
 		chart.Capacity = fmt.Sprintf("M%.2f 0V100", 100*float64(*r.Capacity)/float64(most))
 	}
 	return chart
@@ -134,7 +135,7 @@ func (s step) tip() string {
 	if s.Latency.Count() > 0 {
 		latency = fmt.Sprintf("p50 %s, p99 %s", percentile(&s.Latency, 0.5), percentile(&s.Latency, 0.99))
 	}
-	return fmt.Sprintf("%s: %s; %s", s.label, latency, counted(int(s.Failures), "failure"))
+	return fmt.Sprintf("%s: %s; %s", s.label, latency, report.Counted(s.Failures, "failure"))
 }
 
 // roundUpForAxis returns the next number that is easy to read on an axis.

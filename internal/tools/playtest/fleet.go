@@ -74,7 +74,7 @@ func fleetSubject(r *report.Report) string {
 	list := func(names []string) string {
 		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
 	}
-	subject := fmt.Sprintf("%s (%s) on %s for %s", counted(r.Bots(), "bot"), list(brains), list(servers), report.FormatDuration(r.Duration()))
+	subject := fmt.Sprintf("%s (%s) on %s for %s", report.Counted(r.Bots(), "bot"), list(brains), list(servers), report.FormatDuration(r.Duration()))
 	if len(r.Processes) > 0 {
 		subject += r.Processes[0].Started.UTC().Format(", 2 Jan 2006 15:04 UTC")
 	}

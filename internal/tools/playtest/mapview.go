@@ -10,6 +10,7 @@ import (
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/files/textfile"
+	"github.com/squadmate/squadmate/internal/load/report"
 )
 
 // mapView is one map's part of the page. Its lengths are metres.
@@ -173,7 +174,7 @@ func (s *analysis) incidentLayer(layer layerView, list incidents, colours ramp) 
 	for key, one := range list {
 		bins[key.bin] += float64(one.count)
 	}
-	layer.Figure = counted(list.total(), "time")
+	layer.Figure = report.Counted(list.total(), "time")
 	layer.Picture = dataURL(s.paintHeat(bins, 2, colours))
 	return layer
 }
@@ -188,11 +189,4 @@ func (s *analysis) reachedShare() float64 {
 		cells[cutOff] = 0
 	}
 	return cells[reached] / (cells[reached] + cells[missed] + cells[cutOff])
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }
