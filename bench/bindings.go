@@ -37,15 +37,11 @@ func (g boundGame) costs(s settings) (section, error) {
 	if !nodeIsReady() {
 		return section{rows: []row{{work: "The group " + g.name, ours: "not measured: it needs Node.js and `npm ci`"}}}, nil
 	}
-	folder, err := os.MkdirTemp("", "bench")
+	binding, remove, err := g.copyBinding()
 	if err != nil {
 		return section{}, err
 	}
-	defer os.RemoveAll(folder)
-	binding, err := g.copyBinding(folder)
-	if err != nil {
-		return section{}, err
-	}
+	defer remove()
 	var least [2]outcome
 	for range s.rounds {
 		for i, clients := range [2][]string{nil, {"testdata/clients.js", g.name}} {
@@ -76,13 +72,12 @@ func nodeIsReady() bool {
 }
 
 // copyBinding lets bots share rooms, where the tests give each its own.
-func (g boundGame) copyBinding(folder string) (path string, err error) {
+func (g boundGame) copyBinding() (path string, remove func(), err error) {
 	text, err := os.ReadFile(g.binding)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	path = filepath.Join(folder, filepath.Base(g.binding))
-	return path, os.WriteFile(path, []byte(strings.Replace(string(text), "method: create", "method: joinOrCreate", 1)), 0o600)
+	return saveTemporary(filepath.Base(g.binding), strings.Replace(string(text), "method: create", "method: joinOrCreate", 1))
 }
 
 func (g boundGame) describe(ours, theirs outcome) section {

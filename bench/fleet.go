@@ -109,13 +109,17 @@ func bigMapMemory(s settings) (section, error) {
 
 // saveMap writes terrain to a temporary file, for an arena to load.
 func saveMap(terrain *grid.Map) (path string, remove func(), err error) {
+	return saveTemporary("rooms.txt", strings.Join(terrain.Rows(), "\n")+"\n")
+}
+
+func saveTemporary(name, text string) (path string, remove func(), err error) {
 	folder, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return "", nil, err
 	}
 	remove = func() { _ = os.RemoveAll(folder) }
-	path = filepath.Join(folder, "rooms.txt")
-	if err := os.WriteFile(path, []byte(strings.Join(terrain.Rows(), "\n")+"\n"), 0o600); err != nil {
+	path = filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		remove()
 		return "", nil, err
 	}
