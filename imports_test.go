@@ -34,7 +34,7 @@ var rows = [][]string{
 	{"brain/goap", "brain/fsm", "brain/task", "internal/plansearch"},
 	{"protocol"},
 	{"grid"},
-	{"configs", "internal/files", "internal/build"},
+	{"configs", "internal/files", "internal/build", "internal/prefetch"},
 }
 
 // bottom is what any package may import.
@@ -44,9 +44,9 @@ var bottom = rows[len(rows)-1]
 var only = map[string][]string{
 	"internal/arena":   slices.Concat([]string{"protocol", "grid"}, bottom),
 	"internal/formula": bottom,
-	"nav":              {"grid"},
-	"influence":        {"grid"},
-	"brain/goap":       {"brain/task", "internal/plansearch"},
+	"nav":              {"grid", "internal/prefetch"},
+	"influence":        {"grid", "internal/prefetch"},
+	"brain/goap":       {"brain/task", "internal/plansearch", "internal/prefetch"},
 	"brain/fsm":        {"brain/task"},
 }
 

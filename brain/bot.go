@@ -109,6 +109,7 @@ func (b *Bot) hasEffect(name string) bool {
 
 // sense brings the world, the body and the influence layers up to date.
 func (b *Bot) sense(batch *protocol.Batch) {
+	b.prefetchParts()
 	p := batch.Perception // a copy, since the batch is the caller's
 	p.Self.Facing = protocol.Some(p.Self.Facing.Or(b.body.turnedTo))
 	if batch.Roster != nil {
@@ -117,6 +118,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	b.tick = p.Tick
 	b.playing = p.Phase != protocol.PhaseWait
 	b.world.Update(&p)
+	b.prefetchDecisions()
 	if warning := b.world.Warning(); warning != "" {
 		b.note(NoteWarning, "senses", warning)
 	}

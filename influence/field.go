@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/prefetch"
 )
 
 // Options are the numbers of a [Field]. Start from [DefaultOptions]: zero means
@@ -49,6 +50,7 @@ const maxHarmSpots = 8
 type Field struct {
 	Friendly, Hostile, Hazard, Harm *Layer
 
+	storage   [4]Layer // of those four, so that they are loaded with the field
 	options   Options
 	terrain   *grid.Map
 	now       float64
@@ -69,14 +71,9 @@ type harmSpot struct {
 // NewField returns four layers with no sources. It reads terrain for as long as
 // it is used; tell [Field.Update] of any change.
 func NewField(terrain *grid.Map, options Options) *Field {
-	f := &Field{
-		Friendly: NewLayer(terrain), Hostile: NewLayer(terrain), Hazard: NewLayer(terrain), Harm: NewLayer(terrain),
-		options: options, terrain: terrain,
-		snapshotAt: math.Inf(-1),
-	}
-	for _, l := range f.layers() {
-		l.muted = options.Muted
-	}
+	empty := Layer{terrain: terrain, cache: cacheFor(terrain), muted: options.Muted}
+	f := &Field{storage: [...]Layer{empty, empty, empty, empty}, options: options, terrain: terrain, snapshotAt: math.Inf(-1)}
+	f.Friendly, f.Hostile, f.Hazard, f.Harm = &f.storage[0], &f.storage[1], &f.storage[2], &f.storage[3]
 	return f
 }
 
@@ -90,6 +87,7 @@ func (f *Field) Update(now float64, changed []grid.Cell) {
 	f.fadeHarm()
 	layers, pending := f.layers(), 0
 	for _, l := range layers {
+		prefetch.Slice(l.stamps)
 		l.CellsChanged(changed)
 		pending += l.Pending()
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/prefetch"
 )
 
 // Body is another solid disc.
@@ -123,6 +124,8 @@ func legalMove(move grid.Vec) grid.Vec {
 // Observe takes in a tick. Ticks may skip. One that goes back means that the
 // game has started again, and the commands under way are forgotten.
 func (t *Tracker) Observe(o Observation) {
+	prefetch.Slice(t.commands)
+	prefetch.Slice(t.last.Bodies)
 	before, elapsed := t.last, o.Tick-t.last.Tick
 	if !t.started || o.Tick < t.last.Tick {
 		t.commands = t.commands[:0]

@@ -12,6 +12,7 @@ import (
 	"math"
 
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/internal/prefetch"
 	"github.com/squadmate/squadmate/protocol"
 )
 
@@ -69,6 +70,7 @@ func New(welcome *protocol.Welcome, options Options) (*World, error) {
 // Update takes in a tick and keeps none of p's memory. It allocates only when
 // the bot comes to know more at once than it ever did.
 func (w *World) Update(p *protocol.Perception) {
+	w.prefetch()
 	w.now = float64(p.Tick) / w.tickRate
 	w.updateSelf(&p.Self)
 	w.knownMap.beginTick(w.now)
@@ -91,6 +93,20 @@ func (w *World) Update(p *protocol.Perception) {
 	w.surveyAreas()
 	w.warnIfUnfair(p)
 	w.started = true
+}
+
+// prefetch asks for the memory that a tick reads.
+func (w *World) prefetch() {
+	prefetch.Slice(w.store.active)
+	prefetch.Value(w.knownMap.terrain)
+	prefetch.Slice(w.self.Items)
+	prefetch.Slice(w.clues)
+	prefetch.Slice(w.store.entries)
+	prefetch.Slice(w.store.all)
+	prefetch.Slice(w.rules.Actions)
+	for _, m := range w.store.active {
+		prefetch.Value(m)
+	}
 }
 
 func (w *World) updateSelf(self *protocol.Self) {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/squadmate/squadmate/brain/task"
+	"github.com/squadmate/squadmate/internal/prefetch"
 )
 
 const (
@@ -84,6 +85,7 @@ func (p *Planner[C]) Start(C) {}
 // Step decides and acts. With nothing to pursue it runs the fallback; without
 // one it is Done, or Failed if a relevant goal is out of reach.
 func (p *Planner[C]) Step(c C) task.Status {
+	prefetch.Slice(p.goals)
 	p.table.Track(c)
 	p.steps++
 	p.assumed = factSet{}
