@@ -22,28 +22,49 @@ func (m *Map) lineIsFree(a, b Vec, screen Terrain) bool {
 	if b.X < a.X || b.X == a.X && b.Y < a.Y {
 		a, b = b, a // one direction for both callers, so rounding cannot favour either
 	}
-	w := m.walk(a, b)
-	if m.At(w.cell) == Solid || m.At(w.last) == Solid {
+	a, b = m.inCells(a), m.inCells(b)
+	c, last := Cell{floor(a.X), floor(a.Y)}, Cell{floor(b.X), floor(b.Y)}
+	if m.At(c) == Solid || m.At(last) == Solid {
 		return false
 	}
 	stops := func(c Cell) bool { // both ends are on the map, and so is all between
 		t := m.chunkOf(c)[placeInChunk(c)]
 		return t == Solid || t == screen
 	}
-	// Sight is the hottest loop of a bot, so this is [walker.step] written out.
-	c, last, next := w.cell, w.last, w.next
-	for c != last {
+	// Sight is the hottest loop of a bot, so this is [walker.step] in whole numbers,
+	// which need no division, and no branch to choose between the axes.
+	const unit = 1 << 50 // small enough for twice [MaxSide]
+	down, toRow := 1, float64(c.Y+1)-a.Y
+	if b.Y < a.Y {
+		down, toRow = -1, a.Y-float64(c.Y)
+	}
+	run, rise := (b.X-a.X)*unit, math.Abs(b.Y-a.Y)*unit
+	perColumn, perRow := int64(rise), int64(run)
+	lead := int64(toRow*run - (float64(c.X+1)-a.X)*rise) // of the next column over the next row
+	tolerance := int64(cornerTolerance / unit * run * rise)
+	for c.X != last.X && c.Y != last.Y {
 		switch {
-		case c.Y == last.Y || c.X != last.X && next.Y > next.X+cornerTolerance:
-			c.X, next.X = c.X+w.sign.X, next.X+w.stride.X
-		case c.X == last.X || next.X > next.Y+cornerTolerance:
-			c.Y, next.Y = c.Y+w.sign.Y, next.Y+w.stride.Y
-		case stops(Cell{c.X + w.sign.X, c.Y}) && stops(Cell{c.X, c.Y + w.sign.Y}):
+		case uint64(lead+tolerance) > uint64(2*tolerance):
+			toNextRow := lead >> 63 // all ones or none
+			c.X += 1 + int(toNextRow)
+			c.Y += down & int(toNextRow)
+			lead += (perRow+perColumn)&toNextRow - perColumn
+		case stops(Cell{c.X + 1, c.Y}) && stops(Cell{c.X, c.Y + down}):
 			return false
 		default:
-			c = Cell{c.X + w.sign.X, c.Y + w.sign.Y}
-			next = next.Add(w.stride)
+			c = Cell{c.X + 1, c.Y + down}
+			lead += perRow - perColumn
 		}
+		if stops(c) {
+			return c == last
+		}
+	}
+	step := Cell{X: 1}
+	if c.X == last.X {
+		step = Cell{Y: down}
+	}
+	for c != last {
+		c = Cell{c.X + step.X, c.Y + step.Y}
 		if stops(c) {
 			return c == last
 		}

@@ -65,14 +65,18 @@ func TestLinesEqualSlowReference(t *testing.T) {
 	}
 }
 
-func TestSightIsSymmetric(t *testing.T) {
+func TestSightIsSymmetricAndAgreesWithACastOnBordersAndCorners(t *testing.T) {
 	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 2))
 		m := randomMap(r, 12, 12)
 		awkward := func() Vec { return Vec{float64(r.IntN(27) - 1), float64(r.IntN(27) - 1)}.Scale(m.cellSize / 2) }
 		for range 200 {
-			if a, b := awkward(), awkward(); m.Sees(a, b) != m.Sees(b, a) || m.ClearShot(a, b) != m.ClearShot(b, a) {
+			a, b := awkward(), awkward()
+			if m.Sees(a, b) != m.Sees(b, a) || m.ClearShot(a, b) != m.ClearShot(b, a) {
 				t.Fatalf("seed %d: one way only between %v and %v", seed, a, b)
+			}
+			if _, hit := m.Cast(a, b, Terrain.StopsShots); a.X < b.X && m.ClearShot(a, b) != (hit == 0) {
+				t.Fatalf("seed %d: a shot and a cast disagree from %v to %v", seed, a, b)
 			}
 		}
 	}
