@@ -138,7 +138,7 @@ func (h *handshake) connect(ctx context.Context, network, host string) (net.Conn
 	if err != nil {
 		return nil, err
 	}
-	h.raw = &meteredConn{Conn: conn}
+	h.raw = &meteredConn{Conn: direct(conn)}
 	// gorilla does not watch the context while it waits for the response.
 	h.stopWatching = context.AfterFunc(ctx, func() { _ = conn.Close() })
 	return h.raw, nil
