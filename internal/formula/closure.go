@@ -52,7 +52,8 @@ func closureOf(node ast.Node) closure {
 	case *ast.StringNode:
 		return constant(n.Value)
 	case *ast.IdentifierNode:
-		return func(m *Machine) (any, bool) { return m.variables[n.Value], true }
+		slot := slotOf(n.Value)
+		return func(m *Machine) (any, bool) { return *m.variable(slot), true }
 	case *ast.CallNode:
 		return call(n, parts)
 	case *ast.UnaryNode:

@@ -39,7 +39,7 @@ type Machine struct {
 	// read as nil, and not as 0, "" or false.
 	UnassignedIsNil bool
 
-	variables map[string]any
+	variables []any // by slot
 	read      Names
 	angles    Angles
 	vm        vm.VM
@@ -47,9 +47,10 @@ type Machine struct {
 	progress
 
 	// Memory that evaluations use again.
-	assembled map[*Formula]any // the value of each YAML list or map
-	numbers   []float64        // a function's arguments
-	arguments []any            // of the calls that a closure has under way
+	assembled   map[*Formula]any // the value of each YAML list or map
+	environment map[string]any   // of the virtual machine
+	numbers     []float64        // a function's arguments
+	arguments   []any            // of the calls that a closure has under way
 }
 
 // progress is the work of one evaluation, and what it has looked for in vain.
@@ -65,7 +66,7 @@ type progress struct {
 // read none but those in read.
 func NewMachine(angles Angles, read Names) *Machine {
 	m := &Machine{angles: angles, read: read, allowance: math.MaxInt, vm: vm.VM{MemoryBudget: maxMemory}, assembled: map[*Formula]any{}}
-	m.variables = map[string]any{machineName: m}
+	m.environment = map[string]any{}
 	return m
 }
 
@@ -91,7 +92,7 @@ func (m *Machine) eval(f *Formula) (any, error) {
 	if f.program == nil {
 		return m.assemble(f)
 	}
-	value, err := m.vm.Run(f.program, m.variables)
+	value, err := m.vm.Run(f.program, m.environmentOf(f))
 	if err == nil {
 		return value, nil
 	}

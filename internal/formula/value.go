@@ -3,6 +3,7 @@ package formula
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -42,8 +43,8 @@ func Text(value any) string {
 
 // AppendNumber appends n as [Text] spells it.
 func AppendNumber(to []byte, n float64) []byte {
-	if n == 0 {
-		return append(to, '0') // whatever its sign
+	if math.Abs(n) < 1e15 && n == math.Trunc(n) {
+		return strconv.AppendInt(to, int64(n), 10) // quicker, and a zero loses its sign
 	}
 	return strconv.AppendFloat(to, n, 'f', -1, 64)
 }

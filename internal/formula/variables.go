@@ -1,6 +1,10 @@
 package formula
 
-import "math"
+import (
+	"maps"
+	"math"
+	"sync/atomic"
+)
 
 // Names is a set of variables.
 type Names map[string]bool
@@ -15,24 +19,69 @@ func (n Names) Add(f *Formula) {
 	}
 }
 
+// slots numbers the names of all variables in the process, so that a closure
+// finds its variable in any machine without a search. The map is replaced to grow.
+var slots atomic.Pointer[map[string]int]
+
+func init() { slots.Store(&map[string]int{}) }
+
+func slotOf(name string) int {
+	for {
+		known := slots.Load()
+		if slot, ok := (*known)[name]; ok {
+			return slot
+		}
+		grown := maps.Clone(*known)
+		grown[name] = len(grown)
+		slots.CompareAndSwap(known, &grown)
+	}
+}
+
+// variable returns the place of a variable's value, until the next call.
+func (m *Machine) variable(slot int) *any {
+	if slot >= len(m.variables) {
+		m.variables = append(m.variables, make([]any, slot+1-len(m.variables))...)
+	}
+	return &m.variables[slot]
+}
+
+// environmentOf returns the variables of f as the virtual machine takes them.
+func (m *Machine) environmentOf(f *Formula) map[string]any {
+	clear(m.environment)
+	for _, name := range f.reads {
+		m.environment[name] = *m.variable(slotOf(name))
+	}
+	m.environment[machineName] = m
+	return m.environment
+}
+
+// Reads reports whether any of the machine's formulas reads a variable.
+func (m *Machine) Reads(name string) bool { return m.read[name] }
+
 // Set gives a variable a value: nil, bool, float64, string, []any,
 // map[string]any or tree.Object.
 //
 // To pass a number or text as an interface allocates. The typed setters spare
 // that where no formula reads the variable, or where it has that value already.
-func (m *Machine) Set(name string, value any) { m.variables[name] = value }
+func (m *Machine) Set(name string, value any) { *m.variable(slotOf(name)) = value }
 
 // SetNumber is [Machine.Set] for a number.
 func (m *Machine) SetNumber(name string, n float64) {
-	if m.read[name] {
-		storeNumber(m.variables, name, n)
+	if !m.read[name] {
+		return
+	}
+	if value := m.variable(slotOf(name)); !isExactly(*value, n) {
+		*value = n
 	}
 }
 
 // SetText is [Machine.Set] for text.
 func (m *Machine) SetText(name, text string) {
-	if m.read[name] && m.variables[name] != any(text) {
-		m.variables[name] = text
+	if !m.read[name] {
+		return
+	}
+	if value := m.variable(slotOf(name)); *value != any(text) {
+		*value = text
 	}
 }
 
@@ -41,18 +90,19 @@ func (m *Machine) SetPoint(name string, x, y float64) {
 	if !m.read[name] {
 		return
 	}
-	point, ok := m.variables[name].(map[string]any)
+	value := m.variable(slotOf(name))
+	point, ok := (*value).(map[string]any)
 	if !ok {
 		point = map[string]any{}
-		m.variables[name] = point
+		*value = point
 	}
-	storeNumber(point, "x", x)
-	storeNumber(point, "y", y)
+	if !isExactly(point["x"], x) || !isExactly(point["y"], y) {
+		point["x"], point["y"] = x, y
+	}
 }
 
-// storeNumber compares bits, since the sign of a zero decides an angle.
-func storeNumber(in map[string]any, name string, n float64) {
-	if old, ok := in[name].(float64); !ok || math.Float64bits(old) != math.Float64bits(n) {
-		in[name] = n
-	}
+// isExactly compares bits, since the sign of a zero decides an angle.
+func isExactly(value any, n float64) bool {
+	old, ok := value.(float64)
+	return ok && math.Float64bits(old) == math.Float64bits(n)
 }
