@@ -56,7 +56,7 @@ func (s *State) changeSlot(r *Reader, o *Object, op byte) {
 	}
 	key, keyed := "", o.shape.Kind == tree.Map && op&opAdd != 0
 	if keyed {
-		key = r.Text()
+		key = sharedText(r.textBytes()).(string)
 	}
 	value := s.readValue(r, o.shape.Item, op)
 	switch {

@@ -6,7 +6,7 @@ import "github.com/squadmate/squadmate/internal/formula/tree"
 type readPrimitive func(*Reader) any
 
 func numberShape(read func(*Reader) float64) *tree.Shape {
-	return &tree.Shape{Kind: tree.Number, Encoding: readPrimitive(func(r *Reader) any { return read(r) })}
+	return &tree.Shape{Kind: tree.Number, Encoding: readPrimitive(func(r *Reader) any { return sharedNumber(read(r)) })}
 }
 
 func unsignedShape(width int) *tree.Shape {
@@ -18,7 +18,7 @@ func signedShape(width int) *tree.Shape {
 }
 
 var primitives = map[string]*tree.Shape{
-	"string":  {Kind: tree.Text, Encoding: readPrimitive(func(r *Reader) any { return r.Text() })},
+	"string":  {Kind: tree.Text, Encoding: readPrimitive(func(r *Reader) any { return sharedText(r.textBytes()) })},
 	"boolean": {Kind: tree.Bool, Encoding: readPrimitive(func(r *Reader) any { return r.Byte() != 0 })},
 	"number":  numberShape((*Reader).Number),
 	"float32": numberShape(func(r *Reader) float64 { return r.float(4) }),

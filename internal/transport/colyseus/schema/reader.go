@@ -49,7 +49,12 @@ func (r *Reader) Bytes(n int) []byte {
 }
 
 // Byte returns the next byte.
-func (r *Reader) Byte() byte { return byte(r.unsigned(1)) }
+func (r *Reader) Byte() byte {
+	if next := r.Bytes(1); next != nil {
+		return next[0]
+	}
+	return 0
+}
 
 // accept reads the next byte only if it is want.
 func (r *Reader) accept(want byte) bool {
@@ -60,10 +65,11 @@ func (r *Reader) accept(want byte) bool {
 	return true
 }
 
-func (r *Reader) unsigned(width int) uint64 {
-	var wide [8]byte
-	copy(wide[:], r.Bytes(width))
-	return binary.LittleEndian.Uint64(wide[:])
+func (r *Reader) unsigned(width int) (n uint64) {
+	for i, b := range r.Bytes(width) {
+		n |= uint64(b) << (8 * i)
+	}
+	return n
 }
 
 func (r *Reader) signed(width int) int64 {
@@ -111,11 +117,13 @@ func (r *Reader) AtText() bool {
 }
 
 // Text reads a string.
-func (r *Reader) Text() string {
+func (r *Reader) Text() string { return string(r.textBytes()) }
+
+func (r *Reader) textBytes() []byte {
 	isText, prefix := r.AtText(), r.Byte()
 	if !isText {
 		r.failf("byte %#x does not start a string", prefix)
-		return ""
+		return nil
 	}
 	length := uint64(prefix & 0x1f)
 	if prefix >= 0xd9 {
@@ -123,9 +131,9 @@ func (r *Reader) Text() string {
 	}
 	if length > MaxText {
 		r.failf("a string has %d bytes; the limit is %d", length, MaxText)
-		return ""
+		return nil
 	}
-	return string(r.Bytes(int(length)))
+	return r.Bytes(int(length))
 }
 
 // AppendText appends text, of at most 255 bytes, as [Reader.Text] reads it.

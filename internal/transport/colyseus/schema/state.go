@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/prefetch"
 )
 
 // Limits on what a server can make a client hold and do.
@@ -40,7 +41,7 @@ type State struct {
 	sweeps  uint64
 	work    int
 	reader  Reader    // of the frame in hand; a local one would be allocated
-	pending []*Object // the sweep's stack
+	reached []*Object // by the last sweep
 }
 
 func newState(version int, root *tree.Shape, types map[int]*tree.Shape) *State {
@@ -78,6 +79,7 @@ func (s *State) Instance(class int, encoded []byte) (*Object, error) {
 // Patch applies the changes in frame and frees what they drop. After an error
 // the state is safe to read but no longer the server's.
 func (s *State) Patch(frame []byte) error {
+	s.prefetch()
 	s.reader, s.work = Reader{rest: frame}, 0
 	r, current := &s.reader, s.root
 	for len(r.rest) > 0 {
@@ -101,6 +103,18 @@ func (s *State) Patch(frame []byte) error {
 		r.fail(errTooLarge)
 	}
 	return r.err
+}
+
+// prefetch asks for the objects nearest the root, which a patch and then a tick will read.
+func (s *State) prefetch() {
+	const most = 128
+	objects := s.reached[:min(len(s.reached), most)]
+	for _, o := range objects {
+		prefetch.Value(o)
+	}
+	for _, o := range objects {
+		prefetch.Slice(o.values)
+	}
 }
 
 var errTooLarge = fmt.Errorf("the state is larger than the limit of %d MiB", MaxBytes>>20)
@@ -183,12 +197,10 @@ func (s *State) sweep() {
 	s.sweeps++
 	s.bytes, s.dropped = 0, false
 	s.root.mark = s.sweeps
-	s.pending = append(s.pending[:0], s.root)
-	for len(s.pending) > 0 {
-		last := len(s.pending) - 1
-		o := s.pending[last]
-		s.pending[last], s.pending = nil, s.pending[:last]
-		s.visit(o)
+	clear(s.reached)
+	s.reached = append(s.reached[:0], s.root)
+	for i := 0; i < len(s.reached); i++ { // visit appends
+		s.visit(s.reached[i])
 	}
 	for id, o := range s.objects {
 		if o.mark != s.sweeps {
@@ -212,7 +224,7 @@ func (s *State) visit(o *Object) {
 		case *Object:
 			if value.mark != s.sweeps {
 				value.mark = s.sweeps
-				s.pending = append(s.pending, value)
+				s.reached = append(s.reached, value)
 			}
 		}
 	}
