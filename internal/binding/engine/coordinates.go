@@ -16,6 +16,8 @@ type coordinates struct {
 	corner        grid.Vec // the game's point for the map's top left corner
 	fullTurn      float64
 	zero, towards grid.Vec // the game's directions at no turn and at a quarter turn
+	zeroAngle     float64  // the protocol's angle of zero
+	spin          float64  // 1 if the game's angles turn the same way as the protocol's, else -1
 }
 
 func newCoordinates(u file.Units) *coordinates {
@@ -27,6 +29,8 @@ func newCoordinates(u file.Units) *coordinates {
 	if u.Towards == "" {
 		c.towards = c.zero.Right()
 	}
+	c.zeroAngle = c.flip(c.zero).Angle()
+	c.spin = c.flip(c.zero).Right().Dot(c.flip(c.towards))
 	return c
 }
 
@@ -40,13 +44,11 @@ func (c *coordinates) pointIn(game grid.Vec) grid.Vec { return c.vectorIn(game.S
 func (c *coordinates) pointOut(p grid.Vec) grid.Vec { return c.flip(p).Scale(c.metre).Add(c.corner) }
 
 func (c *coordinates) angleIn(game float64) float64 {
-	x, y := c.DirectionOf(game)
-	return c.flip(grid.Vec{X: x, Y: y}).Angle()
+	return grid.Turn(0, c.zeroAngle+c.spin*game/c.fullTurn*2*math.Pi)
 }
 
 func (c *coordinates) angleOut(angle float64) float64 {
-	v := c.flip(grid.Heading(angle))
-	return c.AngleOf(v.X, v.Y)
+	return c.inGameUnits(grid.Turn(0, c.spin*(angle-c.zeroAngle)))
 }
 
 // turnOut returns the shortest turn between two of the protocol's angles, as the game measures it.
@@ -57,8 +59,12 @@ func (c *coordinates) turnOut(from, to float64) float64 {
 // AngleOf returns the game's angle of a direction in its axes, within half a turn of 0.
 func (c *coordinates) AngleOf(x, y float64) float64 {
 	v := grid.Vec{X: x, Y: y}
+	return c.inGameUnits(math.Atan2(v.Dot(c.towards), v.Dot(c.zero)))
+}
+
+func (c *coordinates) inGameUnits(radians float64) float64 {
 	const steps = 1e9 // so that a right angle is 90, and not a hair less
-	return math.Round(math.Atan2(v.Dot(c.towards), v.Dot(c.zero))/(2*math.Pi)*c.fullTurn*steps) / steps
+	return math.Round(radians/(2*math.Pi)*c.fullTurn*steps) / steps
 }
 
 // DirectionOf returns the unit vector, in the game's axes, at one of its angles.

@@ -92,7 +92,12 @@ func (e *evaluator) asNumber(f file.Expr, value any) protocol.Optional[float64] 
 	return protocol.Some(n)
 }
 
-func (e *evaluator) number(f file.Expr) protocol.Optional[float64] { return e.asNumber(f, e.value(f)) }
+func (e *evaluator) number(f file.Expr) protocol.Optional[float64] {
+	if f == nil { // as most keys of an entity are
+		return protocol.Optional[float64]{}
+	}
+	return e.asNumber(f, e.value(f))
+}
 
 // numberIfPresent is for a value that is expected to be absent at times.
 func (e *evaluator) numberIfPresent(f file.Expr) protocol.Optional[float64] {
@@ -117,7 +122,12 @@ func (e *evaluator) asScalar(f file.Expr, value any) any {
 
 func (e *evaluator) asText(f file.Expr, value any) string { return formula.Text(e.asScalar(f, value)) }
 
-func (e *evaluator) text(f file.Expr) string { return clip(e.asText(f, e.value(f)), maxNameBytes) }
+func (e *evaluator) text(f file.Expr) string {
+	if f == nil {
+		return ""
+	}
+	return clip(e.asText(f, e.value(f)), maxNameBytes)
+}
 
 // truth returns fallback for a key that is not given, and false for nil.
 func (e *evaluator) truth(f file.Expr, fallback bool) bool {
@@ -203,11 +213,12 @@ func (e *evaluator) items(from, where file.Expr) iter.Seq2[formula.Key, any] {
 		if formula.IsScalar(collection) {
 			e.mustBe(from, "a list, a map or an object", collection)
 		}
+		readsKey := e.Reads("key")
 		for key, item := range formula.Items(collection) {
 			e.Set("it", item)
-			if key.Named {
+			if readsKey && key.Named {
 				e.SetText("key", key.Name)
-			} else {
+			} else if readsKey {
 				e.SetNumber("key", float64(key.Index))
 			}
 			if e.err != nil || e.truth(where, true) && !yield(key, item) {

@@ -39,7 +39,7 @@ type watchedItems struct{ now, before map[gameKey]int }
 func (s *Session) Receive(message transport.Message, now time.Time) {
 	s.begin(now)
 	s.inbox.ack = message.Ack
-	if s.binding.Variables["args"] {
+	if s.eval.Reads("args") {
 		s.eval.Set("args", message.Args)
 	}
 	route := s.binding.Routes[message.Type]

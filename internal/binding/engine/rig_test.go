@@ -96,6 +96,7 @@ func (r *rig) tryStep(state string) error {
 	}
 	r.tick++
 	messages, err := r.session.Perceive(r.tick, r.now)
+	defer r.session.Release()
 	if len(messages) == 0 && err == nil {
 		r.flush()
 	}

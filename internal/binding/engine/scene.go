@@ -30,13 +30,13 @@ type scene struct {
 	bodies   []body
 	unplaced []protocol.Player // in the game, but out of the bot's view
 	players  int               // the first bodies
-	index    map[protocol.ID]int
+	index    bodyIndex
 	self     body // dead, and where it last was, unless hasBody
 	hasBody  bool
 }
 
 func (sc *scene) find(id protocol.ID) *body {
-	if i, ok := sc.index[id]; ok {
+	if i, ok := sc.index.find(id); ok {
 		return &sc.bodies[i]
 	}
 	return nil
@@ -47,17 +47,23 @@ func (sc *scene) hasObjective() bool {
 	return slices.ContainsFunc(sc.bodies, func(b body) bool { return b.Kind.IsObjective() && b.Kind != protocol.KindSafeZone })
 }
 
-// readScene makes the scene the previous one, and reads the next.
-func (s *Session) readScene() {
-	s.scene, s.previous = s.previous, s.scene
-	sc := &s.scene
-	sc.at = s.now
+// moveTo empties the scene into previous, but keeps its own memory. What is
+// read next then goes where the processor has just been.
+func (sc *scene) moveTo(previous *scene) {
+	previous.at = sc.at
+	previous.bodies = append(previous.bodies[:0], sc.bodies...)
+	previous.players = sc.players
+	previous.self = sc.self
+	sc.index.moveTo(&previous.index)
 	sc.bodies = sc.bodies[:0]
 	sc.unplaced = sc.unplaced[:0]
-	if sc.index == nil {
-		sc.index = map[protocol.ID]int{}
-	}
-	clear(sc.index)
+}
+
+// readScene makes the scene the previous one, and reads the next.
+func (s *Session) readScene() {
+	sc := &s.scene
+	sc.moveTo(&s.previous)
+	sc.at = s.now
 	for i := range s.binding.Players {
 		s.readPlayers(&s.binding.Players[i])
 	}
@@ -147,6 +153,9 @@ func (s *Session) readObjective(b *body, group *file.Entities) {
 
 // player returns the id of the player whose game id f gives, or 0.
 func (s *Session) player(f file.Expr) protocol.ID {
+	if f == nil {
+		return 0
+	}
 	return playerID(s.eval.asScalar(f, s.eval.value(f)))
 }
 
@@ -189,7 +198,7 @@ func (s *Session) addBody(group int, kind protocol.Kind, t *file.Traits, gameID 
 		e.warnOnce(sc, t.Source.From.Errorf("the room has more than the limit of %d entities; the rest are left out", maxEntries))
 		return nil, false
 	}
-	sc.index[id] = len(sc.bodies)
+	sc.index.add(id)
 	sc.bodies = extend(sc.bodies)
 	b = &sc.bodies[len(sc.bodies)-1]
 	effects := e.effects(b.Effects[:0], t.Effects)

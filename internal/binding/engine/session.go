@@ -6,12 +6,14 @@ package engine
 import (
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/internal/files/textfile"
 	"github.com/squadmate/squadmate/internal/formula"
 	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/prefetch"
 	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -52,7 +54,7 @@ type Session struct {
 	world     worldKey
 	wallsCame []bool // for each group of walls
 
-	scene, previous  scene
+	scene            scene
 	playing          bool
 	roster           rosterKeeper
 	inbox            inbox
@@ -63,13 +65,23 @@ type Session struct {
 	rejoining        bool
 	attackerSearches int // in this tick
 
-	perception protocol.Perception
+	*workspace // nil while released
 	messages   []protocol.Message
 	inputs     []transport.Message
 	arguments  []any            // of inputs
 	encoder    protocol.Encoder // of dropOversizedData
 	encoded    []byte
 }
+
+// workspace is the memory that a session needs only for a tick.
+type workspace struct {
+	previous   scene
+	perception protocol.Perception
+}
+
+// workspaces serve all sessions, so that one that waits holds none, and the one
+// in use is in the processor's cache.
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // NewSession returns a session, which counts among the local bots until [Session.Leave].
 func NewSession(b *file.Binding, options Options) *Session {
@@ -142,11 +154,15 @@ func (s *Session) begin(now time.Time) {
 
 // Perceive returns what the bot is told in a tick: perhaps a Welcome and a
 // Roster, then a Perception; or nothing, while the state lacks what a Welcome
-// needs. The slice and the Perception last until the next call. An error is a
-// mistake in the binding. After nothing, call [Session.Inputs].
+// needs. The slice and the Perception last until the next call, or [Session.Release].
+// An error is a mistake in the binding. After nothing, call [Session.Inputs].
 func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error) {
+	s.prefetch()
 	if s.began.IsZero() {
 		s.began = now
+	}
+	if s.workspace == nil {
+		s.workspace = workspaces.Get().(*workspace)
 	}
 	s.messages = s.messages[:0]
 	s.begin(now)
@@ -183,6 +199,30 @@ func (s *Session) Perceive(tick int64, now time.Time) ([]protocol.Message, error
 	s.countSilence(now)
 	s.messages = append(s.messages, &s.perception)
 	return s.messages, s.eval.err
+}
+
+// prefetch asks for the memory that a tick and its inputs are sure to use.
+func (s *Session) prefetch() {
+	for i := range s.scene.bodies[:min(len(s.scene.bodies), usualBodies)] {
+		prefetch.Value(&s.scene.bodies[i])
+	}
+	prefetch.Value(s.eval.Machine)
+	prefetch.Value(s.coordinates)
+	prefetch.Slice(s.roster.read)
+	prefetch.Slice(s.roster.next)
+	prefetch.Slice(s.controls.senders)
+	prefetch.Slice(s.controls.abilities)
+	prefetch.Slice(s.acks.inFlight)
+}
+
+// Release lets other sessions use the memory of the last Perception. It may run
+// beside any method but [Session.Perceive].
+func (s *Session) Release() {
+	if s.workspace != nil {
+		clear(s.messages)
+		workspaces.Put(s.workspace)
+		s.workspace = nil
+	}
 }
 
 // Welcomed reports whether the bot has been given a world.
