@@ -151,7 +151,8 @@ func (s *Server) Dial(ctx context.Context, target Target) (*socket.Conn, error) 
 		}
 	}
 	conn, err := socket.Dial(ctx, target.URL, socket.Options{
-		Header: upgrade.Header, Cookies: target.Cookies, TLS: s.options.TLS, MaxFrame: protocol.MaxServerFrame, PingAlways: true,
+		Header: upgrade.Header, Cookies: target.Cookies, TLS: s.options.TLS, MaxFrame: protocol.MaxServerFrame,
+		PingAlways: !s.options.NoPingTime,
 	})
 	if err == nil {
 		s.notSocketIO.Store(true)

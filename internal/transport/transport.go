@@ -19,6 +19,8 @@ type Options struct {
 	URL    string      // as [socket.ParseURL] takes it
 	Header http.Header // added to every request
 	TLS    *tls.Config // nil trusts the system's authorities
+
+	NoPingTime bool // ping only a quiet server, since nothing needs the time of a round trip
 }
 
 // Dialer connects bots to one server. It is safe for concurrent use.

@@ -90,11 +90,12 @@ func (c *Conn) move(old *link, next successor) error {
 	return nil
 }
 
-// Send never waits for the network.
+// Send passes on at once the inputs that are due. If that fails, Receive says why.
 func (c *Conn) Send(command *protocol.Command) error {
 	l, err := c.current()
 	if err == nil {
 		l.command(command)
+		l.sendInputs()
 	}
 	return cmp.Or(err, c.closed())
 }

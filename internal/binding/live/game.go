@@ -25,6 +25,7 @@ type Game struct {
 
 // NewGame checks the options; it does not connect.
 func NewGame(b *file.Binding, options transport.Options) (*Game, error) {
+	options.NoPingTime = b.HasAck()
 	dialer, err := newDialer(b, options)
 	if err != nil {
 		return nil, err

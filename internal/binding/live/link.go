@@ -10,19 +10,17 @@ import (
 	"github.com/squadmate/squadmate/internal/binding/engine"
 	"github.com/squadmate/squadmate/internal/binding/file"
 	"github.com/squadmate/squadmate/internal/formula/tree"
+	"github.com/squadmate/squadmate/internal/prefetch"
 	"github.com/squadmate/squadmate/internal/transport"
 	"github.com/squadmate/squadmate/protocol"
 )
-
-// closeReasonTimeout is how long, after a failed send, the reader may take to find out why.
-const closeReasonTimeout = time.Second
 
 // errMoving ends a link that another follows.
 var errMoving = errors.New("the bot moves to another room")
 
 // link is a session on one socket. Its reader keeps the state current and
-// answers pings, and its writer sends inputs at the game's pace. The caller of
-// receive makes the ticks.
+// answers pings, and the caller of receive makes the ticks. Inputs go out with
+// the command that they follow from, or else on a timer.
 type link struct {
 	player   *player
 	binding  *file.Binding
@@ -31,14 +29,17 @@ type link struct {
 	inLobby  bool
 	newLogin bool // it is the first to use its login
 
-	mu       sync.Mutex // guards the transport's state and the next three
-	session  *engine.Session
-	pacer    pacer
-	hasState bool
+	sending sync.Mutex // keeps inputs in order; taken before mu
 
-	tickDue   chan struct{}
-	inputsDue chan struct{}
-	timer     *time.Timer        // receive's
+	mu         sync.Mutex // guards the transport's state and the next five
+	session    *engine.Session
+	pacer      pacer
+	hasState   bool
+	inputTimer *time.Timer
+	inputsDue  bool // inputTimer has been set to now
+
+	tickDue   chan struct{}      // also signalled when the link fails
+	tickTimer *time.Timer        // receive's
 	waiting   []protocol.Message // receive's
 	rejoining bool               // receive's; the bot leaves once waiting is empty
 
@@ -46,7 +47,6 @@ type link struct {
 	failed    chan struct{}
 	err       error // set before failed is closed
 	readEnded chan struct{}
-	workers   sync.WaitGroup
 	closing   sync.Once
 }
 
@@ -55,27 +55,27 @@ func newLink(p *player, wire transport.Conn, options engine.Options, newLogin bo
 	return &link{
 		player: p, binding: b, wire: wire, info: info, inLobby: options.InLobby, newLogin: newLogin,
 		session: engine.NewSession(b, options), pacer: pacer{period: b.Period()}, hasState: info.State == nil,
-		tickDue: make(chan struct{}, 1), inputsDue: make(chan struct{}, 1), timer: time.NewTimer(0),
-		failed: make(chan struct{}), readEnded: make(chan struct{}),
+		tickDue: make(chan struct{}, 1), failed: make(chan struct{}), readEnded: make(chan struct{}),
 	}
 }
 
 func (l *link) start() {
-	l.workers.Go(func() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tickTimer = time.AfterFunc(0, l.wakeReceiver)
+	l.inputTimer = time.AfterFunc(0, l.sendInputs) // heartbeats start at once
+	go func() {
 		defer close(l.readEnded)
-		l.failWhenDone(l.read)
-	})
-	l.workers.Go(func() { l.failWhenDone(l.write) })
+		defer l.failOnPanic()
+		_ = l.fail(l.read())
+	}()
 }
 
-// failWhenDone ends the connection, and not the process, however work ends.
-func (l *link) failWhenDone(work func() error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			_ = l.fail(fmt.Errorf("the connection panicked: %v", cause))
-		}
-	}()
-	_ = l.fail(work())
+// failOnPanic, when deferred, lets a panic end the connection and not the process.
+func (l *link) failOnPanic() {
+	if cause := recover(); cause != nil {
+		_ = l.fail(fmt.Errorf("the connection panicked: %v", cause))
+	}
 }
 
 // fail records err if it is the first, and returns the first.
@@ -83,14 +83,17 @@ func (l *link) fail(err error) error {
 	l.failure.Do(func() {
 		l.err = err
 		close(l.failed)
+		l.wakeReceiver()
 	})
 	return l.err
 }
 
-func signal(waiter chan<- struct{}) {
+func (l *link) hasFailed() bool {
 	select {
-	case waiter <- struct{}{}:
+	case <-l.failed:
+		return true
 	default:
+		return false
 	}
 }
 
@@ -126,6 +129,8 @@ func (l *link) explainEnd(err error) error {
 }
 
 func (l *link) decode() error {
+	prefetch.Value(l)
+	prefetch.Value(l.session)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.wire.Decode(receiver{l})
@@ -143,7 +148,7 @@ func (r receiver) State(root tree.Object) {
 // changed lets a tick fall on news.
 func (r receiver) changed() {
 	if r.pacer.patched(time.Now()) {
-		signal(r.tickDue)
+		r.wakeReceiver()
 	}
 }
 
@@ -160,7 +165,7 @@ func (r receiver) Message(message transport.Message) {
 	}
 	r.session.Receive(message, time.Now())
 	if r.session.HasReplies() || r.session.Seat() != nil {
-		signal(r.inputsDue)
+		r.sendInputsSoon()
 	}
 	if r.info.State == nil && r.binding.Routes[message.Type].Keeps {
 		r.changed()
@@ -168,59 +173,6 @@ func (r receiver) Message(message transport.Message) {
 }
 
 func (r receiver) Unreadable(messageType any, why error) { r.session.Unreadable(messageType, why) }
-
-func (l *link) write() error {
-	timer := time.NewTimer(0) // heartbeats start at once
-	defer timer.Stop()
-	for {
-		select {
-		case <-l.failed:
-			return nil
-		case <-l.inputsDue:
-		case <-timer.C:
-		}
-		inputs, next, seated, err := l.dueInputs()
-		if err != nil {
-			return l.player.explain(blame(err))
-		}
-		timer.Stop()
-		if !next.IsZero() {
-			timer.Reset(time.Until(next))
-		}
-		for _, input := range inputs {
-			if err := l.sendInput(input); err != nil {
-				return err
-			}
-		}
-		if seated {
-			return errMoving
-		}
-	}
-}
-
-// dueInputs also reports whether a seat elsewhere waits, once they are sent.
-func (l *link) dueInputs() (inputs []transport.Message, next time.Time, seated bool, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	inputs, next, err = l.session.Inputs(time.Now())
-	if l.player.listener.Message != nil {
-		for _, input := range inputs {
-			l.player.listener.Message(true, input)
-		}
-	}
-	return inputs, next, l.session.Seat() != nil, err
-}
-
-func (l *link) sendInput(input transport.Message) error {
-	err := l.wire.Send(input)
-	if err != nil {
-		select {
-		case <-l.failed:
-		case <-time.After(closeReasonTimeout):
-		}
-	}
-	return err
-}
 
 // successor says how to make the link after one that has ended.
 type successor struct {
@@ -247,16 +199,6 @@ func (l *link) continueTicks(old *link) {
 	l.pacer.tick = old.pacer.tick
 }
 
-// command ignores one that answers the link before.
-func (l *link) command(command *protocol.Command) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.session.Welcomed() {
-		l.session.Command(command, time.Now())
-		signal(l.inputsDue)
-	}
-}
-
 // close gives up the bot's place, unless the link failed and may be resumed.
 func (l *link) close() {
 	l.closing.Do(func() {
@@ -267,9 +209,12 @@ func (l *link) close() {
 		} else {
 			l.wire.Drop()
 		}
-		l.workers.Wait()
+		<-l.readEnded
+		l.sending.Lock()
+		defer l.sending.Unlock()
 		l.mu.Lock()
 		defer l.mu.Unlock()
+		l.inputTimer.Stop()
 		l.session.Leave(time.Now())
 	})
 }

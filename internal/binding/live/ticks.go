@@ -14,15 +14,14 @@ func (l *link) receive() (protocol.Message, error) {
 		if l.rejoining {
 			return nil, l.fail(errMoving)
 		}
-		select {
-		case <-l.failed:
+		if l.hasFailed() {
 			if !l.endedInRejoin() {
 				return nil, l.err
 			}
 			continue
-		case <-l.tickDue:
-		case <-l.timer.C:
 		}
+		l.session.Release()
+		<-l.tickDue
 		if err := l.tick(); err != nil {
 			return nil, l.fail(l.player.explain(blame(err)))
 		}
@@ -35,17 +34,24 @@ func (l *link) receive() (protocol.Message, error) {
 	return message, nil
 }
 
+func (l *link) wakeReceiver() {
+	select {
+	case l.tickDue <- struct{}{}:
+	default:
+	}
+}
+
 func (l *link) tick() (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()
-	if !l.hasState || l.inLobby {
+	if !l.hasState || l.inLobby || l.hasFailed() {
 		return nil
 	}
 	if !now.Before(l.pacer.opens()) {
 		err = l.perceive(now)
 	}
-	l.timer.Reset(l.pacer.closes().Sub(now))
+	l.tickTimer.Reset(l.pacer.closes().Sub(now))
 	return err
 }
 
@@ -55,7 +61,7 @@ func (l *link) perceive(now time.Time) (err error) {
 	l.waiting, err = l.session.Perceive(l.pacer.advance(now), now)
 	l.rejoining = l.session.Rejoining()
 	if len(l.waiting) == 0 || l.session.HasReplies() {
-		signal(l.inputsDue)
+		l.sendInputsSoon()
 	}
 	if since, silent := l.session.SilentSince(); silent && len(l.waiting) > 0 {
 		l.player.bot.Silent(since)

@@ -100,9 +100,15 @@ func (p *parser) parse(message []byte, isText bool) (*packet, error) {
 // textHeader matches the kind, the number of attachments, the namespace and the id.
 var textHeader = regexp.MustCompile(`^([0-6])(?:(\d{1,9})-)?(?:(/[^,?]*)(?:\?[^,]*)?(?:,|$))?(\d{1,9})?`)
 
+// plainEventStart begins nearly every packet: an event whose header is only its kind.
+var plainEventStart = []byte("2[")
+
 func (p *parser) parseText(text []byte) (*packet, error) {
 	if p.pending != nil {
 		return nil, malformed("came while the last one still lacked attachments")
+	}
+	if bytes.HasPrefix(text, plainEventStart) {
+		return &packet{kind: event, namespace: rootNamespace, data: payload.SharedJSON(text[1:])}, nil
 	}
 	header := textHeader.FindSubmatch(text)
 	if header == nil {
