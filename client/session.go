@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/squadmate/squadmate/protocol"
@@ -190,17 +191,21 @@ func (s *session) think() error {
 			return err
 		}
 		recycle(batch)
-		done := time.Since(s.began)
+		answer.Waited = began - arrived.Sub(s.began)
+		answer.Thinking = time.Since(s.began) - began
 		s.command.Tick = answer.Tick
+
+		// Bots that heard of the same tick all think before any sends. Writes that
+		// follow each other cost both ends less than writes that each wake the server.
+		runtime.Gosched()
 		if s.Observer.Answered != nil {
-			answer.Waited, answer.Thinking = began-arrived.Sub(s.began), done-began
 			s.Observer.Answered(answer)
 		}
 		if s.mailbox.newWorldWaits() {
 			continue // the command is for a world that is gone
 		}
 		if s.Observer.Latency != nil {
-			s.unacked.add(answer.Tick, done)
+			s.unacked.add(answer.Tick, time.Since(s.began))
 		}
 		if err := s.send(); err != nil {
 			return err
