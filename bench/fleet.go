@@ -58,7 +58,7 @@ func fleetCosts(s settings) (section, error) {
 		peer: "read and write only", theirs: fmt.Sprintf("%.2f", bare.perTick(mallocsMetric))}
 	return section{
 		rows: []row{
-			costRow("CPU a tick of a fighting soldier, with its socket", many, "read and write only", bare, 2.5),
+			costRow("CPU a tick of a fighting soldier, with its socket", many, "read and write only", bare, 2.3),
 			answered.withTarget("99%", many.answered() >= 0.99),
 			costRow(fmt.Sprintf("CPU a tick with %d bots", many.bots), many, fmt.Sprintf("with %d", few.bots), few, 1.3),
 			allocations.withTarget("none in most ticks", many.perTick(mallocsMetric) < 0.5),

@@ -27,15 +27,10 @@ func TestSoak(t *testing.T) {
 	sessions := fmt.Sprintf("BOT_SESSION=%v..%v", duration/60, duration/12)
 	r := play(t, must(prepare(Additions{}, "BOT_SERVER_URL="+address, fmt.Sprint("BOT_COUNT=", bots), sessions)))
 
-	// A forced collection can take minutes in a saturated process. Instead, any
-	// growth of 5% brings one about, and the last one's finding is read.
-	defer debug.SetGCPercent(debug.SetGCPercent(5))
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	var heaps []int64
 	for range samples {
 		time.Sleep(duration / samples)
-		metrics.Read(live)
-		heap := int64(live[0].Value.Uint64())
+		heap := liveHeap()
 		heaps = append(heaps, heap)
 		t.Logf("%6v: %.1f MB of live heap, %d goroutines", time.Since(since).Round(time.Second), float64(heap)/1e6, runtime.NumGoroutine())
 	}
@@ -47,4 +42,16 @@ func TestSoak(t *testing.T) {
 	if late > early+early/20 || result.Joins < 2*bots || !result.Verdict.Passed || result.Play.Panics > 0 {
 		t.Errorf("the heap went from %d to %d bytes, or the run failed", early, late)
 	}
+}
+
+// liveHeap brings about a collection, and returns the bytes that it found in use.
+// runtime.GC would also wait for the sweep, which can take minutes in a saturated process.
+func liveHeap() int64 {
+	figures := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(figures)
+	defer debug.SetGCPercent(debug.SetGCPercent(1))
+	for before := figures[0].Value.Uint64(); figures[0].Value.Uint64() == before; metrics.Read(figures) {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return int64(figures[1].Value.Uint64())
 }
