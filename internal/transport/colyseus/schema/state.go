@@ -199,7 +199,7 @@ func (s *State) sweep() {
 	s.root.mark = s.sweeps
 	clear(s.reached)
 	s.reached = append(s.reached[:0], s.root)
-	for i := 0; i < len(s.reached); i++ { // visit appends
+	for i := 0; i < len(s.reached); i++ { //nolint:intrange // visit appends
 		s.visit(s.reached[i])
 	}
 	for id, o := range s.objects {
