@@ -113,16 +113,15 @@ func (m *Map) At(c Cell) Terrain {
 
 // ReadRow fills row with the cells from start rightwards, as [Map.At] would.
 func (m *Map) ReadRow(row []Terrain, start Cell) {
-	for c := start; len(row) > 0; {
-		n := 1
-		if m.Contains(c) {
-			place := placeInChunk(c)
-			run := min(chunkSide-c.X&chunkMask, m.width-c.X)
-			n = copy(row, m.chunkOf(c)[place:][:run])
-		} else {
-			row[0] = Solid
+	end := start.X + len(row)
+	if !m.Contains(start) || end > m.width {
+		for i := range row {
+			row[i] = Solid
 		}
-		row, c.X = row[n:], c.X+n
+	}
+	for c := (Cell{max(start.X, 0), start.Y}); c.X < end && m.Contains(c); {
+		run := min(chunkSide-c.X&chunkMask, m.width-c.X)
+		c.X += copy(row[c.X-start.X:], m.chunkOf(c)[placeInChunk(c):][:run])
 	}
 }
 

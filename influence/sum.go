@@ -93,7 +93,7 @@ func (s *sum) releaseTiles() {
 	}
 }
 
-// changed must follow any change to the stamps.
+// stampsChanged must follow any change to the stamps.
 func (s *sum) stampsChanged(terrain *grid.Map) {
 	s.releaseTiles()
 	var all box

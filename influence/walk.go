@@ -59,7 +59,8 @@ func (f *Field) walk(q Query, visit func(place) bool) {
 
 	w := windows.Get().(*window)
 	defer windows.Put(w)
-	w.load(f.terrain, start, limit/straightStep+body/2)
+	toFarthestEdge := max(start.X, start.Y, f.terrain.Width()-start.X, f.terrain.Height()-start.Y)
+	w.load(f.terrain, start, min(limit/straightStep, toFarthestEdge)+body/2)
 	w.widenWalls(body)
 	w.flood(limit)
 	w.sortByDistance(limit)

@@ -248,7 +248,10 @@ func (w *World) updateSighting(m *Memory, e *protocol.Entity) {
 // shouldKeep reports whether a memory is still worth keeping. It reads m only if that is awake.
 func (w *World) shouldKeep(e *entry, m *Memory) bool {
 	if e.state == awake {
-		if !m.Visible && m.Kind.IsObjective() {
+		if m.Visible {
+			return true
+		}
+		if m.Kind.IsObjective() {
 			return false
 		}
 		w.sleepIfIdle(e, m)
@@ -256,7 +259,7 @@ func (w *World) shouldKeep(e *entry, m *Memory) bool {
 	switch {
 	case e.state == dormant:
 		return !w.seesEmpty(&e.location)
-	case e.state == permanent, m.Visible:
+	case e.state == permanent:
 		return true
 	case m.Fixed():
 		where := w.locationOf(&m.Entity)
