@@ -127,6 +127,7 @@ func (b *Bot) sense(batch *protocol.Batch) {
 	b.trackSafeZones()
 	b.learnDamage()
 	b.updateInfluence()
+	b.prefetchActions()
 }
 
 // command ends a tick. It is the only place that makes a command.

@@ -22,6 +22,7 @@ func (b *Bot) prefetchParts() {
 	prefetch.Slice(d.handlers)
 	prefetch.Slice(d.storage)
 	prefetch.Slice(d.planners)
+	prefetch.Slice(d.running)
 	prefetch.Any(d.root.Task)
 }
 
@@ -34,6 +35,18 @@ func (b *Bot) prefetchDecisions() {
 	for _, planner := range b.decider.planners {
 		prefetch.Value(planner.task)
 	}
-	prefetch.Slice(b.ways.records)
-	prefetch.Slice(b.body.navigator.Path())
+	for _, action := range b.decider.running {
+		prefetch.Value(action)
+	}
+}
+
+// prefetchActions asks for what the running actions read, once the bot has sensed.
+func (b *Bot) prefetchActions() {
+	for _, action := range b.decider.running {
+		prefetch.Any(action.task)
+	}
+	if b.body.travelling {
+		prefetch.Slice(b.ways.records)
+		prefetch.Slice(b.body.navigator.Path())
+	}
 }

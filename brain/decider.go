@@ -22,6 +22,7 @@ type decider struct {
 	storage   []any      // one for each registered scheme; nil if it keeps none
 	handlers  []handlers // of each storage
 	root      task.Slot[*Bot]
+	running   []*guardedAction                // started and not yet stopped
 	planners  []instance[*goap.Planner[*Bot]] // made so far, outer ones first
 	machines  []instance[*fsm.Machine[*Bot]]
 

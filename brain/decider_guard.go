@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/squadmate/squadmate/brain/task"
@@ -36,6 +37,7 @@ func (a *guardedAction) Start(b *Bot) {
 		a.task = made
 	}
 	a.started = true
+	b.decider.running = append(b.decider.running, a)
 	a.task.Start(b)
 	a.healthy = true
 }
@@ -59,6 +61,7 @@ func (a *guardedAction) Stop(b *Bot) {
 	defer b.decider.catch("action", a.name)
 	stopping := a.task
 	a.started = false
+	b.decider.running = slices.DeleteFunc(b.decider.running, func(other *guardedAction) bool { return other == a })
 	a.task = nil
 	stopping.Stop(b)
 	if a.healthy {
