@@ -34,12 +34,13 @@ type Bot struct {
 	playing  bool
 	roster   []protocol.Player
 
-	world     *perception.World
-	field     *influence.Field
-	sourcesAt float64 // when the influence sources are next updated
-	hazards   hazards
-	safeZones []safeZone
-	ways      ways
+	world           *perception.World
+	field           *influence.Field
+	sourcesAt       float64 // when the influence sources are next updated
+	friendsAreFresh bool    // the last such update included them
+	hazards         hazards
+	safeZones       []safeZone
+	ways            ways
 
 	body    body
 	acts    acts

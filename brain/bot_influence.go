@@ -29,28 +29,38 @@ func (b *Bot) updateInfluence() {
 	}
 	if now >= b.sourcesAt {
 		b.sourcesAt = now + b.def.tuning.Sources.Interval
-		memories := b.world.Active() // all the stock sources
-		if len(b.def.tuning.Sources.Classes) > 0 {
-			memories = b.world.Memories()
-		}
-		b.hazards.known, b.hazards.anyMoves = b.hazards.known[:0], false
-		for _, m := range memories {
-			if layer, profile := b.source(m); layer != nil {
-				b.setSource(layer, m, profile)
-			}
-		}
-		b.placeHazards()
-		field.Friendly.Sweep()
-		field.Hostile.Sweep()
-		field.Hazard.Sweep()
-		if b.hazards.lanes != nil {
-			b.hazards.lanes.Sweep()
-		}
+		b.updateSources()
 	}
 	field.Update(now, b.world.Changed())
 	if lanes := b.hazards.lanes; lanes != nil {
 		lanes.CellsChanged(b.world.Changed())
 		lanes.Update(b.def.tuning.Influence.Budget)
+	}
+}
+
+// updateSources sets the sources from the memories. Friends are left out of every second
+// update: their stamps are the largest and the most, and nothing urgent depends on them.
+func (b *Bot) updateSources() {
+	withFriends := !b.friendsAreFresh
+	b.friendsAreFresh = withFriends
+	memories := b.world.Active() // all the stock sources
+	if len(b.def.tuning.Sources.Classes) > 0 {
+		memories = b.world.Memories()
+	}
+	b.hazards.known, b.hazards.anyMoves = b.hazards.known[:0], false
+	for _, m := range memories {
+		if layer, profile := b.source(m); layer != nil && (withFriends || layer != b.field.Friendly) {
+			b.setSource(layer, m, profile)
+		}
+	}
+	b.placeHazards()
+	if withFriends {
+		b.field.Friendly.Sweep()
+	}
+	b.field.Hostile.Sweep()
+	b.field.Hazard.Sweep()
+	if b.hazards.lanes != nil {
+		b.hazards.lanes.Sweep()
 	}
 }
 

@@ -22,7 +22,7 @@ type Tuning struct {
 
 // SourceTuning says how the things that a bot knows of become influence.
 type SourceTuning struct {
-	Interval float64           `yaml:"interval" help:"Seconds between updates of the influence sources" min:"0" max:"10"`
+	Interval float64           `yaml:"interval" help:"Seconds between updates of the influence sources; twice as many for friends" min:"0" max:"10"`
 	Margin   float64           `yaml:"margin" help:"Metres to keep from the edge of a hazard or of a turret's range" min:"0" max:"100"`
 	Friend   influence.Profile `yaml:"friend"`
 	Player   influence.Profile `yaml:"player"`
