@@ -134,8 +134,8 @@ func tickCases(t testing.TB) []tickCase {
 	return []tickCase{
 		{"maps/still", withPlayers + "send: {message: m, mode: held, payload: move}", false, false, 3, 0},
 		{"fields/still", fieldsOnly, true, false, 9, 0},
-		{"fields/moving", fieldsOnly, true, true, 9, 24},
-		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 50},
+		{"fields/moving", fieldsOnly, true, true, 9, 10},
+		{"tanks/moving", builtIn(t, "tanks"), true, true, 9, 35},
 	}
 }
 
