@@ -18,7 +18,7 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// bareFleet gives the lower bound of a tick's cost: clients that read each frame
+// bareFleet gives the cost of a tick's traffic alone: clients that read each frame
 // into a reused buffer and write one ready-made command. They decode nothing,
 // set no deadline and have one goroutine each.
 type bareFleet struct {
