@@ -7,14 +7,10 @@ import (
 
 	"github.com/squadmate/squadmate/internal/arena"
 	"github.com/squadmate/squadmate/internal/testkit/browsertest"
-	"github.com/squadmate/squadmate/internal/testkit/sharedtest"
 	"github.com/squadmate/squadmate/protocol"
 )
 
 func TestE2EZonesRolesAndSquadOrders(t *testing.T) {
-	if !sharedtest.Full() {
-		t.Skip("it needs SQUADMATE_FULL=1: in about one run of ten the tester does not reach the zone, for a cause that is not known")
-	}
 	const markup = "<b>scout</b>"
 	address := serve(t, Options{Map: "testdata/raid.txt", Mode: arena.Zones}).address
 	mate := newStatue(t, address, protocol.Hello{Name: "Mate", Team: "blue"})

@@ -35,7 +35,9 @@
     const { world, self } = tester;
     const here = self.pos.map(Math.floor);
     const frontier = [goal.map(Math.floor)];
-    const reached = new Set([String(frontier[0])]);
+    // A body that is met head on stops the walk, so its cell is never entered.
+    const bodies = [...world.entities.values()].filter(({ kind, id }) => kind === "player" && id !== self.id);
+    const reached = new Set([frontier[0], ...bodies.map(({ pos }) => pos.map(Math.floor))].map(String));
     for (const [x, y] of frontier) {
       if (Math.abs(x - here[0]) + Math.abs(y - here[1]) <= 1) return [x + 0.5 - self.pos[0], y + 0.5 - self.pos[1]];
       for (const next of [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]]) {
