@@ -62,6 +62,9 @@ func (f *flank) Step(b *brain.Bot) task.Status {
 			return task.Failed
 		}
 		f.place, f.watched = attack.From, enemies[attack.Target]
+		if place, found := teamTactics(b).flankingPlace(b, f.watched); found {
+			f.place = place
+		}
 		f.until = b.Now() + rethinkInterval
 	}
 	faceTowards(b, f.watched)

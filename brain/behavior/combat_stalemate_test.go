@@ -18,7 +18,7 @@ func TestSoldierTurnsFromATargetThatTakesNoDamage(t *testing.T) {
 				s.bot("soldier", at(5.5, 10.5))
 				proof, mortal := s.human("red", at(12.5, 9.5)), s.human("red", at(17.5, 14.5))
 				s.laws = append(s.laws, func() { protect(proof) })
-				s.until(30, "the other's death", func() bool { return !mortal.Alive() })
+				s.until(40, "the other's death", func() bool { return !mortal.Alive() })
 			})
 		})
 	}

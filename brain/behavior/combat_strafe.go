@@ -6,6 +6,7 @@ import (
 	"github.com/squadmate/squadmate/brain"
 	"github.com/squadmate/squadmate/brain/task"
 	"github.com/squadmate/squadmate/grid"
+	"github.com/squadmate/squadmate/perception"
 )
 
 // strafe fights in short straight legs. Each is the best of a fan of
@@ -35,7 +36,7 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 	}
 	if b.CanStrafe() {
 		if b.Now() >= s.until || !canRun(b, s.direction, b.TickSpan()) {
-			s.choose(b, enemy.Pos)
+			s.choose(b, enemy)
 		}
 		b.Move(s.direction)
 	} else {
@@ -45,23 +46,24 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 	return task.Running
 }
 
-func (s *strafe) choose(b *brain.Bot, enemy grid.Vec) {
+func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) {
 	const (
 		directions = 10
 		jitter     = 0.4 // the most that is added at random to a leg's worth
 	)
 	seconds := (s.Leg + b.ReversalTime()/4) * randomIn(b, 0.5, 1.5)
-	to, shift := enemy.Sub(b.Pos()), s.Press*advantage(b)
-	team := teamTactics(b)
-	best := s.worth(b, b.Pos(), enemy, shift) + team.placeWorth(b, b.Pos(), enemy)
+	to, team := enemy.Pos.Sub(b.Pos()), teamTactics(b)
+	shift := s.Press*advantage(b) + team.forwardness(b)
+	placeWorth := func(p grid.Vec) float64 { return s.worth(b, p, enemy.Pos, shift) + team.placeWorth(b, p, enemy) }
+	best := placeWorth(b.Pos())
 	s.direction = grid.Vec{}
 	s.until = b.Now() + seconds/2
 	for i := range directions {
 		direction := grid.Heading(to.Right().Angle() + 2*math.Pi*float64(i)/directions)
-		evasion := team.legWorth(b, direction, enemy)
+		evasion := team.legWorth(b, direction, enemy.Pos)
 		for _, span := range [...]float64{seconds, seconds / 2} {
 			_, end := b.Forecast(direction, span)
-			worth := evasion*span/seconds + s.worth(b, end, enemy, shift) + team.placeWorth(b, end, enemy) + jitter*b.Rand().Float64()
+			worth := evasion*span/seconds + placeWorth(end) + jitter*b.Rand().Float64()
 			if worth > best && canRun(b, direction, span) {
 				best, s.direction = worth, direction
 				s.until = b.Now() + span

@@ -15,13 +15,17 @@ import (
 type tactics struct {
 	Within    float64 `help:"Metres within which a team-mate shares a fight" min:"0"`
 	Spread    float64 `help:"Worth, to strafe, of each radian between it and a team-mate as the target sees them" min:"0"`
-	GiveWay   float64 `help:"Worth, to strafe, of each second of backing off while two or more enemies aim at it" min:"0"`
+	Flank     float64 `help:"Worth, to strafe, of each radian out of the target's aim while nobody aims at it" min:"0"`
+	Push      float64 `help:"Worth, to strafe, of each second of closing in while nobody aims at it" min:"0"`
+	GiveWay   float64 `help:"Worth, to strafe, of each second of backing off from an enemy that aims at it; less the healthier it is" min:"0"`
 	Sidestep  float64 `help:"Worth, to strafe, of a leg square to the aim of an enemy that aims at it" min:"0"`
+	Relief    float64 `help:"Share of the weapon's range by which a bot in full health stands ahead of one that is nearly dead" min:"0" max:"1"`
 	Cohesion  float64 `help:"What it adds to the cohesion of roam" min:"0"`
+	Drive     float64 `help:"What it adds to the drive of roam while a team-mate is near" min:"0"`
 	CallDelay float64 `help:"Seconds, on top of its reaction time, that it takes to call out a target" min:"0"`
 
 	updatedAt float64
-	mates     []grid.Vec // those that share a fight, up to influence.MaxThreats
+	mates     []grid.Vec // those within reach of a fight, up to influence.MaxThreats
 	aimers    []grid.Vec // the enemies that aim at the bot, as many; empty if it has no mates
 	callOut   callOut
 }
@@ -30,11 +34,17 @@ func tacticsScheme() brain.Scheme {
 	return brain.Scheme{
 		Name: "team.tactics", Doc: "Fights as a team: keeps together, spreads round the target, takes turns under fire, and calls out targets.",
 		New: func() any {
-			return &tactics{Within: 14, Spread: 2.5, GiveWay: 4, Sidestep: 1.3, Cohesion: 0.9, CallDelay: 0.5, updatedAt: never}
+			return &tactics{
+				Within: 22, Spread: 3.2, Flank: 4, Push: 4, GiveWay: 8, Sidestep: 4.5, Relief: 0.25,
+				Cohesion: 1.4, Drive: 1, CallDelay: 0.5, updatedAt: never,
+			}
 		},
 		Conditions: []brain.Condition{
 			{Name: "team.draws_fire", Doc: "An enemy in sight aims at it, and a team-mate is near enough to take over.", Test: func(b *brain.Bot) bool {
 				return len(teamTactics(b).aimers) > 0
+			}},
+			{Name: "team.has_free_shot", Doc: "The target is in range, a team-mate is near, and no enemy in sight aims at it.", Test: func(b *brain.Bot) bool {
+				return teamTactics(b).isOverlooked(b) && enemyDistance(b) < 1
 			}},
 		},
 	}
@@ -51,16 +61,13 @@ func teamTactics(b *brain.Bot) *tactics {
 	return &noTactics
 }
 
-// OnTick looks at the fight, if there is one.
+// OnTick looks at who is near, and who aims at the bot.
 func (t *tactics) OnTick(b *brain.Bot) {
 	t.updatedAt = b.Now()
 	t.mates = t.mates[:0]
 	t.aimers = t.aimers[:0]
 	if b.Rules().Signals {
 		t.callOut.step(b, b.Skill().Reaction+t.CallDelay)
-	}
-	if target(b) == nil {
-		return
 	}
 	for _, m := range b.World().Active() {
 		if !m.Visible || m.Fixed() {
@@ -91,44 +98,16 @@ func aimsAtBot(b *brain.Bot, enemy *protocol.Entity) bool {
 		b.World().Map().ClearShot(enemy.Pos, b.Self().Pos)
 }
 
-// placeWorth rates p as a place from which to fight an enemy beside the
-// team-mates. An enemy cannot sidestep fire from two sides, and a bot that
-// backs off makes those who aim at it start again on another.
-func (t *tactics) placeWorth(b *brain.Bot, p, enemy grid.Vec) (worth float64) {
-	const enough = 1.4 // radians
+// isOverlooked reports whether the enemy is busy with the bot's team-mates. A
+// game that does not send facings never shows that.
+func (t *tactics) isOverlooked(b *brain.Bot) bool {
+	return len(t.mates) > 0 && len(t.aimers) == 0 && target(b) != nil && target(b).Facing.Present
+}
+
+// drive returns what to add to the drive of roam: a bot in company seeks the enemy more boldly.
+func (t *tactics) drive() float64 {
 	if len(t.mates) == 0 {
 		return 0
 	}
-	bearing := p.Sub(enemy).Angle()
-	for _, mate := range t.mates {
-		worth += t.Spread * min(math.Abs(grid.Turn(bearing, mate.Sub(enemy).Angle())), enough)
-	}
-	if len(t.aimers) >= 2 {
-		worth += t.GiveWay * (p.Dist(enemy) - b.Pos().Dist(enemy)) / b.Rules().Speed
-	}
-	return worth
-}
-
-// legWorth rates a direction by how hard it makes the bot to hit. In a team's
-// fight, those who aim at it are often not its own target.
-func (t *tactics) legWorth(b *brain.Bot, direction, enemy grid.Vec) float64 {
-	across := func(shooter grid.Vec) float64 { return math.Abs(shooter.Sub(b.Pos()).Unit().Cross(direction)) }
-	if len(t.aimers) == 0 {
-		return across(enemy)
-	}
-	sum := 0.0
-	for _, aimer := range t.aimers {
-		sum += across(aimer)
-	}
-	return t.Sidestep * sum / math.Sqrt(float64(len(t.aimers)))
-}
-
-// isTaken reports whether a team-mate stands on a place that the bot has yet to reach.
-func (t *tactics) isTaken(b *brain.Bot, p grid.Vec) bool {
-	for _, mate := range t.mates {
-		if mate.Dist(p) < min(2*b.Rules().Radius, b.Pos().Dist(p)) {
-			return true
-		}
-	}
-	return false
+	return t.Drive
 }

@@ -51,6 +51,57 @@ func TestSoldierThatDrawsTheFireBacksOff(t *testing.T) {
 	}
 }
 
+// fightBesideAMate returns the bot's mean distance from an enemy that aims at
+// its team-mate, and its mean angle from that aim.
+func fightBesideAMate(s *stage, brainFile string, sendsFacing bool) (distance, angle float64) {
+	const seconds = 8
+	bot, mate := s.bot(brainFile, at(10.5, 19.5)), s.human("blue", at(10.5, 21.5))
+	enemy := s.tough(at(20.5, 20.5), 1e4)
+	aimAt(enemy, mate)
+	enemy.Facing.Present = sendsFacing
+	s.run(seconds, func() {
+		distance += bot.dist(enemy) / (seconds * tickRate)
+		angle += math.Abs(grid.Turn(enemy.Facing.Value, bot.Pos.Sub(enemy.Pos).Angle())) / (seconds * tickRate)
+		s.need(bot.dist(enemy) > 2, "it ran into the enemy")
+	})
+	return distance, angle
+}
+
+func TestSoldierThatNobodyAimsAtClosesInFromTheSide(t *testing.T) {
+	distance, angle := fightBesideAMate(newStage(t, field(40, 40)...), "soldier", true)
+	usual, _ := fightBesideAMate(newStage(t, field(40, 40)...), soldierWithoutTactics, true)
+	if distance > usual-2 || angle < 1 {
+		t.Errorf("it was %.1f m off and %.2f radians out of the aim; without tactics, %.1f m off", distance, angle, usual)
+	}
+	if unsure, _ := fightBesideAMate(newStage(t, field(40, 40)...), "soldier", false); unsure < distance+1 {
+		t.Errorf("it was %.1f m off in a game that sends no facings, and %.1f m in one that does", unsure, distance)
+	}
+}
+
+func TestTheFitStandInFrontOfTheHurt(t *testing.T) {
+	var distances []float64
+	for _, health := range []float64{100, 50} {
+		s := newStage(t, field(40, 40)...)
+		s.laws = append(s.laws, func() { s.actors[0].HP.Value = health })
+		distance, _ := fightBesideAMate(s, "{extends: soldier, schemes: {team.tactics: {relief: 0.8}}}", false)
+		distances = append(distances, distance)
+	}
+	if distances[0] > distances[1]-2 {
+		t.Errorf("in full and in half health it was %.1f m off", distances)
+	}
+}
+
+func TestWoundedSoldierKeepsAFreeShot(t *testing.T) {
+	s := newStage(t, field(40, 20)...)
+	healthPack(s, at(2.5, 2.5))
+	bot, mate := s.bot("soldier", at(16.5, 6.5)), s.human("blue", at(16.5, 16.5))
+	enemy := s.tough(at(26.5, 10.5), 1e4)
+	bot.HP.Value = 30
+	s.run(3, func() { aimAt(enemy, mate) })
+	s.need(bot.noted(brain.NoteGoal, "find_aid") == 0, "it left: %v", bot.notes)
+	s.until(1, "its leaving", func() bool { aimAt(enemy, bot); return bot.noted(brain.NoteGoal, "team.hand_over") > 0 })
+}
+
 func TestWoundedSoldierLeavesTheFightToATeamMate(t *testing.T) {
 	for _, mateAt := range []grid.Vec{at(5.5, 7.5), at(55.5, 1.5)} {
 		s := newStage(t, field(60, 20, [4]int{8, 12, 1, 4})...)

@@ -110,7 +110,7 @@ func (r *roam) choose(b *brain.Bot) {
 	r.goal.Present = false
 	r.until = b.Now() + r.Rethink
 	front := brain.Storage[travel](b).front.place
-	drive := r.Drive
+	drive := r.Drive + teamTactics(b).drive()
 	if needsAmmo(b) {
 		drive = 0
 	}
