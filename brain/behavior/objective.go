@@ -29,22 +29,25 @@ const reasonOrdered = "it was ordered to"
 //
 // There is no leader and no message. Every bot lists the same jobs and the same
 // players from what all are sent, and shares the jobs out by the same rule at
-// the same moments. The rule uses no history, so a bot that has just joined or
-// respawned agrees with the rest.
+// the same moments. Only the stance has a history, and a short one, so a bot that
+// has just joined or respawned soon agrees with the rest.
 type objectives struct {
-	Guards     float64 `help:"Share of the team that guards its flag at home" min:"0" max:"1"`
-	Escorts    float64 `help:"Share of the team that escorts its carrier" min:"0" max:"1"`
-	Retrievers float64 `help:"Share of the team that goes after its flag; twice that if the flag need not be home" min:"0" max:"1"`
-	Spread     bool    `help:"Share out zones and loot; if false, each bot goes for the nearest"`
-	Crowding   float64 `help:"Metres that a spare player walks to avoid each other one that is at a job" min:"0"`
-	Term       float64 `help:"Least seconds that a role lasts while no objective or team-mate changes; at most twice that" min:"1" max:"3600"`
-	Leash      float64 `help:"Metres from its post or its carrier within which it stops to fight" min:"0"`
-	Pull       float64 `help:"Cost, where a sidestep is worth 1, of each metre by which a fight takes it out of its zone or beyond its leash" min:"0"`
-	Rally      float64 `help:"Seconds of walking within which it lets a team-mate catch up, on the way to a flag in enemy hands" min:"0"`
-	Daring     float64 `help:"From 0, the safest path, to 1, the shortest" min:"0" max:"1"`
+	Guards        float64 `help:"Share of the team that guards its flag at home" min:"0" max:"1"`
+	Stance        float64 `help:"Seconds for which it has no guards after a raid is stopped, and twice as many after both flags are taken at once" min:"0"`
+	Escorts       float64 `help:"Share of the team that escorts its carrier" min:"0" max:"1"`
+	Retrievers    float64 `help:"Share of the team that goes after its flag; twice that if it has no flag to take, or its own need not be home" min:"0" max:"1"`
+	Spread        bool    `help:"Share out zones and loot; if false, each bot goes for the nearest"`
+	Crowding      float64 `help:"Metres that a spare player walks to avoid each other one that is at a job" min:"0"`
+	Term          float64 `help:"Least seconds that a role lasts while no objective or team-mate changes; at most twice that" min:"1" max:"3600"`
+	Leash         float64 `help:"Metres from its post or its carrier within which it stops to fight" min:"0"`
+	Pull          float64 `help:"Cost, where a sidestep is worth 1, of each metre by which a fight takes it out of its zone or beyond its leash" min:"0"`
+	Rally         float64 `help:"Seconds of walking within which it lets a team-mate catch up, on the way to a flag in enemy hands" min:"0"`
+	Daring        float64 `help:"From 0, the safest path, to 1, the shortest, which a retriever always takes" min:"0" max:"1"`
+	CarrierDaring float64 `help:"The same with a flag in hand" min:"0" max:"1"`
 
 	jobs, jobsBefore []job
 	team             team
+	stance           stance
 	dealer           dealer
 	dealtAt          float64
 	order            protocol.OrderWord // that the last deal obeyed
@@ -62,13 +65,14 @@ func objectiveScheme() brain.Scheme {
 		Name: objectiveSchemeName, Doc: "Plays flags, loot and zones, in a role that it works out from what every team-mate is sent.",
 		New: func() any {
 			return &objectives{
-				Guards: 0.25, Escorts: 0.5, Retrievers: 0.25, Spread: true, Crowding: 6, Term: 10,
-				Leash: 10, Rally: 4, Daring: 0.6, Pull: 1.5, dealtAt: never,
+				Guards: 0.25, Stance: 60, Escorts: 0.5, Retrievers: 0.25, Spread: true, Crowding: 6, Term: 10,
+				Leash: 12, Rally: 4, Daring: 0.9, CarrierDaring: 0.1, Pull: 1.2, dealtAt: never,
 			}
 		},
 		Conditions: []brain.Condition{
 			{Name: "role.assigned", Doc: "It has a role in the objective.", Test: func(b *brain.Bot) bool { return ownJob(b).role != "" }},
 			{Name: "role.is_urgent", Doc: "Its role is worth more than its safety, as when it runs with a flag or is about to touch one.", Test: roleIsUrgent},
+			{Name: "role.waits_to_score", Doc: "It has brought a flag near to its base, and cannot score until its team's is back.", Test: roleWaitsToScore},
 			{Name: "role.declines_fight", Doc: "Its role leaves no time to stop for the target. It still shoots on the move.", Test: roleDeclinesFight},
 		},
 		Actions: []brain.Action{
@@ -106,7 +110,12 @@ func (o *objectives) OnOrder(b *brain.Bot, order brain.Order) string {
 }
 
 // OnDeath makes the bot deal again when it is back, as its team-mates will.
-func (o *objectives) OnDeath(*brain.Bot) { o.dealtAt = never }
+func (o *objectives) OnDeath(b *brain.Bot) {
+	o.dealtAt = never
+	if o.job.role != "" {
+		o.stance.noteDeath(b, b.Self().Pos)
+	}
+}
 
 // OnTick keeps the bot's job up to date.
 func (o *objectives) OnTick(b *brain.Bot) {
@@ -120,6 +129,7 @@ func (o *objectives) OnTick(b *brain.Bot) {
 		return
 	}
 	teamChanged := o.team.update(b)
+	o.stance.update(b, &o.team)
 	o.jobs, o.jobsBefore = o.jobsBefore[:0], o.jobs
 	o.listJobs(b)
 	if teamChanged || order.Word != o.order || !slices.Equal(o.jobs, o.jobsBefore) || o.termIsOver(b) || o.obstacles.wayHasOpened(b) {

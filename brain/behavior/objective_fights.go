@@ -37,6 +37,13 @@ func canFetchHealth(b *brain.Bot, o *objectives) bool {
 		s.spots[best.spot].pos.Dist(o.job.place(b)) < o.Leash
 }
 
+func roleWaitsToScore(b *brain.Bot) bool {
+	const near = 1.4 // times the leash
+	o := brain.Storage[objectives](b)
+	return o.job.role == roleCarry && o.blockedSince.Present && b.World().Recall(o.job.objective) != nil &&
+		b.Pos().Dist(o.job.place(b)) < near*o.Leash
+}
+
 func roleDeclinesFight(b *brain.Bot) bool {
 	o := brain.Storage[objectives](b)
 	return o.job.role != "" && !o.fighting
@@ -67,7 +74,9 @@ func (o *objectives) wantsFight(b *brain.Bot, enemy *perception.Memory) bool {
 	case j.role == roleCarry:
 		return canShoot && atJob
 	case j.isRun(b):
-		return false
+		// An attacker fights its way through. The pull of the flag keeps its sidesteps going forward.
+		inTheWay := enemy.Pos.Dist(j.place(b)) < b.Pos().Dist(j.place(b))
+		return j.role == roleAttack && b.CanStrafe() && canShoot && inTheWay && !atJob
 	}
 	intrudes := enemy.Visible && enemy.Pos.Dist(j.place(b)) < j.ground(b)
 	return canShoot && (atJob || isUnderFire(b)) || intrudes && atJob

@@ -80,6 +80,8 @@ func (j *job) isRun(b *brain.Bot) bool {
 type flagState struct {
 	carrying bool // the bot has one
 	ownAway  bool // one of the team's own is not at home
+	stolen   bool // an enemy carries one of those
+	raided   bool // the team carries another's
 	loose    bool // there is one to take
 }
 
@@ -89,10 +91,12 @@ func readFlags(b *brain.Bot) (s flagState) {
 		case m.Kind != protocol.KindFlag:
 		case m.Friendly:
 			s.ownAway = s.ownAway || !isAtHome(m)
+			s.stolen = s.stolen || m.Carrier != 0
 		case m.Carrier == 0:
 			s.loose = true
-		case m.Carrier == b.Self().ID:
-			s.carrying = true
+		case isTeamMate(b, m.Carrier):
+			s.raided = true
+			s.carrying = s.carrying || m.Carrier == b.Self().ID
 		}
 	}
 	return s
@@ -178,7 +182,7 @@ func (o *objectives) ownFlagJob(b *brain.Bot, flag *perception.Memory, flags fla
 	if isAtHome(flag) {
 		j := job{role: roleDefend, objective: flag.ID, reason: "it is nearest to the team's flag", worth: worthNeeded, spare: worthLastResort}
 		if o.team.hasEnemies {
-			j.places = o.share(o.Guards)
+			j.places = o.share(o.guards(b))
 		}
 		return j
 	}
@@ -186,7 +190,7 @@ func (o *objectives) ownFlagJob(b *brain.Bot, flag *perception.Memory, flags fla
 	j.follows = flag.Carrier != 0
 	if o.Retrievers > 0 {
 		j.places = max(o.share(o.Retrievers), 1)
-		if !flags.isBlocked(b) { // taking the enemy's flag would not stop them from scoring
+		if !flags.isBlocked(b) || !flags.loose { // no raid can change the outcome
 			j.places *= 2
 		}
 	}

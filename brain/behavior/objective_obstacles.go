@@ -72,6 +72,9 @@ func (o *obstacles) isCutOff(b *brain.Bot, j job) bool {
 	}
 	o.cutOff = append(o.cutOff, j)
 	m, problem := b.World().Recall(j.objective), "cannot be reached"
+	if m.Kind == protocol.KindFlag && !j.atHome && !isAtHome(m) {
+		return true // a body dropped it there, so it is no fault of the map
+	}
 	if b.World().Map().At(b.World().Map().CellAt(j.place(b))).StopsBodies() {
 		problem = "lies inside a wall"
 	}

@@ -48,7 +48,7 @@ func (p *playRole) Step(b *brain.Bot) task.Status {
 // work is Failed in a tick in which the job gets nowhere.
 func (p *playRole) work(b *brain.Bot, o *objectives) task.Status {
 	j, m := &o.job, b.World().Recall(o.job.objective)
-	trip := brain.Trip{To: j.place(b), Within: j.reach(b), Daring: o.Daring}
+	trip := brain.Trip{To: j.place(b), Within: j.reach(b), Daring: o.daring()}
 	if j.role != roleCarry && j.role != roleEscort && o.waitsForMate(b) {
 		trip.Pace = waitingPace
 	}
@@ -61,6 +61,17 @@ func (p *playRole) work(b *brain.Bot, o *objectives) task.Status {
 	trip.Within = j.ground(b)
 	p.post.searching = m.Kind == protocol.KindZone && p.isContested(b, m)
 	return p.post.keep(b, trip)
+}
+
+// daring returns how much safety the bot's role gives up for a short path.
+func (o *objectives) daring() float64 {
+	switch o.job.role {
+	case roleCarry:
+		return o.CarrierDaring
+	case roleRetrieve:
+		return 1
+	}
+	return o.Daring
 }
 
 // waitsForMate reports whether a team-mate is coming up behind the bot on the
@@ -113,7 +124,7 @@ func touch(b *brain.Bot, trip brain.Trip) task.Status {
 }
 
 // interception goes after an enemy carrier. One who runs is as fast as the bot,
-// so the bot heads for a place on the carrier's way home that it can reach first.
+// so the bot heads for a place on the carrier's way home where it will have a shot.
 type interception struct {
 	ambush protocol.Optional[grid.Vec]
 	until  float64
@@ -121,7 +132,7 @@ type interception struct {
 }
 
 func (i *interception) step(b *brain.Bot, flag *perception.Memory, trip brain.Trip) task.Status {
-	const standOff = 3 // body radii
+	const standOff = 2 // body radii, so that it is first to a dropped flag
 	if b.Now() >= i.until {
 		i.until = b.Now() + rethinkInterval
 		i.ambush = i.findAmbush(b, flag)
@@ -138,13 +149,13 @@ func (i *interception) step(b *brain.Bot, flag *perception.Memory, trip brain.Tr
 }
 
 func (i *interception) findAmbush(b *brain.Bot, flag *perception.Memory) (none protocol.Optional[grid.Vec]) {
-	const detour = 1.2 // of the bot's own straight distance
+	const headStart = 0.8 // share of its straight distance that the carrier must have to walk
 	base := enemyBase(b, flag.Pos)
 	if base == nil || !isRunning(b, flag) {
 		return none
 	}
 	for walked, p := range i.route.along(b, flag.Pos, base.Home.Or(base.Pos)) {
-		if detour*b.Pos().Dist(p) <= walked {
+		if headStart*b.Pos().Dist(p) <= walked {
 			return protocol.Some(p)
 		}
 	}

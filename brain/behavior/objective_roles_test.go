@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/nav"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -46,7 +47,7 @@ func TestRolesFollowTheFlags(t *testing.T) {
 		{false, false, []string{"defend", "attack", "attack", "attack"}},
 		{true, false, []string{"attack", "attack", "retrieve", "attack"}},
 		{false, true, []string{"defend", "carry", "escort", "escort"}},
-		{true, true, []string{"escort", "carry", "retrieve", "escort"}},
+		{true, true, []string{"retrieve", "carry", "retrieve", "escort"}},
 	} {
 		s := newStage(t, pitchMap...)
 		own, theirs := withReferee(s).pitch()
@@ -110,6 +111,45 @@ func TestAGuardThatDiesOrLeavesIsReplaced(t *testing.T) {
 	}
 }
 
+func TestTheLastRaidDecidesHowManyGuard(t *testing.T) {
+	killAt := func(pos grid.Vec) func(*stage, []*actor, *actor, *actor) {
+		return func(s *stage, bots []*actor, _, _ *actor) {
+			bots[4].Pos = pos
+			s.step()
+			s.hurt(bots[4], 100, bots[4])
+		}
+	}
+	for name, c := range map[string]struct {
+		raid   func(s *stage, bots []*actor, own, theirs *actor)
+		guards int
+	}{
+		"stopped on the way": {killAt(at(40.5, 12.5)), 0},
+		"a death at home":    {killAt(at(7.5, 14.5)), 1},
+		"a race": {func(s *stage, bots []*actor, own, theirs *actor) {
+			ownHome, theirHome := own.Pos, theirs.Pos
+			own.Carrier, theirs.Carrier = s.human("red", at(60.5, 22.5)).ID, bots[4].ID
+			s.step()
+			own.Carrier, theirs.Carrier = 0, 0
+			own.Pos, theirs.Pos = ownHome, theirHome
+			s.remove(bots[4])
+		}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, field(400, 24)...)
+			own, theirs := withReferee(s).pitch()
+			theirs.Pos, theirs.Home.Value = at(395.5, 12.5), at(395.5, 12.5)
+			bots := s.squad(5, at(8.5, 11))
+			s.run(1)
+			c.raid(s, bots, own, theirs)
+			guards := func() int { return len(withRole(bots[:4], "defend")) }
+			s.run(6)
+			s.need(guards() == c.guards, "%d guards", guards())
+			s.run(60)
+			s.need(guards() == 1, "%d guards a minute later", guards())
+		})
+	}
+}
+
 func TestBotsFillWhatAPersonLeavesOpen(t *testing.T) {
 	s := newStage(t, field(400, 24)...)
 	_, theirs := withReferee(s).pitch()
@@ -137,7 +177,7 @@ func TestAttackersArriveTogether(t *testing.T) {
 func TestEscortTakesOverFromACarrierThatDies(t *testing.T) {
 	s := newStage(t, pitchMap...)
 	own, theirs := withReferee(s).pitch()
-	bots := s.squad(3, at(8.5, 11))
+	bots := s.squad(4, at(8.5, 11))
 	own.Carrier, theirs.Carrier = s.human("red", at(70.5, 22.5)).ID, bots[0].ID
 	s.run(4)
 	s.hurt(bots[0], 100, bots[0])

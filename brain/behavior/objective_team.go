@@ -31,7 +31,7 @@ const (
 type member struct {
 	id    protocol.ID
 	state memberState
-	pos   grid.Vec
+	pos   grid.Vec // where it died, if it is respawning
 }
 
 // team is who there is to do the jobs, the bot included.
@@ -95,6 +95,7 @@ func (t *team) add(b *brain.Bot, id protocol.ID, free bool) {
 		t.seesFar = t.seesFar || m.Visible && m.Pos.Dist(b.Self().Pos) > far*b.Rules().Sight
 	case free && b.Now() < diedAt(m)+respawnWait:
 		mate.state = memberRespawning
+		mate.pos = m.Pos
 	default:
 		return
 	}

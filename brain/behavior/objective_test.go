@@ -77,6 +77,26 @@ func TestBlockedCarrierWaitsAtHomeOnlyWhileItHasHelp(t *testing.T) {
 	s.until(32, "a capture on its own", func() bool { return r.score == 1 })
 }
 
+func TestWaitingCarrierKeepsAwayFromARaider(t *testing.T) {
+	s := newStage(t, field(72, 30)...)
+	bot := bothFlagsTaken(withReferee(s))
+	s.human("blue", at(45.5, 2.5))
+	s.run(8)
+	raider := s.tough(bot.Pos.Add(grid.Heading(bot.Facing.Value).Scale(2)), 1e4)
+	s.run(3)
+	s.need(bot.dist(raider) > 6 && bot.done["attack"] > 0, "it is %.1f m away, after %d shots", bot.dist(raider), bot.done["attack"])
+	s.hurt(raider, 1e4, bot)
+	s.until(6, "its return", func() bool { return bot.Pos.Dist(at(5.5, 12.5)) <= 2 })
+}
+
+func TestADroppedFlagOutOfReachIsNoFaultOfTheMap(t *testing.T) {
+	s := newStage(t, walledOff...)
+	withReferee(s).flag("red", at(35.5, 20.5)).Pos = at(3.5, 3.5)
+	bot := s.bot("soldier", at(5.5, 15.5))
+	s.run(3)
+	s.need(bot.noted(brain.NoteWarning, "") == 0 && bot.assignment().Role == "", "its notes are %v", bot.notes)
+}
+
 func TestHurtCarrierDoesNotTurnBackForHealth(t *testing.T) {
 	s := newStage(t, pitchMap...)
 	bot := bothFlagsTaken(withReferee(s))
@@ -175,7 +195,7 @@ func TestAnObjectiveThatCannotBePlayedIsReportedOnce(t *testing.T) {
 			bot := s.bot("soldier", at(5.5, 15.5))
 			setUp(withReferee(s), bot)
 			enemy := s.human("red", at(22.5, 12.5))
-			s.until(8, "a kill", func() bool { return !enemy.Alive() })
+			s.until(10, "a kill", func() bool { return !enemy.Alive() })
 			s.run(25)
 			warnings := slices.DeleteFunc(slices.Clone(bot.notes), func(n brain.Note) bool { return n.Kind != brain.NoteWarning })
 			s.need(len(warnings) == 1 && strings.HasPrefix(warnings[0].Reason, want), "it warned %v", warnings)

@@ -51,6 +51,8 @@ actions:
   fetch_medkit: {use: fetch, item: medkit}
   fetch_health: {use: fetch, item: health}
   fetch_bonus: {use: fetch, item: bonus}
+  strafe: {leg: 0.35}
+  team.take_cover: {use: take_cover, within: 7}
   roam: {cohesion: 0.6, drive: 1.5}
 
 planners:
@@ -59,17 +61,17 @@ planners:
       save_partner: {priority: 100, when: partner_needs_me, want: not partner_needs_me}
       get_clear: {priority: 95, when: in_hazard, want: not in_hazard}
       patch_up: {priority: 90, when: [hurt, spare_medkit, heal.is_ready], want: not hurt}
+      role.evade: {priority: 88, when: threatened, want: not role.waits_to_score}
       role.stand_ground: {priority: 87, when: [role.is_urgent, not role.declines_fight, armed], want: not enemy_known}
       role.press_on: {priority: 86, when: role.is_urgent, want: not role.assigned}
       come_back: {priority: 85, when: [off_leash, not ordered], want: not off_leash}
-      team.hand_over: {priority: 83, when: [team.wounded, not tied_down, not combat.upper_hand], want: not team.draws_fire, scheme: team.tactics}
+      team.hand_over: {priority: 83, when: [team.wounded, not tied_down, not role.assigned, not combat.upper_hand], want: not team.draws_fire, scheme: team.tactics}
       rearm: {priority: 82, when: [out_of_ammo, not tied_down, ammo_known, not weapon.backup_in_range], want: not out_of_ammo}
-      find_aid: {priority: 81, when: [hurt, aid_known, not tied_down, not combat.upper_hand], want: not hurt}
-      survive: {priority: 80, when: [losing, not tied_down], want: not losing}
+      find_aid: {priority: 81, when: [hurt, aid_known, not tied_down, not combat.upper_hand, not team.has_free_shot], want: not hurt}
+      survive: {priority: 80, when: [losing, not tied_down, not role.assigned, not team.has_free_shot], want: not losing}
       snatch_health: {priority: 74, when: [scratched, health_at_hand, not ordered], want: not scratched}
       supply.snatch_medkit: {priority: 74, when: [not can_heal, supply.medkit_at_hand, not ordered], want: spare_medkit}
       snatch_bonus: {priority: 73, when: [bonus_at_hand, not ordered], want: not bonus_at_hand}
-      close_ranks: {priority: 72, when: [alone, has_team, unattached, not in_range], want: not alone}
       fight: {priority: 70, when: [enemy_known, armed, not tied_down, not role.declines_fight], want: not enemy_known}
       combat.keep_away: {priority: 65, when: [combat.harassed, not tied_down], want: not combat.harassed}
       find_attacker: {priority: 60, when: [was_hit, armed, not tied_down, not role.assigned], want: not was_hit}
@@ -81,6 +83,7 @@ planners:
       grab_bonus: {priority: 42, when: bonus_near, want: not bonus_near}
       accompany: {priority: 40, when: has_partner, want: done_for_good}
       find_noise: {priority: 30, when: [heard_noise, armed, unattached], want: not heard_noise}
+      close_ranks: {priority: 29, when: [hurt, alone, has_team, unattached], want: not alone}
     actions:
       heal_partner: {needs: can_heal, gives: not partner_needs_me, retry_after: 0.3}
       heal_self: {needs: [spare_medkit, heal.is_ready], gives: not hurt}
@@ -88,8 +91,9 @@ planners:
       engage: {do: combat, needs: armed, gives: [not enemy_known]}
       retreat: {do: [escape, dash.along_route, weave], gives: not losing, retry_after: 2}
       combat.keep_away: {do: [fall_back, weave], gives: not combat.harassed, retry_after: 2}
-      team.hand_over: {do: [take_cover, weave], gives: not team.draws_fire}
+      team.hand_over: {do: [team.take_cover, weave], gives: not team.draws_fire}
       regroup: {gives: not alone, retry_after: 4}
+      role.evade: {do: [fall_back, weave], gives: not role.waits_to_score}
       role.play: {do: [role.play, dash.along_route, weave], gives: not role.assigned}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
