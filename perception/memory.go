@@ -104,6 +104,9 @@ func (w *World) learnLandmarks(landmarks []protocol.Entity) {
 
 func (w *World) noteDeath(id protocol.ID) {
 	if m := w.store.find(id); m != nil {
+		if m.Alive() && m.Visible {
+			m.FirstSeen = w.now // as when a death is seen and not announced
+		}
 		m.HP = protocol.Some(0.0)
 		m.Hostile = false
 		m.Velocity = grid.Vec{}

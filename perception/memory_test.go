@@ -298,3 +298,18 @@ func BenchmarkFlood(b *testing.B) {
 		s.step(seen...)
 	}
 }
+
+func TestADeathBeginsASightingWhetherOrNotItIsAnnounced(t *testing.T) {
+	for _, events := range [][]protocol.Event{nil, {{Type: protocol.EventDied, ID: 2}}} {
+		s, mate := inField(t), enemy(2, at(30, 20))
+		mate.Team = s.body().Team
+		s.step(mate)
+		s.step(mate)
+		mate.HP, s.Events = protocol.Some(0.0), events
+		s.step(mate)
+		diedAt := s.Now()
+		if s.step(mate); s.Recall(2).FirstSeen != diedAt {
+			t.Errorf("with the events %v it died at %v, and is known as %+v", events, diedAt, s.Recall(2))
+		}
+	}
+}
