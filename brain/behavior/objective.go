@@ -66,13 +66,13 @@ func objectiveScheme() brain.Scheme {
 		New: func() any {
 			return &objectives{
 				Guards: 0.25, Stance: 60, Escorts: 0.5, Retrievers: 0.25, Spread: true, Crowding: 6, Term: 10,
-				Leash: 12, Rally: 4, Daring: 0.9, CarrierDaring: 0.1, Pull: 1.2, dealtAt: never,
+				Leash: 10, Rally: 4, Daring: 0.9, CarrierDaring: 0.1, Pull: 1.2, dealtAt: never,
 			}
 		},
 		Conditions: []brain.Condition{
 			{Name: "role.assigned", Doc: "It has a role in the objective.", Test: func(b *brain.Bot) bool { return ownJob(b).role != "" }},
 			{Name: "role.is_urgent", Doc: "Its role is worth more than its safety, as when it runs with a flag or is about to touch one.", Test: roleIsUrgent},
-			{Name: "role.waits_to_score", Doc: "It has brought a flag near to its base, and cannot score until its team's is back.", Test: roleWaitsToScore},
+			{Name: "role.wait_distance", Doc: "Metres to its base while it carries a flag and cannot score until its team's is back; otherwise endless.", Measure: roleWaitDistance},
 			{Name: "role.declines_fight", Doc: "Its role leaves no time to stop for the target. It still shoots on the move.", Test: roleDeclinesFight},
 		},
 		Actions: []brain.Action{

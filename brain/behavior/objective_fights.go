@@ -37,11 +37,12 @@ func canFetchHealth(b *brain.Bot, o *objectives) bool {
 		s.spots[best.spot].pos.Dist(o.job.place(b)) < o.Leash
 }
 
-func roleWaitsToScore(b *brain.Bot) bool {
-	const near = 1.4 // times the leash
+func roleWaitDistance(b *brain.Bot) float64 {
 	o := brain.Storage[objectives](b)
-	return o.job.role == roleCarry && o.blockedSince.Present && b.World().Recall(o.job.objective) != nil &&
-		b.Pos().Dist(o.job.place(b)) < near*o.Leash
+	if o.job.role != roleCarry || !o.blockedSince.Present || b.World().Recall(o.job.objective) == nil {
+		return math.Inf(1)
+	}
+	return b.Pos().Dist(o.job.place(b))
 }
 
 func roleDeclinesFight(b *brain.Bot) bool {

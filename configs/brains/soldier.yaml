@@ -40,6 +40,7 @@ conditions:
   weapon.backup_in_range: {all: [weapon.has_backup, weapon.in_range]}
 
   supply.medkit_at_hand: {use: medkit_distance, below: 12, until: 20}
+  role.waits_to_score: {use: role.wait_distance, below: 15, until: 23}
   team.wounded: {use: health, below: 0.45, until: 0.6}
 
   off_leash: {use: partner_distance, above: 20, until: 10}
