@@ -142,6 +142,20 @@ func TestEvidenceOverrulesABump(t *testing.T) {
 	s.expectRow(t, "long after the server's word", ".~...")
 }
 
+func TestABumpShutsNoObjectiveOnTheServersMap(t *testing.T) {
+	flag := protocol.Entity{ID: 2, Kind: protocol.KindFlag, Pos: at(4.5, 0.5), Home: protocol.Some(at(2.5, 0.5))}
+	for want, welcome := range map[string]*protocol.Welcome{
+		".~,..": welcomeTo(t, "..,.."),
+		".##..": withoutMap(welcomeTo(t, "..,..")),
+	} {
+		s := newScene(t, welcome, perception.Options{}, at(0.5, 0.5))
+		s.step(flag)
+		s.Bump(cell(1, 0))
+		s.Bump(cell(2, 0))
+		s.expectRow(t, "after two bumps", want)
+	}
+}
+
 func TestBumpsAreBounded(t *testing.T) {
 	s := inField(t)
 	s.step()

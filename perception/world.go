@@ -10,6 +10,7 @@ package perception
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/internal/prefetch"
@@ -188,7 +189,13 @@ func (w *World) Changed() []grid.Cell { return w.knownMap.changed }
 // whether that changed the map. The cell is [grid.Solid] for a while, or
 // [grid.Low] if the server's own map says that sight passes. A body sensed in it
 // clears it early. So does a ray that crosses it, unless the bump is a repeat:
-// then something is there that rays do not show.
+// then something is there that rays do not show. On the server's own map, the
+// place of an objective stays open: what stands there is a hidden guard.
 func (w *World) Bump(c grid.Cell) bool {
-	return c != w.knownMap.terrain.CellAt(w.self.Pos) && w.knownMap.bump(c)
+	terrain := w.knownMap.terrain
+	isThere := func(m *Memory) bool { return terrain.CellAt(m.Home.Or(m.Pos)) == c }
+	if c == terrain.CellAt(w.self.Pos) || !w.Learning() && slices.ContainsFunc(w.objectives, isThere) {
+		return false
+	}
+	return w.knownMap.bump(c)
 }

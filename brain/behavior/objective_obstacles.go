@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/squadmate/squadmate/brain"
+	"github.com/squadmate/squadmate/grid"
 	"github.com/squadmate/squadmate/perception"
 	"github.com/squadmate/squadmate/protocol"
 )
@@ -18,13 +19,13 @@ type obstacles struct {
 }
 
 // report tells the players and the log of a kind of obstacle, the first time that it is met.
-func (o *obstacles) report(b *brain.Bot, key string, m *perception.Memory, problem string) {
+func (o *obstacles) report(b *brain.Bot, key string, m *perception.Memory, place grid.Vec, problem string) {
 	if slices.Contains(o.reported, key) {
 		return
 	}
 	o.reported = append(o.reported, key)
 	b.Notify(0, key)
-	b.Warn("objective", fmt.Sprintf("%s %d at (%.1f, %.1f) %s", m.Kind, m.ID, m.Pos.X, m.Pos.Y, problem))
+	b.Warn("objective", fmt.Sprintf("%s %d at (%.1f, %.1f) %s", m.Kind, m.ID, place.X, place.Y, problem))
 }
 
 // rulesOut reports whether the team should leave an objective alone for now.
@@ -34,7 +35,7 @@ func (o *obstacles) rulesOut(b *brain.Bot, m *perception.Memory) bool {
 		return o.shelved.has(m.ID, b.Now()) || b.SafeZoneDepth(m.Pos, 0) < -m.Radius
 	}
 	if o.orphaned.lasts(b) > rosterLag {
-		o.report(b, "unknown_carrier", m, fmt.Sprintf("has the carrier %d, who is not in the roster; it is left alone", m.Carrier))
+		o.report(b, "unknown_carrier", m, m.Pos, fmt.Sprintf("has the carrier %d, who is not in the roster; it is left alone", m.Carrier))
 	}
 	return true
 }
@@ -78,7 +79,7 @@ func (o *obstacles) isCutOff(b *brain.Bot, j job) bool {
 	if b.World().Map().At(b.World().Map().CellAt(j.place(b))).StopsBodies() {
 		problem = "lies inside a wall"
 	}
-	o.report(b, "no_way_to_"+string(m.Kind), m, problem+"; it is left alone until a way opens")
+	o.report(b, "no_way_to_"+string(m.Kind), m, j.place(b), problem+"; it is left alone until a way opens")
 	return true
 }
 

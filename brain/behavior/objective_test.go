@@ -204,6 +204,15 @@ func TestAnObjectiveThatCannotBePlayedIsReportedOnce(t *testing.T) {
 	}
 }
 
+func TestAFlagsHomeOutOfReachIsReportedAtItsOwnPlace(t *testing.T) {
+	s := newStage(t, walledOff...)
+	bot := s.bot("soldier", at(5.5, 15.5))
+	withReferee(s).flag("red", at(3.5, 3.5)).Carrier = s.human("blue", at(22.5, 12.5)).ID
+	s.run(1)
+	namesHome := func(n brain.Note) bool { return strings.Contains(n.Reason, "at (3.5, 3.5) cannot be reached") }
+	s.need(slices.ContainsFunc(bot.notes, namesHome), "its notes are %v", bot.notes)
+}
+
 func TestSoldierGoesForAFlagAsSoonAsADoorOpens(t *testing.T) {
 	s := newStage(t, doorMap...)
 	s.terrain.Set(door, grid.Solid)
