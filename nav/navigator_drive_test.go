@@ -204,3 +204,25 @@ func TestASteadyTickOfDrivingDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations in 200 ticks, %v", allocations, b.step.Status)
 	}
 }
+
+// Friction never quite ends a drift, so a body that waited for that would wait for ever.
+func TestABodyWithFrictionTurnsBackWithoutWaitingToStop(t *testing.T) {
+	for name, s := range map[string]server{
+		"ship": {motion: nav.Motion{TurnRate: 4, StrafeLoss: 1, Acceleration: 5, Braking: 40}, friction: 0.16},
+		"keys": {friction: 0.1, fullSpeed: true},
+	} {
+		w, random := newWorld(field(80, 40), s), seeded(1)
+		b := w.add(at(40, 20))
+		worst := 0.0
+		for trip := range 30 {
+			b.goTo(at(float64(15+trip%2*50), 5+30*random.Float64()), 0.2)
+			start := w.now()
+			w.until(10, func() bool { return b.vel.Dot(b.goal.Pos.Sub(b.pos).Unit()) > w.speed/2 })
+			worst = max(worst, w.now()-start)
+			w.until(4+8*random.Float64(), b.arrived)
+		}
+		if worst > 1.5 {
+			t.Errorf("%s: it took %.1f s to get under way", name, worst)
+		}
+	}
+}

@@ -73,8 +73,7 @@ func (t *Tracker) drive(s state, to course) Command {
 		settle = max(ticks, settleTime*t.motion.TickRate)
 	}
 	wish := legalMove(gap.Scale(1 / (settle * m.stride))).Limit(to.pace)
-	coastsBest := m.braking.closes(m.stride) > 1.2*m.driving.closes(m.stride) || m.quirks.fullSpeed.holds()
-	if coastsBest && gap.Dot(s.vel) < ticks*s.vel.Dot(s.vel) {
+	if gap.Dot(s.vel) < ticks*s.vel.Dot(s.vel) && t.coastsBest(s.vel.Len(), gap.Len()) {
 		wish = grid.Vec{}
 	}
 	way := to.target.Sub(s.pos)
@@ -90,6 +89,14 @@ func (t *Tracker) drive(s state, to course) Command {
 		throttle = min(throttle, to.turnPace, way.Len()*m.turn/(2*math.Sin(off))/m.stride)
 	}
 	return Command{Move: way.Unit().Scale(throttle), Face: face, Turns: true}
+}
+
+// coastsBest reports whether a body that must lose speed does better with no
+// move. Friction fades with the speed, so a slow drift is best driven against.
+func (t *Tracker) coastsBest(speed, gap float64) bool {
+	m := &t.model
+	wouldOvershoot := m.quirks.fullSpeed.holds() && gap <= t.precision()+t.gap*speed
+	return wouldOvershoot || m.braking.closes(speed) > 1.2*m.driving.closes(m.stride)
 }
 
 // missesWalls tries a course on the model, from where the next command takes effect.
