@@ -51,5 +51,11 @@ type fallBack struct {
 }
 
 func (f *fallBack) Step(b *brain.Bot) task.Status {
-	return f.keep(b, func() (grid.Vec, bool) { return b.Influence().Safest(around(b, f.Within), threats(b)...) })
+	return f.keep(b, func() (grid.Vec, bool) {
+		ground := around(b, f.Within)
+		if waitsToScore(b) { // or one retreat after another would drive it from its base
+			ground.From = ownJob(b).place(b)
+		}
+		return b.Influence().Safest(ground, threats(b)...)
+	})
 }

@@ -37,12 +37,17 @@ func canFetchHealth(b *brain.Bot, o *objectives) bool {
 		s.spots[best.spot].pos.Dist(o.job.place(b)) < o.Leash
 }
 
-func roleWaitDistance(b *brain.Bot) float64 {
+// waitsToScore reports whether the bot carries a flag, and cannot score until its team's is back.
+func waitsToScore(b *brain.Bot) bool {
 	o := brain.Storage[objectives](b)
-	if o.job.role != roleCarry || !o.blockedSince.Present || b.World().Recall(o.job.objective) == nil {
+	return o.job.role == roleCarry && o.blockedSince.Present && b.World().Recall(o.job.objective) != nil
+}
+
+func roleWaitDistance(b *brain.Bot) float64 {
+	if !waitsToScore(b) {
 		return math.Inf(1)
 	}
-	return b.Pos().Dist(o.job.place(b))
+	return b.Pos().Dist(ownJob(b).place(b))
 }
 
 func roleDeclinesFight(b *brain.Bot) bool {

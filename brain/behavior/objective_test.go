@@ -89,6 +89,20 @@ func TestWaitingCarrierKeepsAwayFromARaider(t *testing.T) {
 	s.until(6, "its return", func() bool { return bot.Pos.Dist(at(5.5, 12.5)) <= 2 })
 }
 
+func TestWaitingCarrierIsNotDrivenFromItsBase(t *testing.T) {
+	s := newStage(t, field(72, 60)...)
+	bot := bothFlagsTaken(withReferee(s))
+	s.human("blue", at(45.5, 2.5))
+	s.run(8)
+	base := at(5.5, 12.5)
+	raider := s.tough(bot.Pos.Add(grid.Heading(bot.Facing.Value).Scale(2)), 1e4)
+	for range 20 * tickRate {
+		raider.Pos = raider.Pos.Add(bot.Pos.Sub(raider.Pos).Limit(2.0 / tickRate))
+		s.run(1.0 / tickRate)
+		s.need(bot.Pos.Dist(base) < 14.5, "it is %.1f m from its base", bot.Pos.Dist(base))
+	}
+}
+
 func TestADroppedFlagOutOfReachIsNoFaultOfTheMap(t *testing.T) {
 	s := newStage(t, walledOff...)
 	withReferee(s).flag("red", at(35.5, 20.5)).Pos = at(3.5, 3.5)
