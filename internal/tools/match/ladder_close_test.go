@@ -19,8 +19,8 @@ const (
 // TestE2ELadder plays the pairings that are too close to show in three rounds.
 func TestE2ELadder(t *testing.T) {
 	climb(t, []rung{
-		{"no tactics", normalSoldier, side{withoutTactics, "normal"}, match.Options{Rounds: 48}, 0.7, 0.5},
-		{"stands and waits", normalSoldier, side{standsAndWaits, "normal"}, match.Options{Rounds: 48}, 0.75, 0.5},
-		{"first gun only", normalSoldier, side{firstGunOnly, "normal"}, match.Options{Rounds: 18, Arena: arena.Options{Extras: true}}, 0.7, 0.59},
+		{"no tactics", normalSoldier, side{withoutTactics, "normal"}, match.Options{Rounds: 48}, 0.7, 0.53},
+		{"stands and waits", normalSoldier, side{standsAndWaits, "normal"}, match.Options{Rounds: 48}, 0.75, 0.58},
+		{"first gun only", normalSoldier, side{firstGunOnly, "normal"}, match.Options{Rounds: 18, Arena: arena.Options{Extras: true}}, 0.7, 0.55},
 	})
 }

@@ -99,10 +99,10 @@ func TestLadder(t *testing.T) {
 		{"hunter with delay", normalSoldier, side{"hunter", "normal"}, delayed, 0.9, 0.72},
 		{"sentry", normalSoldier, side{"sentry", "normal"}, match.Options{}, 0.75, 0.7},
 		{"sentry with delay", normalSoldier, side{"sentry", "normal"}, delayed, 0.75, 0.7},
-		{"normal over easy", normalSoldier, side{"soldier", "easy"}, match.Options{}, 0.65, 0.7},
+		{"normal over easy", normalSoldier, side{"soldier", "easy"}, match.Options{Rounds: 6}, 0.65, 0.64},
 		{"hard over normal", side{"soldier", "hard"}, normalSoldier, match.Options{}, 0.65, 0.6},
-		{"expert over hard", side{"soldier", "expert"}, side{"soldier", "hard"}, match.Options{}, 0.65, 0.55},
-		{"no influence", normalSoldier, side{mutedSoldier, "normal"}, match.Options{}, 0.6, 0.56},
+		{"expert over hard", side{"soldier", "expert"}, side{"soldier", "hard"}, match.Options{}, 0.65, 0.59},
+		{"no influence", normalSoldier, side{mutedSoldier, "normal"}, match.Options{}, 0.6, 0.6},
 	})
 }
 
