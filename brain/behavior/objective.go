@@ -113,7 +113,7 @@ func (o *objectives) OnOrder(b *brain.Bot, order brain.Order) string {
 func (o *objectives) OnDeath(b *brain.Bot) {
 	o.dealtAt = never
 	if o.job.role != "" {
-		o.stance.noteDeath(b, b.Self().Pos)
+		o.stance.noteDeath(b, b.Self().Pos, readFlags(b))
 	}
 }
 
@@ -129,13 +129,14 @@ func (o *objectives) OnTick(b *brain.Bot) {
 		return
 	}
 	teamChanged := o.team.update(b)
-	o.stance.update(b, &o.team)
+	flags := readFlags(b)
+	o.stance.update(b, &o.team, flags)
 	o.jobs, o.jobsBefore = o.jobsBefore[:0], o.jobs
-	o.listJobs(b)
+	o.listJobs(b, flags)
 	if teamChanged || order.Word != o.order || !slices.Equal(o.jobs, o.jobsBefore) || o.termIsOver(b) || o.obstacles.wayHasOpened(b) {
 		o.dealtAt = b.Now()
 		o.order = order.Word
-		o.take(b, o.chooseJob(b))
+		o.take(b, o.chooseJob(b, flags))
 	}
 	o.decideOnFight(b)
 }

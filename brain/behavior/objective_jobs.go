@@ -113,8 +113,7 @@ func (s flagState) isBlocked(b *brain.Bot) bool {
 }
 
 // listJobs fills o.jobs. They change only when an objective changes hands or state.
-func (o *objectives) listJobs(b *brain.Bot) {
-	flags := readFlags(b)
+func (o *objectives) listJobs(b *brain.Bot, flags flagState) {
 	zones := 0
 	for _, m := range b.World().Objectives() {
 		if m.Kind == protocol.KindZone {
@@ -260,9 +259,9 @@ func scoringJobs(b *brain.Bot) iter.Seq[job] {
 }
 
 // chooseJob returns the bot's own job, or none.
-func (o *objectives) chooseJob(b *brain.Bot) job {
+func (o *objectives) chooseJob(b *brain.Bot, flags flagState) job {
 	open := o.obstacles.playable(b, append(o.dealer.jobs[:0], o.jobs...), &o.job)
-	if readFlags(b).carrying {
+	if flags.carrying {
 		return o.dealer.deal(b, o.forCarrier(b, open), []member{{id: b.Self().ID, pos: b.Pos()}}, false)
 	}
 	if o.order != "" {

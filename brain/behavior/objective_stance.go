@@ -16,22 +16,21 @@ type stance struct {
 }
 
 // update looks for a race of two carriers, and for team-mates who have just died.
-func (s *stance) update(b *brain.Bot, t *team) {
-	if flags := readFlags(b); flags.stolen && flags.raided {
+func (s *stance) update(b *brain.Bot, t *team, flags flagState) {
+	if flags.stolen && flags.raided {
 		*s = stance{1, b.Now()}
 	}
 	for _, m := range t.members {
 		wasDead := func(before member) bool { return before.id == m.id && before.state == memberRespawning }
 		if m.state == memberRespawning && !slices.ContainsFunc(t.before, wasDead) {
-			s.noteDeath(b, m.pos)
+			s.noteDeath(b, m.pos, flags)
 		}
 	}
 }
 
 // noteDeath counts a death away from home, with no flag on the move, as a raid that was stopped.
-func (s *stance) noteDeath(b *brain.Bot, pos grid.Vec) {
+func (s *stance) noteDeath(b *brain.Bot, pos grid.Vec, flags flagState) {
 	const afield = 1.6 // seconds of walking
-	flags := readFlags(b)
 	if flags.loose && !flags.ownAway && pos.Dist(homeOf(b)) > afield*b.Rules().Speed {
 		*s = stance{-1, b.Now()}
 	}
