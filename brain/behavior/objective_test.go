@@ -96,11 +96,10 @@ func TestWaitingCarrierIsNotDrivenFromItsBase(t *testing.T) {
 	s.run(8)
 	base := at(5.5, 12.5)
 	raider := s.tough(bot.Pos.Add(grid.Heading(bot.Facing.Value).Scale(2)), 1e4)
-	for range 20 * tickRate {
+	s.run(20, func() {
 		raider.Pos = raider.Pos.Add(bot.Pos.Sub(raider.Pos).Limit(2.0 / tickRate))
-		s.run(1.0 / tickRate)
 		s.need(bot.Pos.Dist(base) < 14.5, "it is %.1f m from its base", bot.Pos.Dist(base))
-	}
+	})
 }
 
 func TestADroppedFlagOutOfReachIsNoFaultOfTheMap(t *testing.T) {
