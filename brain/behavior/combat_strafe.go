@@ -53,7 +53,7 @@ func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) {
 	)
 	seconds := (s.Leg + b.ReversalTime()/4) * randomIn(b, 0.5, 1.5)
 	to, team := enemy.Pos.Sub(b.Pos()), teamTactics(b)
-	shift := s.Press*advantage(b) + team.forwardness(b)
+	shift := s.Press * advantage(b)
 	placeWorth := func(p grid.Vec) float64 { return s.worth(b, p, enemy.Pos, shift) + team.placeWorth(b, p, enemy) }
 	best := placeWorth(b.Pos())
 	s.direction = grid.Vec{}

@@ -19,7 +19,6 @@ type tactics struct {
 	Push      float64 `help:"Worth, to strafe, of each second of closing in while nobody aims at it" min:"0"`
 	GiveWay   float64 `help:"Worth, to strafe, of each second of backing off from an enemy that aims at it; less the healthier it is" min:"0"`
 	Sidestep  float64 `help:"Worth, to strafe, of a leg square to the aim of an enemy that aims at it" min:"0"`
-	Relief    float64 `help:"Share of the weapon's range by which a bot in full health stands ahead of one that is nearly dead" min:"0" max:"1"`
 	Cohesion  float64 `help:"What it adds to the cohesion of roam" min:"0"`
 	Drive     float64 `help:"What it adds to the drive of roam while a team-mate is near" min:"0"`
 	CallDelay float64 `help:"Seconds, on top of its reaction time, that it takes to call out a target" min:"0"`
@@ -35,7 +34,7 @@ func tacticsScheme() brain.Scheme {
 		Name: "team.tactics", Doc: "Fights as a team: keeps together, spreads round the target, takes turns under fire, and calls out targets.",
 		New: func() any {
 			return &tactics{
-				Within: 22, Spread: 3.2, Flank: 4, Push: 4, GiveWay: 8, Sidestep: 4.5, Relief: 0.25,
+				Within: 22, Spread: 3.2, Flank: 4, Push: 4, GiveWay: 8, Sidestep: 4.5,
 				Cohesion: 1.4, Drive: 1, CallDelay: 0.5, updatedAt: never,
 			}
 		},

@@ -59,23 +59,6 @@ func (t *tactics) legWorth(b *brain.Bot, direction, enemy grid.Vec) (worth float
 	return worth
 }
 
-// forwardness returns the share of the weapon's range by which the bot should
-// stand nearer than usual, so that those who can take most hits are in front.
-func (t *tactics) forwardness(b *brain.Bot) float64 {
-	const (
-		medkit = 0.5 // of full health
-		usual  = 1   // health and medkit together
-	)
-	if len(t.mates) == 0 {
-		return 0
-	}
-	stamina := b.Self().HealthShare()
-	if canHeal(b) {
-		stamina += medkit
-	}
-	return t.Relief * (stamina - usual)
-}
-
 // flankingPlace returns a place with a shot at an enemy that is a short,
 // straight walk away and wide of the team-mates' lines of fire.
 func (t *tactics) flankingPlace(b *brain.Bot, enemy grid.Vec) (place grid.Vec, found bool) {

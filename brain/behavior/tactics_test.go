@@ -78,19 +78,6 @@ func TestSoldierThatNobodyAimsAtClosesInFromTheSide(t *testing.T) {
 	}
 }
 
-func TestTheFitStandInFrontOfTheHurt(t *testing.T) {
-	var distances []float64
-	for _, health := range []float64{100, 50} {
-		s := newStage(t, field(40, 40)...)
-		s.laws = append(s.laws, func() { s.actors[0].HP.Value = health })
-		distance, _ := fightBesideAMate(s, "{extends: soldier, schemes: {team.tactics: {relief: 0.8}}}", false)
-		distances = append(distances, distance)
-	}
-	if distances[0] > distances[1]-2 {
-		t.Errorf("in full and in half health it was %.1f m off", distances)
-	}
-}
-
 func TestWoundedSoldierKeepsAFreeShot(t *testing.T) {
 	s := newStage(t, field(40, 20)...)
 	healthPack(s, at(2.5, 2.5))
