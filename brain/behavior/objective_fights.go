@@ -11,7 +11,7 @@ import (
 
 // roleIsUrgent reports whether the bot should go on with its job even when hurt or outnumbered.
 func roleIsUrgent(b *brain.Bot) bool {
-	const lastStretch = 2 // seconds of walking
+	const lastStretch = 3 // seconds of walking
 	o := brain.Storage[objectives](b)
 	m := b.World().Recall(o.job.objective)
 	if o.job.role == "" || m == nil {
@@ -78,11 +78,10 @@ func (o *objectives) wantsFight(b *brain.Bot, enemy *perception.Memory) bool {
 	atJob := b.Pos().Dist(j.place(b)) < o.Leash+j.reach(b)
 	switch {
 	case j.role == roleCarry:
-		return canShoot && atJob
+		return canShoot && atJob && o.blockedSince.Present
 	case j.isRun(b):
 		// An attacker fights its way through. The pull of the flag keeps its sidesteps going forward.
-		inTheWay := enemy.Pos.Dist(j.place(b)) < b.Pos().Dist(j.place(b))
-		return j.role == roleAttack && b.CanStrafe() && canShoot && inTheWay && !atJob
+		return j.role == roleAttack && b.CanStrafe() && canShoot && !atJob
 	}
 	intrudes := enemy.Visible && enemy.Pos.Dist(j.place(b)) < j.ground(b)
 	return canShoot && (atJob || isUnderFire(b)) || intrudes && atJob
@@ -94,7 +93,24 @@ func strayingCost(b *brain.Bot, p grid.Vec) float64 {
 	if o.job.role == "" || b.World().Recall(o.job.objective) == nil {
 		return 0
 	}
-	return o.Pull * max(p.Dist(o.job.place(b))-o.job.ground(b)+b.Rules().Radius, 0)
+	j := o.jobToFightFor(b)
+	return o.Pull * max(p.Dist(j.place(b))-j.ground(b)+b.Rules().Radius, 0)
+}
+
+// jobToFightFor returns the bot's own job, or the guard's if the bot is an attacker
+// that meets a push in its own half. Giving ground towards its flag keeps the raiders
+// in range, where passing them would leave them a free run.
+func (o *objectives) jobToFightFor(b *brain.Bot) *job {
+	if o.job.role != roleAttack || !o.job.isRun(b) || target(b) == nil || odds(b) <= o.PushOdds {
+		return &o.job
+	}
+	enemy := target(b).Pos
+	for i := range o.jobs {
+		if guard := &o.jobs[i]; guard.role == roleDefend && enemy.Dist(guard.place(b)) < enemy.Dist(o.job.place(b)) {
+			return guard
+		}
+	}
+	return &o.job
 }
 
 // isUnderFire reports whether an enemy has lately hit the bot.

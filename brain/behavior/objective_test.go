@@ -34,6 +34,42 @@ func TestRunnersAndCarriersShootWithoutStopping(t *testing.T) {
 	s.need(bot.done["attack"] >= 4, "it fired %d shots", bot.done["attack"])
 }
 
+func TestCarrierThatCanScoreRunsStraightPastAnEnemy(t *testing.T) {
+	s := newStage(t, field(72, 24)...)
+	r := withReferee(s)
+	_, theirs := r.pitch()
+	bot := s.bot("soldier", at(25.5, 12.5))
+	theirs.Carrier = bot.ID
+	s.tough(at(7.5, 15.5), 1e4)
+	s.until(4.2, "a capture, after 4 s of walking", func() bool { return r.score == 1 })
+	s.need(bot.done["attack"] >= 4, "it fired %d shots", bot.done["attack"])
+}
+
+func TestAttackerGivesGroundOnlyToAPushInItsOwnHalf(t *testing.T) {
+	for name, c := range map[string]struct {
+		brainFile   string
+		x           float64
+		givesGround bool
+	}{
+		"own half":     {"soldier", 20.5, true},
+		"enemy's half": {"soldier", 36.5, false},
+		"good odds":    {"{extends: soldier, schemes: {team.objectives: {push_odds: 10}}}", 20.5, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, field(72, 24)...)
+			withReferee(s).pitch()
+			bot := s.bot(c.brainFile, at(c.x, 12.5))
+			raiders := []*actor{s.tough(at(c.x+9, 11.5), 1e4), s.tough(at(c.x+9, 13.5), 1e4)}
+			s.run(3, func() {
+				for _, raider := range raiders {
+					raider.Pos.X -= 3.0 / tickRate
+				}
+			})
+			s.need(c.givesGround == (bot.Pos.X < raiders[0].Pos.X), "it is at %.1f, and the raiders at %.1f", bot.Pos, raiders[0].Pos)
+		})
+	}
+}
+
 func TestSoldierShootsTheThiefFirstAndReturnsTheFlag(t *testing.T) {
 	for _, thiefPos := range []grid.Vec{at(20.5, 16.5), at(38.5, 12.5), at(2.5, 2.5)} { // in view, behind a wall, behind the bot
 		s := newStage(t, pitchMap...)

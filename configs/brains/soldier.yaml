@@ -95,7 +95,8 @@ planners:
       team.hand_over: {do: [team.take_cover, weave], gives: not team.draws_fire}
       regroup: {gives: not alone, retry_after: 4}
       role.evade: {do: [fall_back, weave], gives: not role.waits_to_score}
-      role.play: {do: [role.play, dash.along_route, weave], gives: not role.assigned}
+      role.run: {do: [role.play, dash.along_route], needs: [role.is_urgent, not role.is_escort], gives: not role.assigned}
+      role.play: {do: [role.play, dash.along_route, weave], gives: not role.assigned, cost: 2}
       carry_out: {do: duty, gives: not ordered}
       follow: {needs: has_partner, gives: [not off_leash, done_for_good]}
       fetch_ammo: {do: [fetch_ammo, weave], needs: ammo_known, gives: [not short_of_ammo, not out_of_ammo]}
