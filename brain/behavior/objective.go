@@ -42,7 +42,6 @@ type objectives struct {
 	Leash         float64 `help:"Metres from its post or its carrier within which it stops to fight" min:"0"`
 	Pull          float64 `help:"Cost, where a sidestep is worth 1, of each metre by which a fight takes it out of its zone or beyond its leash" min:"0"`
 	PushOdds      float64 `help:"Odds against it above which an attacker that meets an enemy in its own half gives ground towards its flag" min:"0"`
-	Rally         float64 `help:"Seconds of walking within which it lets a team-mate catch up, on the way to a flag in enemy hands" min:"0"`
 	Daring        float64 `help:"From 0, the safest path, to 1, the shortest, which a retriever always takes" min:"0" max:"1"`
 	CarrierDaring float64 `help:"The same with a flag in hand" min:"0" max:"1"`
 
@@ -67,7 +66,7 @@ func objectiveScheme() brain.Scheme {
 		New: func() any {
 			return &objectives{
 				Guards: 0.25, Stance: 60, Escorts: 0.5, Retrievers: 0.25, Spread: true, Crowding: 6, Term: 10,
-				Leash: 10, Rally: 4, Daring: 0.9, CarrierDaring: 0.1, Pull: 1.2, PushOdds: 0.6, dealtAt: never,
+				Leash: 10, Daring: 0.9, CarrierDaring: 0.1, Pull: 1.2, PushOdds: 0.6, dealtAt: never,
 			}
 		},
 		Conditions: []brain.Condition{

@@ -11,9 +11,6 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
-// waitingPace is the share of full speed at which a bot lets a team-mate catch up.
-const waitingPace = 0.2
-
 // playRole does the bot's job, whichever that is from tick to tick.
 type playRole struct {
 	noStop
@@ -49,9 +46,6 @@ func (p *playRole) Step(b *brain.Bot) task.Status {
 func (p *playRole) work(b *brain.Bot, o *objectives) task.Status {
 	j, m := &o.job, b.World().Recall(o.job.objective)
 	trip := brain.Trip{To: j.place(b), Within: j.reach(b), Daring: o.daring()}
-	if j.role != roleCarry && j.role != roleEscort && o.waitsForMate(b) {
-		trip.Pace = waitingPace
-	}
 	switch {
 	case j.isRun(b) && j.follows:
 		return p.intercept.step(b, m, trip)
@@ -72,33 +66,6 @@ func (o *objectives) daring() float64 {
 		return 1
 	}
 	return o.Daring
-}
-
-// waitsForMate reports whether a team-mate is coming up behind the bot on the
-// way to a place that the enemy may hold, so that they can arrive together.
-func (o *objectives) waitsForMate(b *brain.Bot) bool {
-	const together = 1 // seconds of walking
-	j, m := &o.job, b.World().Recall(o.job.objective)
-	place, speed := j.place(b), b.Rules().Speed
-	distance := b.Pos().Dist(place)
-	held := m.Kind == protocol.KindFlag && j.role != roleDefend && m.Team != "" && !isRunning(b, m) && (j.follows || isAtHome(m))
-	if !held || distance < weaponRange(b) || len(threats(b)) > 0 {
-		return false
-	}
-	waits := false
-	for _, mate := range o.team.members {
-		known := b.World().Recall(mate.id)
-		if known == nil || !known.Visible || mate.state > memberIndependent {
-			continue
-		}
-		gap := b.Pos().Sub(mate.pos)
-		if gap.Len() < together*speed {
-			return false
-		}
-		behind := mate.pos.Dist(place) > distance+together*speed
-		waits = waits || behind && gap.Len() < o.Rally*speed && known.Velocity.Dot(gap.Unit()) > speed/2
-	}
-	return waits
 }
 
 // isContested reports whether the bot stands in a zone without taking it, so

@@ -165,15 +165,6 @@ func TestBotsFillWhatAPersonLeavesOpen(t *testing.T) {
 	s.need(len(withRole(bots, "escort")) > 0, "nobody escorts the person")
 }
 
-func TestAttackersArriveTogether(t *testing.T) {
-	s := newStage(t, field(72, 24)...)
-	_, theirs := withReferee(s).pitch()
-	s.human("blue", at(4.5, 8.5)) // who guards
-	first, second := s.bot("soldier", at(25.5, 12.5)), s.bot("soldier", at(8.5, 12.5))
-	s.until(13, "the flag", func() bool { return theirs.Carrier != 0 })
-	s.need(first.dist(second) < 6, "they arrived %.1f m apart", first.dist(second))
-}
-
 func TestEscortTakesOverFromACarrierThatDies(t *testing.T) {
 	s := newStage(t, pitchMap...)
 	own, theirs := withReferee(s).pitch()

@@ -3,7 +3,7 @@ about: The baseline to beat. It flies the shortest way to the flag and home agai
 schemes:
   travel: {}
   danger: {}
-  team.objectives: {guards: 0, escorts: 0, retrievers: 0, rally: 0, daring: 1, carrier_daring: 1}
+  team.objectives: {guards: 0, escorts: 0, retrievers: 0, daring: 1, carrier_daring: 1}
 start: [main]
 planners:
   main:

@@ -10,7 +10,7 @@ import (
 var (
 	// rusher has no role but attack. It takes the shortest path, and shoots without stopping.
 	rusher = side{`{extends: soldier, conditions: {role.declines_fight: {use: role.assigned}},
-  schemes: {team.objectives: {guards: 0, escorts: 0, retrievers: 0, rally: 0, spread: false, daring: 1, carrier_daring: 1}},
+  schemes: {team.objectives: {guards: 0, escorts: 0, retrievers: 0, spread: false, daring: 1, carrier_daring: 1}},
   planners: {main: {goals: {role.evade: null}}}}`, "normal"}
 	ignoresObjective = side{"{extends: soldier, schemes: {team.objectives: {on: false}}}", "normal"}
 )
