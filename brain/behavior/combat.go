@@ -35,6 +35,7 @@ type combat struct {
 
 	fights        []fight
 	harassedUntil float64
+	sidestep      sidestep
 
 	huntedSince protocol.Optional[float64] // when the order to attack came, or its target was last in range
 }
@@ -55,6 +56,7 @@ func combatScheme() brain.Scheme {
 			{Name: "weapon.is_melee", Doc: "The weapon that it has chosen for the target is a `melee`.", Test: weaponIsMelee},
 			{Name: "weapon.is_loaded", Doc: "The chosen weapon needs no reload, or that is nearly over.", Test: weaponLoaded},
 			{Name: "combat.behind_cover", Doc: "No threat has a line of fire to it.", Test: behindCover},
+			{Name: "combat.steps_out_of_sight", Doc: "It has no line of fire to the target, and a leg of `strafe` is not yet over.", Test: stepsOutOfSight},
 			{Name: "enemy_distance", Doc: "Distance to the target as a share of the chosen weapon's range; endless without a line of fire.", Measure: enemyDistance},
 			{Name: "threats", Doc: "Enemies seen in the last `threat_span` seconds and not stunned, up to 8.", Measure: func(b *brain.Bot) float64 { return float64(len(threats(b))) }},
 			{Name: "odds", Doc: "Hostile influence here over friendly influence and the bot's own strength.", Measure: odds},

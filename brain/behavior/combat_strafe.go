@@ -12,6 +12,7 @@ import (
 // strafe fights in short straight legs. Each is the best of a fan of
 // directions, where a leg square to the enemy's aim is worth 1.
 type strafe struct {
+	noStart
 	noStop
 	Near      float64 `help:"Share of the weapon's range inside which it backs off" min:"0" max:"1"`
 	Far       float64 `help:"Share of the weapon's range beyond which it closes in" min:"0" max:"1"`
@@ -22,12 +23,21 @@ type strafe struct {
 	Blind     float64 `help:"Cost of a place from which the target cannot be seen" min:"0"`
 	Crossfire float64 `help:"More of that cost if the target is under friendly influence" min:"0"`
 
-	direction grid.Vec
-	until     float64
-	passes    passes
+	passes passes
 }
 
-func (s *strafe) Start(*brain.Bot) { s.until = never }
+// sidestep is one leg of a strafe. It outlasts the action that began it.
+type sidestep struct {
+	direction grid.Vec // zero if the bot stands still
+	until     float64
+}
+
+// stepsOutOfSight lets a brain finish a sidestep behind a corner. Turning back
+// at once would leave the bot trembling on the edge of the line of fire.
+func stepsOutOfSight(b *brain.Bot) bool {
+	c := brain.Storage[combat](b)
+	return !c.lineOfFire && b.Now() < c.sidestep.until
+}
 
 func (s *strafe) Step(b *brain.Bot) task.Status {
 	enemy := target(b)
@@ -35,10 +45,11 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 		return task.Done
 	}
 	if b.CanStrafe() {
-		if b.Now() >= s.until || !canRun(b, s.direction, b.TickSpan()) {
-			s.choose(b, enemy)
+		leg := &brain.Storage[combat](b).sidestep
+		if b.Now() >= leg.until || !canRun(b, leg.direction, b.TickSpan()) {
+			*leg = s.choose(b, enemy)
 		}
-		b.Move(s.direction)
+		b.Move(leg.direction)
 	} else {
 		s.passes.step(b, enemy, s.Far*weaponRange(b))
 	}
@@ -46,7 +57,7 @@ func (s *strafe) Step(b *brain.Bot) task.Status {
 	return task.Running
 }
 
-func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) {
+func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) sidestep {
 	const (
 		directions = 10
 		jitter     = 0.4 // the most that is added at random to a leg's worth
@@ -56,8 +67,7 @@ func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) {
 	shift := s.Press * advantage(b)
 	placeWorth := func(p grid.Vec) float64 { return s.worth(b, p, enemy.Pos, shift) + team.placeWorth(b, p, enemy) }
 	best := placeWorth(b.Pos())
-	s.direction = grid.Vec{}
-	s.until = b.Now() + seconds/2
+	chosen := sidestep{until: b.Now() + seconds/2}
 	for i := range directions {
 		direction := grid.Heading(to.Right().Angle() + 2*math.Pi*float64(i)/directions)
 		evasion := team.legWorth(b, direction, enemy.Pos)
@@ -65,11 +75,11 @@ func (s *strafe) choose(b *brain.Bot, enemy *perception.Memory) {
 			_, end := b.Forecast(direction, span)
 			worth := evasion*span/seconds + placeWorth(end) + jitter*b.Rand().Float64()
 			if worth > best && canRun(b, direction, span) {
-				best, s.direction = worth, direction
-				s.until = b.Now() + span
+				best, chosen = worth, sidestep{direction, b.Now() + span}
 			}
 		}
 	}
+	return chosen
 }
 
 // worth rates p as a place to fight from, with the good distance shifted closer.

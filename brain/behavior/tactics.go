@@ -9,6 +9,10 @@ import (
 	"github.com/squadmate/squadmate/protocol"
 )
 
+// fireMemory is the seconds for which a bot still counts as aimed at, so that
+// it goes right into cover and does not turn back at the edge.
+const fireMemory = 0.5
+
 // tactics is the storage of the scheme for fighting as a team. Apart from
 // call-outs it needs no channel: each bot goes by where its team-mates are, and
 // by whom the enemies in sight are aiming at.
@@ -23,10 +27,11 @@ type tactics struct {
 	Drive     float64 `help:"What it adds to the drive of roam while a team-mate is near" min:"0"`
 	CallDelay float64 `help:"Seconds, on top of its reaction time, that it takes to call out a target" min:"0"`
 
-	updatedAt float64
-	mates     []grid.Vec // those within reach of a fight, up to influence.MaxThreats
-	aimers    []grid.Vec // the enemies that aim at the bot, as many; empty if it has no mates
-	callOut   callOut
+	updatedAt      float64
+	mates          []grid.Vec // those within reach of a fight, up to influence.MaxThreats
+	aimers         []grid.Vec // the enemies that aim at the bot, as many; empty if it has no mates
+	underFireUntil float64
+	callOut        callOut
 }
 
 func tacticsScheme() brain.Scheme {
@@ -39,9 +44,7 @@ func tacticsScheme() brain.Scheme {
 			}
 		},
 		Conditions: []brain.Condition{
-			{Name: "team.draws_fire", Doc: "An enemy in sight aims at it, and a team-mate is near enough to take over.", Test: func(b *brain.Bot) bool {
-				return len(teamTactics(b).aimers) > 0
-			}},
+			{Name: "team.draws_fire", Doc: "In the last half second an enemy in sight aimed at it, with a team-mate near enough to take over.", Test: drawsFire},
 			{Name: "team.has_free_shot", Doc: "The target is in range, a team-mate is near, and no enemy in sight aims at it.", Test: func(b *brain.Bot) bool {
 				return teamTactics(b).isOverlooked(b) && enemyDistance(b) < 1
 			}},
@@ -83,7 +86,12 @@ func (t *tactics) OnTick(b *brain.Bot) {
 	if len(t.mates) == 0 {
 		t.aimers = t.aimers[:0]
 	}
+	if len(t.aimers) > 0 {
+		t.underFireUntil = b.Now() + fireMemory
+	}
 }
+
+func drawsFire(b *brain.Bot) bool { return b.Now() < teamTactics(b).underFireUntil }
 
 // aimsAtBot allows for the enemy's lead and its error.
 func aimsAtBot(b *brain.Bot, enemy *protocol.Entity) bool {

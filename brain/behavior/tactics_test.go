@@ -105,6 +105,31 @@ func TestWoundedSoldierLeavesTheFightToATeamMate(t *testing.T) {
 	}
 }
 
+func TestSoldierDoesNotTrembleAtTheEdgeOfCover(t *testing.T) {
+	for name, health := range map[string]float64{"fit": 60, "wounded": 30} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(t, field(30, 20, [4]int{10, 0, 1, 9}, [4]int{10, 11, 1, 9})...)
+			if name == "wounded" {
+				healthPack(s, at(7.5, 18.5))
+			}
+			bot, enemy := s.bot("soldier", at(8.5, 9.5)), s.tough(at(19.5, 10), 1e4)
+			s.human("blue", at(2.5, 2.5))
+			var last grid.Vec
+			reversals, from := 0, bot.Pos
+			s.run(10, func() {
+				bot.HP.Value = health
+				aimAt(enemy, bot)
+				step := bot.Pos.Sub(from)
+				if step.Dot(last) < 0 {
+					reversals++
+				}
+				last, from = step, bot.Pos
+			})
+			s.need(reversals < 50, "it turned back %d times in 10 s", reversals)
+		})
+	}
+}
+
 func TestSoldierLeavesCoverToTheTeamMateWhoIsInIt(t *testing.T) {
 	rows := field(30, 20, [4]int{8, 12, 1, 2})
 	hide := func(s *stage) *actor {

@@ -110,6 +110,7 @@ planners:
       win: {want: not enemy_known}
     actions:
       strafe: {needs: [in_range, weapon.is_loaded, not weapon.is_melee], gives: not enemy_known}
+      combat.finish_sidestep: {do: strafe, needs: [combat.steps_out_of_sight, weapon.is_loaded, not weapon.is_melee], gives: not enemy_known}
       combat.close_in: {do: [chase, dash.along_route], needs: [weapon.is_melee, weapon.is_loaded], gives: not enemy_known}
       flank: {needs: [threatened, weapon.is_loaded], gives: in_range, retry_after: 2}
       search: {needs: weapon.is_loaded, gives: in_range, cost: 2}
