@@ -35,7 +35,7 @@ type objectives struct {
 	Guards        float64 `help:"Share of the team that guards its flag at home" min:"0" max:"1"`
 	Stance        float64 `help:"Seconds for which it has no guards after a raid is stopped, and twice as many after both flags are taken at once" min:"0"`
 	Escorts       float64 `help:"Share of the team that escorts its carrier" min:"0" max:"1"`
-	Retrievers    float64 `help:"Share of the team that goes after its flag; twice that if it has no flag to take, or its own need not be home" min:"0" max:"1"`
+	Retrievers    float64 `help:"Share of the team that goes after its flag; twice that if it has no guards or no flag to take, or its own need not be home" min:"0" max:"1"`
 	Spread        bool    `help:"Share out zones and loot; if false, each bot goes for the nearest"`
 	Crowding      float64 `help:"Metres that a spare player walks to avoid each other one that is at a job" min:"0"`
 	Term          float64 `help:"Least seconds that a role lasts while no objective or team-mate changes; at most twice that" min:"1" max:"3600"`

@@ -189,7 +189,8 @@ func (o *objectives) ownFlagJob(b *brain.Bot, flag *perception.Memory, flags fla
 	j.follows = flag.Carrier != 0
 	if o.Retrievers > 0 {
 		j.places = max(o.share(o.Retrievers), 1)
-		if !flags.isBlocked(b) || !flags.loose { // no raid can change the outcome
+		raidIsFutile := !flags.isBlocked(b) || !flags.loose // it cannot change the outcome
+		if raidIsFutile || o.guards(b) == 0 {
 			j.places *= 2
 		}
 	}

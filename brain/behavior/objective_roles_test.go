@@ -150,6 +150,22 @@ func TestTheLastRaidDecidesHowManyGuard(t *testing.T) {
 	}
 }
 
+func TestASquadWithNoGuardsSendsTwiceAsManyAfterAThief(t *testing.T) {
+	for brainFile, want := range map[string]int{"soldier": 1, "{extends: soldier, schemes: {team.objectives: {guards: 0}}}": 2} {
+		s := newStage(t, pitchMap...)
+		own, _ := withReferee(s).pitch()
+		var bots []*actor
+		for _, x := range []float64{8.5, 25.5, 32.5, 60.5} {
+			bots = append(bots, s.bot(brainFile, at(x, 2.5)))
+		}
+		own.Carrier = s.human("red", at(33.5, 20.5)).ID
+		s.step()
+		if got := len(withRole(bots, "retrieve")); got != want {
+			t.Errorf("%s: %d retrievers, want %d", brainFile, got, want)
+		}
+	}
+}
+
 func TestBotsFillWhatAPersonLeavesOpen(t *testing.T) {
 	s := newStage(t, field(400, 24)...)
 	_, theirs := withReferee(s).pitch()
